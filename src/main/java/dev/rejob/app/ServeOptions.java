@@ -2,6 +2,7 @@ package dev.rejob.app;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.rejob.cli.access.Installation;
 import dev.rejob.core.decision.SwapLimits;
 import io.quarkus.runtime.configuration.DurationConverter;
 import java.nio.file.Path;
@@ -59,10 +60,10 @@ final class ServeOptions {
     Optional<Path> kubeconfig = Optional.empty();
 
     @Option(names = "--namespace", paramLabel = "NAME", description = "Rejob's own, where it keeps its records.")
-    String namespace = "rejob";
+    String namespace = Installation.USUAL_NAMESPACE;
 
     @Option(names = "--registration", paramLabel = "NAME", description = "Rejob's MutatingWebhookConfiguration.")
-    String registration = "zzz-rejob";
+    String registration = Installation.REGISTRATION;
 
     @Option(names = "--policy", paramLabel = "FILE", description = "The central policy. Reloaded.")
     Optional<Path> policy = Optional.empty();

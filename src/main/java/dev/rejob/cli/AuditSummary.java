@@ -6,6 +6,7 @@ import dev.rejob.cli.access.Session;
 import dev.rejob.core.decision.Outcome;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Json;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,10 +39,11 @@ final class AuditSummary {
     /** Of one namespace, or of all if none is named. */
     static AuditSummary read(Session session, String namespace, Predicate<String> wantedJob) {
         AuditSummary summary = new AuditSummary();
-        String path = namespace.isEmpty() ? "/api/v1/events" : Call.path("/api/v1/namespaces/%s/events", namespace);
+
         session.cluster()
                 .list(
-                        Call.get(path).with("fieldSelector", "reason=Audited,source=rejob"),
+                        Call.get(ApiResource.EVENTS.inOrAll(namespace))
+                                .with("fieldSelector", "reason=Audited,source=rejob"),
                         Session.deadline(),
                         event -> {
                             String job = Json.text(event.at("/involvedObject/namespace")) + "/"

@@ -7,6 +7,7 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunResult;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Reply;
 import java.util.Optional;
@@ -111,7 +112,6 @@ final class FollowedJob {
     }
 
     private Call byName() {
-        return Call.get(Call.path("/apis/batch/v1/namespaces/%s/jobs", last.namespace()))
-                .with("fieldSelector", "metadata.name=" + last.name());
+        return Call.get(ApiResource.JOBS.in(last.namespace())).with("fieldSelector", "metadata.name=" + last.name());
     }
 }

@@ -6,8 +6,8 @@ import dev.rejob.cli.access.Session;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.run.RunKey;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.runs.JobLogs;
-import dev.rejob.runs.JobRuns;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -37,13 +37,13 @@ final class LogsCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InputException, Refusal {
         try (Session session = cluster.open()) {
-            if (!session.may("get", "pods/log", session.namespace())) {
+            if (!session.may("get", ApiResource.PODS.part("log"), session.namespace())) {
                 throw new Refusal("You may not read pod logs in namespace " + session.namespace() + ".");
             }
             RunKey key = new RememberedRuns(session).one(name).key();
             Refusal none = new Refusal("No log is kept for " + Text.plain(key.toString())
                     + ". Rejob keeps that of the last failed run, if it was installed with history.logs.");
-            if (!session.may("get", "joblogs." + JobRuns.GROUP, session.namespace())) {
+            if (!session.may("get", ApiResource.JOB_LOGS, session.namespace())) {
                 throw new Refusal("You may not read JobLogs in namespace " + session.namespace()
                         + ". The view role may, once Rejob is installed with history.logs.");
             }

@@ -2,6 +2,7 @@ package dev.rejob.cli;
 
 import dev.rejob.cli.access.Discovery;
 import dev.rejob.cli.access.Session;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.swap.history.Records;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -19,7 +20,7 @@ final class RecordOptions {
     Records open(Session session, Discovery discovery, String... verbs) throws Refusal {
         String chosen = namespace != null ? namespace : discovery.namespace();
         for (String verb : verbs) {
-            if (!session.may(verb, "secrets", chosen)) {
+            if (!session.may(verb, ApiResource.SECRETS, chosen)) {
                 throw new Refusal("Rejob's records are Secrets in namespace %s, which you may not %s.%s"
                         .formatted(
                                 chosen,

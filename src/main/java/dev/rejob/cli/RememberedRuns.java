@@ -3,6 +3,7 @@ package dev.rejob.cli;
 import dev.rejob.cli.access.Session;
 import dev.rejob.core.policy.Spelling;
 import dev.rejob.core.run.RecordedRun;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.runs.JobRuns;
 import java.util.ArrayList;
@@ -14,10 +15,9 @@ import java.util.stream.Stream;
 
 /** The JobRuns that the user may see. */
 record RememberedRuns(Session session) {
-    private static final String RESOURCE = "jobruns." + JobRuns.GROUP;
 
     boolean may(String verb, String namespace) {
-        return session.may(verb, RESOURCE, namespace);
+        return session.may(verb, ApiResource.JOB_RUNS, namespace);
     }
 
     void require(String verb) throws Refusal {
@@ -30,7 +30,7 @@ record RememberedRuns(Session session) {
     /** Those of a namespace, or of all if none is named. There are none before the chart has defined the kind. */
     List<JobRuns.Stored> in(String namespace) {
         List<JobRuns.Stored> found = new ArrayList<>();
-        if (session.send(Call.get("/apis/" + JobRuns.GROUP + "/v1")).ok()) {
+        if (session.send(Call.get(ApiResource.JOB_RUNS.discovery())).ok()) {
             new JobRuns(session.cluster()).forEach(namespace, "", Session.deadline(), found::add);
         }
         return found;

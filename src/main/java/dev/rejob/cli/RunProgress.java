@@ -7,6 +7,7 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.run.RunResult;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.ClusterException;
 import java.time.Duration;
 import java.time.Instant;
@@ -64,7 +65,7 @@ final class RunProgress {
         try {
             RunResult.State state = followed.look();
             Job job = followed.job();
-            if (followed.fate() == FollowedJob.Fate.STORED && session.may("list", "pods", job.namespace())) {
+            if (followed.fate() == FollowedJob.Fate.STORED && session.may("list", ApiResource.PODS, job.namespace())) {
                 pods = session.jobs().pods(job, Session.deadline());
             }
             answeredAt = Instant.now();

@@ -13,6 +13,7 @@ import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Rule;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.Subject;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,9 +83,7 @@ final class ScanCommand implements Callable<Integer> {
                     + Text.plain(session.user().name()) + ". For someone else, give --as.");
         }
         Requester user = session.user();
-        String path = allNamespaces
-                ? "/apis/batch/v1/jobs"
-                : Call.path("/apis/batch/v1/namespaces/%s/jobs", session.namespace());
+        String path = allNamespaces ? ApiResource.JOBS.all() : ApiResource.JOBS.in(session.namespace());
         // Rows, not Jobs: one page of those is in memory at a time.
         List<ScanReport.Row> rows = new ArrayList<>();
         session.cluster().list(Call.get(path).with("labelSelector", selector), Session.deadline(), item -> {
@@ -118,7 +117,7 @@ final class ScanCommand implements Callable<Integer> {
         String namespace = allNamespaces ? "" : session.namespace();
         Set<String> selected =
                 rows.stream().map(row -> row.namespace() + "/" + row.name()).collect(Collectors.toSet());
-        boolean readable = session.may("list", "events", namespace);
+        boolean readable = session.may("list", ApiResource.EVENTS, namespace);
         AuditSummary summary = readable
                 ? AuditSummary.read(session, namespace, job -> selector.isEmpty() || selected.contains(job))
                 : new AuditSummary();

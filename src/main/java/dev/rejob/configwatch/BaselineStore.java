@@ -5,9 +5,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.watch.Baseline;
-import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.DigestKey;
 import dev.rejob.core.watch.WorkloadName;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
@@ -115,10 +115,10 @@ record BaselineStore(WatchApi api, WatchSetup setup, DigestKey key, Map<Workload
     }
 
     private String collection() {
-        return WatchApi.collection(ConfigSource.Kind.CONFIGMAP, setup.options().home());
+        return ApiResource.CONFIG_MAPS.in(setup.options().home());
     }
 
     private String path(WorkloadName target) {
-        return collection() + "/" + name(target);
+        return ApiResource.CONFIG_MAPS.one(setup.options().home(), name(target));
     }
 }

@@ -2,6 +2,7 @@ package dev.rejob.configwatch;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.job.Json;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Reply;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -67,11 +68,14 @@ final class Election implements AutoCloseable {
 
     /** Throws if there is no Lease and none may be made. The elector would try for ever, and keep the reason to itself. */
     void requireLease(WatchApi api) {
-        String leases = Call.path("/apis/coordination.k8s.io/v1/namespaces/%s/leases", namespace);
-        if (api.send(Call.get(leases + "/" + WatchApi.NAME)).found().isEmpty()) {
+
+        if (api.send(Call.get(ApiResource.LEASES.one(namespace, WatchApi.NAME)))
+                .found()
+                .isEmpty()) {
             ObjectNode lease = Json.object();
             lease.putObject("metadata").put("name", WatchApi.NAME);
-            Reply reply = api.send(Call.post(leases, lease).dryRun());
+            Reply reply =
+                    api.send(Call.post(ApiResource.LEASES.in(namespace), lease).dryRun());
             if (!reply.conflict()) {
                 reply.orThrow();
             }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.DigestKey;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.ClusterException;
 import java.security.SecureRandom;
@@ -27,14 +28,15 @@ final class KeyKeeper {
     Kept read(WatchSetup setup) {
         ConfigSource source =
                 new ConfigSource(ConfigSource.Kind.SECRET, setup.options().home(), WatchApi.NAME);
-        Optional<ObjectNode> stored = api.send(Call.get(WatchApi.path(source))).found();
+        Optional<ObjectNode> stored =
+                api.send(Call.get(ApiResource.path(source))).found();
         if (stored.isPresent()) {
             return kept(stored.get());
         }
         ObjectNode secret = setup.owned(WatchApi.NAME).put("immutable", true);
         secret.putObject("data").put(FIELD, Base64.getEncoder().encodeToString(candidate));
         try {
-            api.send(Call.post(WatchApi.collection(source.kind(), source.namespace()), secret))
+            api.send(Call.post(ApiResource.SECRETS.in(source.namespace()), secret))
                     .orThrow();
         } catch (ClusterException e) {
             return new Kept(new DigestKey(candidate), Optional.of(String.valueOf(e.getMessage())));

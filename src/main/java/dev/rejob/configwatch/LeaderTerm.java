@@ -8,6 +8,7 @@ import dev.rejob.core.watch.DigestKey;
 import dev.rejob.core.watch.Interest;
 import dev.rejob.core.watch.Workload;
 import dev.rejob.core.watch.WorkloadName;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.MetadataFeed;
 import dev.rejob.kube.MetadataStreams;
 import dev.rejob.swap.history.Records;
@@ -73,13 +74,13 @@ final class LeaderTerm implements AutoCloseable {
                     true,
                     (object, gone) -> seen(new Workload(kind, object), gone),
                     () -> tracker.wakeAll(inScope.and(target -> target.kind() == kind), true));
-            feeds.add(new MetadataFeed(shared, WatchApi.collection(kind, namespace), "", listener));
+            feeds.add(new MetadataFeed(shared, ApiResource.of(kind).inOrAll(namespace), "", listener));
         }
         for (ConfigSource.Kind kind : ConfigSource.Kind.values()) {
             if (kind != ConfigSource.Kind.SECRET || setup.options().secrets()) {
                 MetadataFeed.Listener listener = new MetadataFeed.Listener(
                         false, (object, gone) -> seen(kind, object), () -> tracker.wakeAll(inScope, false));
-                feeds.add(new MetadataFeed(shared, WatchApi.collection(kind, namespace), "", listener));
+                feeds.add(new MetadataFeed(shared, ApiResource.of(kind).inOrAll(namespace), "", listener));
             }
         }
     }

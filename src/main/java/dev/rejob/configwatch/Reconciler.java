@@ -14,6 +14,7 @@ import dev.rejob.core.watch.Reading;
 import dev.rejob.core.watch.Use;
 import dev.rejob.core.watch.Workload;
 import dev.rejob.core.watch.WorkloadName;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
@@ -113,7 +114,7 @@ final class Reconciler implements Tracker.Looker {
             return forget(target);
         }
         Optional<Workload> found =
-                api.send(Call.get(WatchApi.path(target))).found().map(json -> new Workload(target.kind(), json));
+                api.send(Call.get(ApiResource.path(target))).found().map(json -> new Workload(target.kind(), json));
         if (found.isEmpty() && target.kind() == WorkloadName.Kind.JOB) {
             return recovery.look(target, memory).orElseGet(() -> forget(target));
         }

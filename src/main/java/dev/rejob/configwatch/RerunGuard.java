@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Policy;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.ClusterException;
 import java.util.List;
@@ -14,11 +15,11 @@ import java.util.Optional;
  * A rerun has no requester to check, so it rests on that.
  */
 record RerunGuard(WatchApi api) {
-    private static final String GROUP = "/apis/admissionregistration.k8s.io/v1/";
+
     private static final String LABELS = "rejob.dev/guarded-labels";
 
     String uid() {
-        return Json.text(read("validatingadmissionpolicies")
+        return Json.text(read(ApiResource.ADMISSION_POLICIES)
                 .orElseThrow(() -> new ClusterException("the ValidatingAdmissionPolicy " + WatchApi.NAME
                         + " is missing. Install the chart with configWatch.enabled."))
                 .at("/metadata/uid"));
@@ -26,8 +27,8 @@ record RerunGuard(WatchApi api) {
 
     /** Why a user who may only patch Jobs could have brought about their settings under this policy. */
     Optional<String> gap(Policy policy) {
-        Optional<ObjectNode> guard = read("validatingadmissionpolicies");
-        boolean bound = read("validatingadmissionpolicybindings")
+        Optional<ObjectNode> guard = read(ApiResource.ADMISSION_POLICIES);
+        boolean bound = read(ApiResource.POLICY_BINDINGS)
                 .filter(binding ->
                         Json.strings(binding.at("/spec/validationActions")).contains("Deny"))
                 .isPresent();
@@ -47,7 +48,7 @@ record RerunGuard(WatchApi api) {
                                 .formatted(Text.clip(label, 120), WatchApi.NAME));
     }
 
-    private Optional<ObjectNode> read(String resource) {
-        return api.send(Call.get(GROUP + resource + "/" + WatchApi.NAME)).found();
+    private Optional<ObjectNode> read(ApiResource resource) {
+        return api.send(Call.get(resource.one(WatchApi.NAME))).found();
     }
 }

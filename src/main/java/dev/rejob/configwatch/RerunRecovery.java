@@ -10,6 +10,7 @@ import dev.rejob.core.watch.Reading;
 import dev.rejob.core.watch.Use;
 import dev.rejob.core.watch.Workload;
 import dev.rejob.core.watch.WorkloadName;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Deadline;
 import dev.rejob.swap.LateCreate;
@@ -105,7 +106,7 @@ record RerunRecovery(WatchApi api, Records records, BaselineStore store, JobReru
     private Map<ConfigSource, Instant> created(Set<ConfigSource> watched) {
         Map<ConfigSource, Instant> created = new HashMap<>();
         for (ConfigSource source : watched) {
-            api.send(Call.get(WatchApi.path(source)).metadataOnly())
+            api.send(Call.get(ApiResource.path(source)).metadataOnly())
                     .found()
                     .flatMap(object -> Json.time(object.at("/metadata/creationTimestamp")))
                     .ifPresent(time -> created.put(source, time));

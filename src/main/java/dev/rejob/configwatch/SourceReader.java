@@ -4,6 +4,7 @@ import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.DigestKey;
 import dev.rejob.core.watch.Reading;
 import dev.rejob.core.watch.Use;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import java.util.HashMap;
 import java.util.Map;
@@ -41,7 +42,7 @@ final class SourceReader {
         long askedAt = System.nanoTime();
         ConfigSource source = question.source();
         Reading reading =
-                Reading.of(source, api.send(Call.get(WatchApi.path(source))).found(), question.use(), key);
+                Reading.of(source, api.send(Call.get(ApiResource.path(source))).found(), question.use(), key);
         if (recent.size() >= REMEMBERED) {
             recent.clear();
         }

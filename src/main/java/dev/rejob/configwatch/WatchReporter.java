@@ -3,6 +3,7 @@ package dev.rejob.configwatch;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.watch.Workload;
 import dev.rejob.core.watch.WorkloadName;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Events;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -62,7 +63,10 @@ final class WatchReporter {
 
     /** For what concerns every workload. The Event is on the Lease, whether or not that exists. */
     void failed(String home, String message) {
-        tell(new Events.About("coordination.k8s.io/v1", "Lease", home, WatchApi.NAME, ""), Outcome.FAILED, message);
+        tell(
+                new Events.About(ApiResource.LEASES.apiVersion(), "Lease", home, WatchApi.NAME, ""),
+                Outcome.FAILED,
+                message);
     }
 
     private void tell(Events.About about, Outcome outcome, String message) {

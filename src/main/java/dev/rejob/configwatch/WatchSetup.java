@@ -3,6 +3,7 @@ package dev.rejob.configwatch;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.job.Json;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import java.util.HashSet;
 import java.util.List;
@@ -15,9 +16,7 @@ import java.util.Set;
  */
 record WatchSetup(WatchOptions options, Set<String> excluded, String guardUid) {
     static WatchSetup read(WatchApi api, WatchOptions options) {
-        JsonNode registration = api.send(Call.get(Call.path(
-                        "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations/%s",
-                        options.registration())))
+        JsonNode registration = api.send(Call.get(ApiResource.WEBHOOKS.one(options.registration())))
                 .orThrow();
         Set<String> excluded = new HashSet<>(options.excluded());
         Json.items(registration.at("/webhooks/0/namespaceSelector/matchExpressions"))
@@ -39,7 +38,7 @@ record WatchSetup(WatchOptions options, Set<String> excluded, String guardUid) {
                 .put("name", name)
                 .putArray("ownerReferences")
                 .addObject()
-                .put("apiVersion", "admissionregistration.k8s.io/v1")
+                .put("apiVersion", ApiResource.ADMISSION_POLICIES.apiVersion())
                 .put("kind", "ValidatingAdmissionPolicy")
                 .put("name", WatchApi.NAME)
                 .put("uid", guardUid);

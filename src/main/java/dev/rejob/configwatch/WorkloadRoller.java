@@ -7,6 +7,7 @@ import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.watch.Workload;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Reply;
 import java.time.Duration;
@@ -24,7 +25,7 @@ record WorkloadRoller(WatchApi api, BaselineStore store, WatchReporter reports, 
         ObjectNode patch = Json.object();
         patch.putObject("metadata").put("uid", workload.uid());
         Json.objectAt(patch, "spec", "template", "metadata", "annotations").put(Workload.CHECKSUM, checksum);
-        Call call = Call.mergePatch(WatchApi.path(workload.target()), patch).with("fieldManager", Workload.MANAGER);
+        Call call = Call.mergePatch(ApiResource.path(workload.target()), patch).with("fieldManager", Workload.MANAGER);
         Reply reply = api.send(call.metadataOnly()).conclusive();
         if (!reply.ok()) {
             // The server's own words may quote the pod template, which these kinds have where a Job has it.

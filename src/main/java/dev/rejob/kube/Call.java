@@ -8,7 +8,6 @@ import dev.rejob.core.job.Job;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +52,7 @@ public record Call(
     }
 
     public static Call namespace(String name) {
-        return get(path("/api/v1/namespaces/%s", name));
+        return get(ApiResource.NAMESPACES.one(name));
     }
 
     /** Lists the pods that have all of the labels. */
@@ -61,17 +60,7 @@ public record Call(
         String selector = labels.entrySet().stream()
                 .map(label -> label.getKey() + "=" + label.getValue())
                 .collect(joining(","));
-        return get(path("/api/v1/namespaces/%s/pods", namespace)).with("labelSelector", selector);
-    }
-
-    /** A path with each {@code %s} filled in by one segment, whatever characters that holds. */
-    public static String path(String template, String... segments) {
-        String path = template;
-        for (String segment : segments) {
-            path = path.replaceFirst(
-                    "%s", Matcher.quoteReplacement(encode(segment).replace("..", "%2E%2E")));
-        }
-        return path;
+        return get(ApiResource.PODS.in(namespace)).with("labelSelector", selector);
     }
 
     /** With a query parameter, unless its value is empty. */
@@ -117,7 +106,7 @@ public record Call(
         return new Call(method, path, query, JSON + ";as=" + kind + ";g=meta.k8s.io;v=v1", contentType, body, subject);
     }
 
-    private static String encode(String text) {
+    static String encode(String text) {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 

@@ -116,8 +116,7 @@ public final class Events implements AutoCloseable {
 
     /** Returns whether the API server came to an answer, be it a refusal. */
     private boolean write(Pending event) {
-        Call call = Call.post(
-                Call.path("/api/v1/namespaces/%s/events", event.about().namespace()), event.json());
+        Call call = Call.post(ApiResource.EVENTS.in(event.about().namespace()), event.json());
         try {
             Reply reply = cluster.send(call, Deadline.after(TIMEOUT)).conclusive();
             if (!reply.ok() && !reply.conflict()) {

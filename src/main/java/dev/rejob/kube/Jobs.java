@@ -15,8 +15,6 @@ public record Jobs(Cluster cluster) {
     /** The field manager of Rejob's creates. It owns a Job's fields only until they are handed back. */
     public static final String MANAGER = "rejob";
 
-    public static final String ALL = "/apis/batch/v1/jobs";
-
     /** All that {@link Pod} and the test of ownership may read. What makes a pod large is not among it. */
     private static final Projection POD_FIELDS = Projection.of(
             "metadata.name",
@@ -30,7 +28,9 @@ public record Jobs(Cluster cluster) {
             "status");
 
     public Optional<Job> get(String namespace, String name, Deadline deadline) {
-        return cluster.send(Call.get(path(namespace, name)), deadline).found().map(Job::new);
+        return cluster.send(Call.get(ApiResource.JOBS.one(namespace, name)), deadline)
+                .found()
+                .map(Job::new);
     }
 
     public Reply create(Job job, Deadline deadline) {
@@ -87,7 +87,7 @@ public record Jobs(Cluster cluster) {
 
     /** Visits the metadata of each Job of a namespace, or of all if none is named. */
     public void forEachMetadata(String namespace, Deadline deadline, Consumer<Job> visitor) {
-        Call call = Call.get(namespace.isEmpty() ? ALL : Call.path("/apis/batch/v1/namespaces/%s/jobs", namespace));
+        Call call = Call.get(ApiResource.JOBS.inOrAll(namespace));
         cluster.list(call.itemMetadataOnly(), deadline, item -> visitor.accept(new Job((ObjectNode) item)));
     }
 
@@ -100,7 +100,7 @@ public record Jobs(Cluster cluster) {
     }
 
     private static Call creation(Job job) {
-        return Call.post(Call.path("/apis/batch/v1/namespaces/%s/jobs", job.namespace()), job.json())
+        return Call.post(ApiResource.JOBS.in(job.namespace()), job.json())
                 .about(job)
                 .with("fieldManager", MANAGER);
     }
@@ -111,11 +111,7 @@ public record Jobs(Cluster cluster) {
         return Call.mergePatch(path(job), pinned).about(job).with("fieldManager", Markers.BOOKKEEPING);
     }
 
-    private static String path(Job job) {
-        return path(job.namespace(), job.name());
-    }
-
-    private static String path(String namespace, String name) {
-        return Call.path("/apis/batch/v1/namespaces/%s/jobs/%s", namespace, name);
+    public static String path(Job job) {
+        return ApiResource.JOBS.one(job.namespace(), job.name());
     }
 }

@@ -15,8 +15,9 @@ import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
 import dev.rejob.core.run.RunResult;
 import dev.rejob.core.run.RunResult.State;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Deadline;
-import dev.rejob.kube.Rights;
+import dev.rejob.kube.Right;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -119,12 +120,8 @@ public final class CreateLookup implements CreateFacts {
 
     @Override
     public boolean mayDelete(String job) {
-        return Rights.allowed(
-                book.cluster,
-                create.requester(),
-                "delete",
-                create.job().editMetadata(metadata -> metadata.put("name", job)),
-                deadline);
+        return new Right("delete", ApiResource.JOBS, create.job().namespace(), job)
+                .heldBy(create.requester(), book.cluster, deadline);
     }
 
     /** Notes the create, so that no other under the key is admitted beside it. Returns its stamp. */

@@ -12,6 +12,7 @@ import dev.rejob.core.watch.Interest;
 import dev.rejob.core.watch.Reading;
 import dev.rejob.core.watch.Workload;
 import dev.rejob.core.watch.WorkloadName;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
@@ -44,7 +45,7 @@ final class InputReader {
 
     InputReader(Cluster cluster, String home) {
         this.cluster = cluster;
-        this.secrets = Call.path("/api/v1/namespaces/%s/secrets", home);
+        this.secrets = ApiResource.SECRETS.in(home);
     }
 
     /** For a Job that is stored already, configuration that was written after it is not what it ran with. */
@@ -54,11 +55,7 @@ final class InputReader {
         new Interest(settings, Optional.empty())
                 .uses(new Workload(WorkloadName.Kind.JOB, job.json()), true)
                 .forEach((source, use) -> {
-                    Reply reply = cluster.send(
-                            Call.get(Call.path(
-                                    "/api/v1/namespaces/%s/%s/%s",
-                                    source.namespace(), source.kind().resource(), source.name())),
-                            deadline);
+                    Reply reply = cluster.send(Call.get(ApiResource.path(source)), deadline);
                     boolean readable = reply.ok() || reply.notFound();
                     config.put(
                             source.toString(),

@@ -8,6 +8,7 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.run.RunKey;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
@@ -69,7 +70,7 @@ public record JobLogs(Cluster cluster) {
     }
 
     private void store(JobRuns.Stored owner, Job job, Pod pod, Pod.Exit exit, Deadline deadline) {
-        Call call = Call.get(Call.path("/api/v1/namespaces/%s/pods/%s/log", job.namespace(), pod.name()))
+        Call call = Call.get(ApiResource.PODS.part("log").one(job.namespace(), pod.name()))
                 .asText()
                 .about(job)
                 .with("container", exit.container())
@@ -83,14 +84,15 @@ public record JobLogs(Cluster cluster) {
                 break;
             }
         }
-        ObjectNode object =
-                Json.object().put("apiVersion", JobRuns.GROUP + "/v1").put("kind", "JobLog");
+        ObjectNode object = Json.object()
+                .put("apiVersion", ApiResource.JOB_LOGS.apiVersion())
+                .put("kind", "JobLog");
         String name = owner.key().objectName();
         object.putObject("metadata")
                 .put("name", name)
                 .putArray("ownerReferences")
                 .addObject()
-                .put("apiVersion", JobRuns.GROUP + "/v1")
+                .put("apiVersion", ApiResource.JOB_RUNS.apiVersion())
                 .put("kind", "JobRun")
                 .put("name", name)
                 .put("uid", owner.uid());
@@ -105,19 +107,15 @@ public record JobLogs(Cluster cluster) {
         if (cluster.send(Call.mergePatch(path(owner.key()), object).metadataOnly(), deadline)
                 .found()
                 .isEmpty()) {
-            Reply reply =
-                    cluster.send(Call.post(collection(owner.key()), object).metadataOnly(), deadline);
+            Reply reply = cluster.send(
+                    Call.post(ApiResource.JOB_LOGS.in(job.namespace()), object).metadataOnly(), deadline);
             if (!reply.conflict()) {
                 reply.orThrow();
             }
         }
     }
 
-    private static String collection(RunKey key) {
-        return Call.path("/apis/rejob.dev/v1/namespaces/%s/joblogs", key.namespace());
-    }
-
     private static String path(RunKey key) {
-        return collection(key) + "/" + key.objectName();
+        return ApiResource.JOB_LOGS.one(key.namespace(), key.objectName());
     }
 }

@@ -13,6 +13,7 @@ import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Deadline;
@@ -27,9 +28,7 @@ import java.util.function.Consumer;
  * format. They have no owner, none of the Job's labels and no status, so that nothing prunes them and a backup restores them.
  */
 public record JobRuns(Cluster cluster) {
-    public static final String GROUP = "rejob.dev";
 
-    static final String ALL = "/apis/rejob.dev/v1/jobruns";
     static final String STATE_LABEL = "rejob.dev/state";
     static final String OPEN = "open";
     static final String HISTORY = "history";
@@ -49,7 +48,7 @@ public record JobRuns(Cluster cluster) {
     }
 
     public Stored read(RunKey key, Deadline deadline) {
-        return cluster.send(Call.get(path(key.namespace(), key.objectName())), deadline)
+        return cluster.send(Call.get(path(key)), deadline)
                 .found()
                 .map(object -> decode(key, object))
                 .orElseGet(() -> new Stored(key, RunMemory.blank(key.key(), newId()), "", ""));
@@ -57,7 +56,7 @@ public record JobRuns(Cluster cluster) {
 
     /** Visits those of a namespace, or of all if none is named, that the selector matches. */
     public void forEach(String namespace, String labelSelector, Deadline deadline, Consumer<Stored> visitor) {
-        Call call = Call.get(namespace.isEmpty() ? ALL : collection(namespace)).with("labelSelector", labelSelector);
+        Call call = Call.get(ApiResource.JOB_RUNS.inOrAll(namespace)).with("labelSelector", labelSelector);
         cluster.list(
                 call,
                 deadline,
@@ -70,7 +69,7 @@ public record JobRuns(Cluster cluster) {
     Optional<Stored> write(Stored stored, RunMemory memory, Deadline deadline) {
         RunKey key = stored.key();
         ObjectNode object = Json.object()
-                .put("apiVersion", GROUP + "/v1")
+                .put("apiVersion", ApiResource.JOB_RUNS.apiVersion())
                 .put("kind", "JobRun")
                 .set("spec", MAPPER.valueToTree(memory));
         object.putObject("metadata")
@@ -79,8 +78,8 @@ public record JobRuns(Cluster cluster) {
                 .putObject("labels")
                 .put(STATE_LABEL, state(memory));
         Call call = stored.exists()
-                ? Call.put(path(key.namespace(), key.objectName()), object)
-                : Call.post(collection(key.namespace()), object);
+                ? Call.put(path(key), object)
+                : Call.post(ApiResource.JOB_RUNS.in(key.namespace()), object);
         Reply reply = cluster.send(call.metadataOnly(), deadline);
         if (reply.conflict() || (reply.notFound() && stored.exists())) {
             return Optional.empty();
@@ -99,8 +98,7 @@ public record JobRuns(Cluster cluster) {
     public boolean delete(Stored stored, Deadline deadline) {
         ObjectNode options = Json.object();
         options.putObject("preconditions").put("resourceVersion", stored.resourceVersion());
-        Reply reply = cluster.send(
-                Call.delete(path(stored.key().namespace(), stored.key().objectName()), options), deadline);
+        Reply reply = cluster.send(Call.delete(path(stored.key()), options), deadline);
         return !reply.conflict() && reply.found().isPresent();
     }
 
@@ -134,11 +132,7 @@ public record JobRuns(Cluster cluster) {
                 : HISTORY;
     }
 
-    private static String collection(String namespace) {
-        return Call.path("/apis/rejob.dev/v1/namespaces/%s/jobruns", namespace);
-    }
-
-    private static String path(String namespace, String name) {
-        return collection(namespace) + Call.path("/%s", name);
+    private static String path(RunKey key) {
+        return ApiResource.JOB_RUNS.one(key.namespace(), key.objectName());
     }
 }

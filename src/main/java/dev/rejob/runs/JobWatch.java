@@ -16,9 +16,9 @@ import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunToken;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Deadline;
-import dev.rejob.kube.Jobs;
 import dev.rejob.kube.MetadataFeed;
 import dev.rejob.kube.MetadataStreams;
 import dev.rejob.swap.SwapWitness;
@@ -60,9 +60,15 @@ public final class JobWatch implements AutoCloseable {
         this.policy = book.policy.get();
         this.shared = new MetadataFeed.Shared(book.cluster, streams, "run-memory");
         this.jobs = new MetadataFeed(
-                shared, Jobs.ALL, "", new MetadataFeed.Listener(true, (job, gone) -> seen(new Job(job)), this::missed));
+                shared,
+                ApiResource.JOBS.all(),
+                "",
+                new MetadataFeed.Listener(true, (job, gone) -> seen(new Job(job)), this::missed));
         this.jobRuns = new MetadataFeed(
-                shared, JobRuns.ALL, "", new MetadataFeed.Listener(true, this::seenJobRun, this::followJobs));
+                shared,
+                ApiResource.JOB_RUNS.all(),
+                "",
+                new MetadataFeed.Listener(true, this::seenJobRun, this::followJobs));
         jobRuns.follow();
     }
 

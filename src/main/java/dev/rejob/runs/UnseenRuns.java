@@ -6,6 +6,7 @@ import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunRequest;
 import dev.rejob.core.run.RunResult;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Projection;
@@ -30,8 +31,7 @@ record UnseenRuns(RunBook book) {
     /** In one namespace, or in all if none is named. */
     void follow(String namespace, Deadline deadline) {
         Map<String, Map<String, Trace>> traces = new HashMap<>();
-        Call call =
-                Call.get(namespace.isEmpty() ? "/api/v1/events" : Call.path("/api/v1/namespaces/%s/events", namespace));
+        Call call = Call.get(ApiResource.EVENTS.inOrAll(namespace));
         book.cluster.list(
                 call.with("fieldSelector", "involvedObject.kind=Job,reason=SuccessfulCreate"),
                 FIELDS,

@@ -24,7 +24,7 @@ import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Jobs;
 import dev.rejob.kube.Reply;
-import dev.rejob.kube.Rights;
+import dev.rejob.kube.Right;
 import dev.rejob.swap.history.RecordHeader;
 import dev.rejob.swap.history.RecordHeader.State;
 import dev.rejob.swap.history.Records;
@@ -41,6 +41,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The facts about one Job, read from the API server. Each is read once, when it is first needed or expected. */
 public class ClusterFacts implements Facts {
@@ -155,7 +156,11 @@ public class ClusterFacts implements Facts {
 
     @Override
     public Optional<String> missingRight() {
-        return once("rights", () -> Rights.missingForSwap(cluster, update.requester(), update.live(), deadline));
+        return once(
+                "rights",
+                () -> Stream.of("delete", "create")
+                        .filter(verb -> !Right.to(verb, update.live()).heldBy(update.requester(), cluster, deadline))
+                        .findFirst());
     }
 
     @Override

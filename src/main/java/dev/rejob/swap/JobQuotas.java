@@ -2,6 +2,7 @@ package dev.rejob.swap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.job.Json;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Deadline;
@@ -36,7 +37,7 @@ final class JobQuotas {
     /** Describes a quota that deleting one Job would leave full. A refusal names only one of several, at random. */
     static Optional<String> overdrawn(Cluster cluster, String namespace, Deadline deadline) {
         List<String> found = new ArrayList<>();
-        cluster.list(Call.get(Call.path("/api/v1/namespaces/%s/resourcequotas", namespace)), deadline, quota -> {
+        cluster.list(Call.get(ApiResource.QUOTAS.in(namespace)), deadline, quota -> {
             JsonNode used = quota.at("/status/used").path(JOBS);
             // A limit that was just lowered is in the spec before it is in the status.
             Stream.of("/spec/hard", "/status/hard")

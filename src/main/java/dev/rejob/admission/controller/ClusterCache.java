@@ -4,6 +4,7 @@ import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Deadline;
@@ -99,7 +100,8 @@ public final class ClusterCache implements AutoCloseable {
     public void refresh() {
         mutatingPolicies = true;
         for (String version : POLICY_VERSIONS) {
-            Call call = Call.get("/apis/admissionregistration.k8s.io/" + version + "/mutatingadmissionpolicies");
+            Call call = Call.get(ApiResource.of("admissionregistration.k8s.io/" + version, "mutatingadmissionpolicies")
+                    .all());
             Reply reply =
                     cluster.send(call.with("limit", "1").itemMetadataOnly(), Deadline.after(Duration.ofSeconds(5)));
             if (!reply.notFound()) {

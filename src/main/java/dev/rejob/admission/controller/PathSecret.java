@@ -3,6 +3,7 @@ package dev.rejob.admission.controller;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.rejob.core.job.Json;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
@@ -180,6 +181,6 @@ public final class PathSecret {
     }
 
     private String path() {
-        return Call.path("/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations/%s", registration);
+        return ApiResource.WEBHOOKS.one(registration);
     }
 }

@@ -8,7 +8,7 @@ import dev.rejob.config.yaml.InputFile;
 import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Policy;
-import dev.rejob.kube.Call;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Reply;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
@@ -20,8 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds Rejob in a cluster through the objects that its chart installs, as far as the user may read them. */
 public final class Discovery {
-    private static final String REGISTRATION =
-            "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations/zzz-rejob";
+
     private static final String PUBLISHED = "rejob.dev/installation";
     /** A registration from before that annotation names Rejob's namespace only in the account that it exempts. */
     private static final Pattern OWN_ACCOUNT = Pattern.compile("system:serviceaccount:([a-z0-9-]+):rejob\"");
@@ -35,10 +34,7 @@ public final class Discovery {
 
     /** Takes Rejob's namespace from its registration, unless the user has named one. */
     public Discovery(Session session, @Nullable String namespace) {
-        Reply registration = session.send(Call.get(REGISTRATION));
-        if (registration.code() != 403) {
-            registration.found();
-        }
+        Reply registration = session.read(ApiResource.WEBHOOKS.one(Installation.REGISTRATION));
         JsonNode published = published(registration.body());
         this.session = session;
         this.unregistered = registration.notFound();
@@ -86,8 +82,8 @@ public final class Discovery {
                             Installation.Watching.OFF,
                             false);
         }
-        Reply reply = session.send(Call.get(Call.path("/api/v1/namespaces/%s/configmaps/rejob", namespace)));
-        if (reply.code() == 403 || reply.notFound()) {
+        Reply reply = session.read(ApiResource.CONFIG_MAPS.one(namespace, "rejob"));
+        if (!reply.ok()) {
             String cause = (reply.notFound() ? "There is no" : "You may not read") + " ConfigMap rejob in namespace "
                     + namespace;
             if (tried.isPresent()) {

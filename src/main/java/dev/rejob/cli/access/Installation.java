@@ -29,6 +29,9 @@ public record Installation(
 
     public static final String USUAL_NAMESPACE = "rejob";
 
+    /** The chart's MutatingWebhookConfiguration. */
+    public static final String REGISTRATION = "zzz-rejob";
+
     public enum Presence {
         ABSENT,
         AUDITING,

@@ -1,19 +1,20 @@
 package dev.rejob.cli.access;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Keys;
 import dev.rejob.core.policy.Requester;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Jobs;
 import dev.rejob.kube.Reply;
+import dev.rejob.kube.Right;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.nio.file.Path;
@@ -36,7 +37,7 @@ public final class Session implements AutoCloseable {
     private final String namespace;
     private final Runnable disconnect;
     private final Set<String> notes = new LinkedHashSet<>();
-    private final Map<List<String>, Boolean> rights = new HashMap<>();
+    private final Map<Right, Boolean> rights = new HashMap<>();
     private final Map<String, Facts.Namespace> namespaces = new HashMap<>();
     private @Nullable Requester user;
     private boolean blind;
@@ -125,6 +126,15 @@ public final class Session implements AutoCloseable {
         return cluster.send(call, deadline());
     }
 
+    /** The reply is the object, 403 or 404. */
+    public Reply read(String path) {
+        Reply reply = send(Call.get(path));
+        if (reply.code() != 403) {
+            reply.found();
+        }
+        return reply;
+    }
+
     /** Says, once, that an answer rests on an assumption. */
     public synchronized void note(String note) {
         notes.add(note);
@@ -147,7 +157,7 @@ public final class Session implements AutoCloseable {
 
     public synchronized Requester user() {
         if (user == null) {
-            JsonNode info = send(Call.post("/apis/authentication.k8s.io/v1/selfsubjectreviews", Json.object()))
+            JsonNode info = send(Call.post(ApiResource.OWN_IDENTITY.all(), Json.object()))
                     .orThrow()
                     .at("/status/userInfo");
             user = new Requester(
@@ -159,32 +169,16 @@ public final class Session implements AutoCloseable {
         return user;
     }
 
-    /** A create is authorized without a name, so a role that lists this one does not count for it. */
     public boolean may(String verb, Job job) {
-        return may(verb, "batch", "jobs", job.namespace(), verb.equals("create") ? "" : job.name());
+        return may(Right.to(verb, job));
     }
 
-    /** The resource is spelt as for kubectl: {@code secrets}, {@code pods/log} or {@code jobruns.rejob.dev}. */
-    public boolean may(String verb, String resource, String inNamespace) {
-        String[] parts = (resource + ".").split("\\.", 2);
-        return may(verb, parts[1].replaceFirst("\\.$", ""), parts[0], inNamespace, "");
+    public boolean may(String verb, ApiResource resource, String inNamespace) {
+        return may(new Right(verb, resource, inNamespace, ""));
     }
 
-    private synchronized boolean may(String verb, String group, String resource, String inNamespace, String name) {
-        return rights.computeIfAbsent(List.of(verb, resource, inNamespace, name), question -> {
-            ObjectNode review = Json.object();
-            Json.objectAt(review, "spec", "resourceAttributes")
-                    .put("verb", verb)
-                    .put("group", group)
-                    .put("resource", resource.replaceFirst("/.*", ""))
-                    .put("subresource", resource.replaceFirst("^[^/]*/?", ""))
-                    .put("namespace", inNamespace)
-                    .put("name", name);
-            return send(Call.post("/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", review))
-                    .orThrow()
-                    .at("/status/allowed")
-                    .asBoolean();
-        });
+    private synchronized boolean may(Right right) {
+        return rights.computeIfAbsent(right, unasked -> right.heldByCaller(cluster, deadline()));
     }
 
     /** Without labels if it does not exist yet, or may not be read. */
@@ -202,9 +196,9 @@ public final class Session implements AutoCloseable {
 
     /** Spares {@link #namespace(String)} a call for each, where the user may list them. */
     public void readAllNamespaces() {
-        if (may("list", "namespaces", "")) {
+        if (may("list", ApiResource.NAMESPACES, "")) {
             cluster.list(
-                    Call.get("/api/v1/namespaces").itemMetadataOnly(),
+                    Call.get(ApiResource.NAMESPACES.all()).itemMetadataOnly(),
                     deadline(),
                     item -> namespaces.put(Json.text(item.at("/metadata/name")), Facts.Namespace.of(item)));
         }

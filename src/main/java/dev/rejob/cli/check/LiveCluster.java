@@ -27,8 +27,10 @@ import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunResult;
 import dev.rejob.core.run.RunToken;
 import dev.rejob.core.watch.ConfigSource;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.ClusterException;
+import dev.rejob.kube.Jobs;
 import dev.rejob.kube.Reply;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -98,7 +100,7 @@ public final class LiveCluster extends DeployTarget {
         manifests.stream()
                 .collect(groupingBy(Job::namespace, mapping(Job::name, toSet())))
                 .forEach((namespace, names) -> {
-                    if (names.size() >= WORTH_A_LIST && session.may("list", "jobs.batch", namespace)) {
+                    if (names.size() >= WORTH_A_LIST && session.may("list", ApiResource.JOBS, namespace)) {
                         listed.put(
                                 namespace,
                                 list(jobsIn(namespace), job -> names.contains(job.name())).stream()
@@ -119,7 +121,7 @@ public final class LiveCluster extends DeployTarget {
             return Stream.empty();
         }
         String namespace = release.get().namespace();
-        if (!session.may("list", "jobs.batch", namespace)) {
+        if (!session.may("list", ApiResource.JOBS, namespace)) {
             session.note("You may not list Jobs in namespace " + Text.plain(namespace)
                     + ", so those that Helm would delete are not shown.");
             return Stream.empty();
@@ -135,14 +137,14 @@ public final class LiveCluster extends DeployTarget {
     /** By the labels of Helm's own Secrets. */
     @Override
     Optional<Integer> revision(HelmOwner release) {
-        if (!session.may("list", "secrets", release.namespace())
+        if (!session.may("list", ApiResource.SECRETS, release.namespace())
                 || !release.release().matches("[a-z0-9.-]{1,53}")) {
             return Optional.empty();
         }
         List<Integer> revisions = new ArrayList<>();
         session.cluster()
                 .list(
-                        Call.get(Call.path("/api/v1/namespaces/%s/secrets", release.namespace()))
+                        Call.get(ApiResource.SECRETS.in(release.namespace()))
                                 .with("labelSelector", "owner=helm,status=deployed,name=" + release.release())
                                 .itemMetadataOnly(),
                         Session.deadline(),
@@ -163,13 +165,12 @@ public final class LiveCluster extends DeployTarget {
     }
 
     private static Call jobsIn(String namespace) {
-        return Call.get(Call.path("/apis/batch/v1/namespaces/%s/jobs", namespace));
+        return Call.get(ApiResource.JOBS.in(namespace));
     }
 
     @Override
     Optional<JsonNode> liveConfig(ConfigSource source) {
-        Reply reply = session.send(Call.get(Call.path(
-                "/api/v1/namespaces/%s/%s/%s", source.namespace(), source.kind().resource(), source.name())));
+        Reply reply = session.read(ApiResource.path(source));
         if (reply.code() == 403) {
             session.note("You may not read " + Configuration.describe(source) + ", so it is taken to be unchanged.");
             return Optional.empty();
@@ -218,7 +219,9 @@ public final class LiveCluster extends DeployTarget {
     @Override
     Validation validate(Job manifest, Optional<Update> update, boolean replacing) {
         Optional<DryRunReply> answer = send(
-                Call.post(jobsIn(manifest.namespace()).path(), manifest.json()).dryRun(), manifest);
+                Call.post(ApiResource.JOBS.in(manifest.namespace()), manifest.json())
+                        .dryRun(),
+                manifest);
         if (answer.isEmpty()) {
             session.note("You may not create Jobs in namespace " + manifest.namespace()
                     + ", so there was no dry run: validation and other webhooks are not counted.");
@@ -251,9 +254,7 @@ public final class LiveCluster extends DeployTarget {
         // Where a delete has a body, the API server reads its options from that alone.
         ObjectNode options = Json.object().put("propagationPolicy", "Background");
         options.putArray("dryRun").add("All");
-        Call delete = Call.delete(
-                        Call.path("/apis/batch/v1/namespaces/%s/jobs/%s", live.namespace(), live.name()), options)
-                .dryRun();
+        Call delete = Call.delete(Jobs.path(live), options).dryRun();
         Optional<DryRunReply> answer = send(delete, live);
         if (answer.isEmpty()) {
             return installation.presence() == Installation.Presence.ENFORCING ? deleteGuard(live) : Optional.empty();

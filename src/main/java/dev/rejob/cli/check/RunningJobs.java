@@ -6,6 +6,7 @@ import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.run.RunKey;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import java.time.Duration;
@@ -83,8 +84,9 @@ public final class RunningJobs {
         if (job.phase() == Job.Phase.COMPLETE || job.phase() == Job.Phase.SUSPENDED) {
             return false;
         }
-        List<Pod> pods =
-                session.may("list", "pods", job.namespace()) ? session.jobs().pods(job, Session.deadline()) : List.of();
+        List<Pod> pods = session.may("list", ApiResource.PODS, job.namespace())
+                ? session.jobs().pods(job, Session.deadline())
+                : List.of();
         return Safeguards.running(job, pods)
                 || (job.phase() == Job.Phase.ACTIVE && pods.stream().noneMatch(pod -> pod.state() == Pod.State.STUCK));
     }

@@ -10,6 +10,7 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.kube.Call;
+import dev.rejob.kube.Jobs;
 import java.util.Map;
 import java.util.Optional;
 
@@ -32,7 +33,7 @@ record UpdateRequest(Delivery delivery, Job manifest, Job stored, Optional<JsonN
 
     /** The request as a dry run. Its body is empty if the tool would send nothing. */
     Optional<Call> dryRun(Update simulated) {
-        String path = Call.path("/apis/batch/v1/namespaces/%s/jobs/%s", stored.namespace(), stored.name());
+        String path = Jobs.path(stored);
         Job wanted = delivery.tool().helm() ? Deploy.withHelmMarks(manifest, stored) : manifest;
         Optional<Call> call;
         if (delivery.replace()) {

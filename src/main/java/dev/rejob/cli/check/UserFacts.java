@@ -12,6 +12,7 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Reply;
 import dev.rejob.runs.JobRuns;
 import dev.rejob.swap.ClusterFacts;
@@ -79,7 +80,7 @@ final class UserFacts extends ClusterFacts {
 
     @Override
     public boolean interruptionOnRecord() {
-        return !session.may("list", "secrets", installation.namespace()) || super.interruptionOnRecord();
+        return !session.may("list", ApiResource.SECRETS, installation.namespace()) || super.interruptionOnRecord();
     }
 
     /** The sent Job was worked out here, so no webhook has touched it. */
@@ -102,7 +103,7 @@ final class UserFacts extends ClusterFacts {
 
     @Override
     public List<Pod> pods() {
-        if (session.may("list", "pods", live.namespace())) {
+        if (session.may("list", ApiResource.PODS, live.namespace())) {
             return super.pods();
         }
         session.note("You may not list pods in namespace " + live.namespace()
@@ -112,7 +113,7 @@ final class UserFacts extends ClusterFacts {
 
     @Override
     public boolean completed(PastSwap swap) {
-        return !session.may("get", "secrets", installation.namespace()) || super.completed(swap);
+        return !session.may("get", ApiResource.SECRETS, installation.namespace()) || super.completed(swap);
     }
 
     @Override
@@ -121,7 +122,7 @@ final class UserFacts extends ClusterFacts {
     }
 
     static RunMemory memory(Session session, RunKey key) {
-        if (session.may("get", "jobruns." + JobRuns.GROUP, key.namespace())) {
+        if (session.may("get", ApiResource.JOB_RUNS, key.namespace())) {
             return new JobRuns(session.cluster()).read(key, Session.deadline()).memory();
         }
         session.note("You may not read JobRuns in namespace " + key.namespace() + ", so earlier runs are not counted.");
@@ -130,7 +131,7 @@ final class UserFacts extends ClusterFacts {
 
     @Override
     public List<PastSwap> history() {
-        if (session.may("list", "secrets", installation.namespace())) {
+        if (session.may("list", ApiResource.SECRETS, installation.namespace())) {
             return super.history();
         }
         session.note("You may not list Rejob's records in namespace " + installation.namespace()
@@ -140,6 +141,6 @@ final class UserFacts extends ClusterFacts {
 
     /** A right is seldom given by name, so one review for the namespace mostly answers for all of its Jobs. */
     static boolean may(Session session, String verb, Job job) {
-        return session.may(verb, "jobs.batch", job.namespace()) || session.may(verb, job);
+        return session.may(verb, ApiResource.JOBS, job.namespace()) || session.may(verb, job);
     }
 }

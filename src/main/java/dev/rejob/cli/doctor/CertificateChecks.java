@@ -5,7 +5,7 @@ import dev.rejob.cli.doctor.Diagnosis.Level;
 import dev.rejob.cli.doctor.Diagnosis.Topic;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Json;
-import dev.rejob.kube.Call;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Reply;
 import java.io.ByteArrayInputStream;
 import java.security.GeneralSecurityException;
@@ -71,7 +71,7 @@ record CertificateChecks(Installed installed, Probes probes, Instant now) {
                 .findFirst();
         String name = mounted.orElse("rejob-tls");
         String secret = "Secret " + installed.namespace() + "/" + name;
-        Reply reply = installed.get(Call.path("/api/v1/namespaces/%s/secrets/%s", installed.namespace(), name));
+        Reply reply = installed.session().read(ApiResource.SECRETS.one(installed.namespace(), name));
         if (reply.code() == 403) {
             return List.of(Diagnosis.forbidden(Topic.CERTIFICATE, "read " + secret));
         }

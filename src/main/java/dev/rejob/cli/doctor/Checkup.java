@@ -8,6 +8,7 @@ import dev.rejob.cli.doctor.Diagnosis.Topic;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Json;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.swap.history.RecordHeader;
 import dev.rejob.swap.history.Records;
 import java.time.Duration;
@@ -70,7 +71,7 @@ public record Checkup(List<Diagnosis> diagnoses, boolean proven) {
                 .filter(version -> !version.isEmpty())
                 .ifPresent(version -> parts.put("chart", version));
         probes.account().ifPresent(account -> parts.put("controller", account.version()));
-        JsonNode server = installed.get("/version").body();
+        JsonNode server = installed.session().read("/version").body();
         String text = parts.entrySet().stream()
                         .map(part -> part.getKey() + " " + part.getValue())
                         .collect(Collectors.joining(", "))
@@ -105,7 +106,7 @@ public record Checkup(List<Diagnosis> diagnoses, boolean proven) {
     /** Whoever asks about one namespace is not failed for another's missing Job. */
     private static List<Diagnosis> swaps(Installed installed, boolean oneNamespace, Instant now) {
         Session session = installed.session();
-        if (!session.may("list", "secrets", installed.namespace())) {
+        if (!session.may("list", ApiResource.SECRETS, installed.namespace())) {
             return List.of(Diagnosis.forbidden(
                     Topic.SWAPS, "list Rejob's records, which are Secrets in namespace " + installed.namespace()));
         }

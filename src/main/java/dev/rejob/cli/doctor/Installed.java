@@ -8,9 +8,8 @@ import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Policy;
-import dev.rejob.kube.Call;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Reply;
-import dev.rejob.runs.JobRuns;
 import java.util.Optional;
 
 /**
@@ -26,7 +25,7 @@ record Installed(
         Reply configuration,
         Reply deployment,
         Reply resources) {
-    static final String ADMISSION = "/apis/admissionregistration.k8s.io/v1/";
+
     static final String REINSTALL = "Apply the chart again: helm upgrade, or kubectl apply of the plain install.";
 
     static Installed read(Session session, Discovery discovery) throws InputException {
@@ -35,23 +34,10 @@ record Installed(
                 session,
                 // A policy that cannot be parsed is a finding, and must not end the examination.
                 discovery.installation(Optional.of(Policy.NONE)),
-                get(session, ADMISSION + "mutatingwebhookconfigurations/" + Registration.NAME),
-                get(session, Call.path("/api/v1/namespaces/%s/configmaps/rejob", namespace)),
-                get(session, Call.path("/apis/apps/v1/namespaces/%s/deployments/rejob", namespace)),
-                get(session, "/apis/" + JobRuns.GROUP + "/v1"));
-    }
-
-    /** The reply is the object, 403 or 404. */
-    Reply get(String path) {
-        return get(session, path);
-    }
-
-    private static Reply get(Session session, String path) {
-        Reply reply = session.send(Call.get(path));
-        if (reply.code() != 403) {
-            reply.found();
-        }
-        return reply;
+                session.read(ApiResource.WEBHOOKS.one(Installation.REGISTRATION)),
+                session.read(ApiResource.CONFIG_MAPS.one(namespace, "rejob")),
+                session.read(ApiResource.DEPLOYMENTS.one(namespace, "rejob")),
+                session.read(ApiResource.JOB_RUNS.discovery()));
     }
 
     String namespace() {

@@ -1,11 +1,13 @@
 package dev.rejob.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.doctor.Diagnosis.Level;
 import dev.rejob.cli.doctor.Diagnosis.Topic;
 import dev.rejob.core.decision.DoctorProbe;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Json;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Reply;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,11 +17,12 @@ import java.util.Optional;
 record ObjectChecks(Installed installed, Probes probes) {
     static Diagnosis unregistered(Installed installed) {
         boolean guarded = installed
-                .get(Installed.ADMISSION + "validatingadmissionpolicybindings/rejob-guard-once")
+                .session()
+                .read(ApiResource.POLICY_BINDINGS.one("rejob-guard-once"))
                 .ok();
         return Diagnosis.failed(
                 Topic.REGISTRATION,
-                "There is no MutatingWebhookConfiguration " + Registration.NAME
+                "There is no MutatingWebhookConfiguration " + Installation.REGISTRATION
                         + ", so Rejob is not installed, or is turned off."
                         + (guarded ? " Its binding rejob-guard-once is left, and refuses every run-once Job." : ""),
                 "Install the chart."
@@ -34,7 +37,7 @@ record ObjectChecks(Installed installed, Probes probes) {
                 .map(ObjectChecks::entries)
                 .orElseGet(() -> List.of(Diagnosis.forbidden(
                         Topic.REGISTRATION,
-                        "read the MutatingWebhookConfiguration " + Registration.NAME
+                        "read the MutatingWebhookConfiguration " + Installation.REGISTRATION
                                 + ", nor so its CA, its guards and the rules that it knows"))));
         found.add(pods());
         found.addAll(guards());
@@ -51,7 +54,7 @@ record ObjectChecks(Installed installed, Probes probes) {
         return found.isEmpty()
                 ? List.of(Diagnosis.ok(
                         Topic.REGISTRATION,
-                        Registration.NAME + " has " + String.join(", ", registration.deciding()) + "."))
+                        Installation.REGISTRATION + " has " + String.join(", ", registration.deciding()) + "."))
                 : found;
     }
 
@@ -151,8 +154,8 @@ record ObjectChecks(Installed installed, Probes probes) {
     }
 
     private Diagnosis admissionPolicy(String name, String consequence) {
-        Reply policy = installed.get(Installed.ADMISSION + "validatingadmissionpolicies/" + name);
-        Reply binding = installed.get(Installed.ADMISSION + "validatingadmissionpolicybindings/" + name);
+        Reply policy = installed.session().read(ApiResource.ADMISSION_POLICIES.one(name));
+        Reply binding = installed.session().read(ApiResource.POLICY_BINDINGS.one(name));
         String what = "The admission policy " + name;
         if (policy.notFound()
                 || binding.notFound()

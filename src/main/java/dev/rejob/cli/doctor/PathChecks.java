@@ -1,5 +1,6 @@
 package dev.rejob.cli.doctor;
 
+import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.doctor.Diagnosis.Level;
 import dev.rejob.cli.doctor.Diagnosis.Topic;
 import dev.rejob.core.decision.DoctorProbe;
@@ -83,7 +84,7 @@ record PathChecks(Installed installed, Probes probes) {
         String remedy = echo.detail().contains("x509") || echo.detail().contains("tls:")
                 ? "The API server does not trust the webhook's certificate. Make the caBundle that of its issuer."
                 : "Check that Rejob runs, that the API server can reach it (chart values ports.https, hostNetwork and networkPolicy), and the selectors of "
-                        + Registration.NAME + ". The API server logs each call that fails.";
+                        + Installation.REGISTRATION + ". The API server logs each call that fails.";
         return Diagnosis.failed(
                 Topic.PATH,
                 probe + " got no answer from Rejob" + (echo.detail().isEmpty() ? "." : ": " + echo.detail()),
@@ -120,7 +121,8 @@ record PathChecks(Installed installed, Probes probes) {
                             Topic.CALLER,
                             "Rejob cannot tell that requests come from the API server, so it refuses changes and skips nothing."
                                     + (secret.orElse(true) ? "" : " The registration has no path secret."),
-                            "The controller writes the secret within seconds, if it may patch " + Registration.NAME
+                            "The controller writes the secret within seconds, if it may patch "
+                                    + Installation.REGISTRATION
                                     + " and nothing erases it again. With a client certificate, check the chart values under callerCheck."));
         }
         String means = secret.map(has -> has ? ", which has the path secret" : " by its client certificate")

@@ -19,6 +19,7 @@ import dev.rejob.core.policy.Rule;
 import dev.rejob.core.policy.RunMode;
 import dev.rejob.core.policy.Spelling;
 import dev.rejob.core.policy.Subject;
+import dev.rejob.kube.ApiResource;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -98,7 +99,8 @@ record PolicyChecks(Installed installed, Probes probes) {
                 .registration()
                 .flatMap(registration -> registration.condition(Registration.GUARD, "keep-or-protect"));
         Optional<String> once = Json.items(installed
-                        .get(Installed.ADMISSION + "validatingadmissionpolicies/rejob-guard-once")
+                        .session()
+                        .read(ApiResource.ADMISSION_POLICIES.one("rejob-guard-once"))
                         .body()
                         .at("/spec/variables"))
                 .filter(variable -> Json.text(variable.path("name")).equals("run"))
@@ -147,7 +149,7 @@ record PolicyChecks(Installed installed, Probes probes) {
         if (policy.rules().isEmpty()) {
             return List.of();
         }
-        if (!session.may("list", "jobs.batch", "")) {
+        if (!session.may("list", ApiResource.JOBS, "")) {
             return List.of(Diagnosis.forbidden(
                     Topic.POLICY, "list the Jobs of all namespaces, to see whether each rule matches one"));
         }

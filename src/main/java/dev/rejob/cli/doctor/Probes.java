@@ -8,8 +8,10 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Keys;
 import dev.rejob.core.policy.RunMode;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.ClusterException;
+import dev.rejob.kube.Jobs;
 import dev.rejob.kube.Reply;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,12 +39,12 @@ record Probes(String namespace, Optional<Echo> create, Optional<Echo> update, St
         String namespace = pinned || installed.covers(session.namespace()) ? session.namespace() : covered(installed);
         Optional<Echo> create =
                 installed.firstRelease() ? Optional.empty() : Optional.of(tryCreate(session, namespace));
-        if (!session.may("list", "jobs.batch", namespace) || !session.may("patch", "jobs.batch", namespace)) {
+        if (!session.may("list", ApiResource.JOBS, namespace) || !session.may("patch", ApiResource.JOBS, namespace)) {
             return new Probes(
                     namespace, create, Optional.empty(), "you may not list and patch Jobs in namespace " + namespace);
         }
-        List<Job> candidates = jobs(session, Call.path("/apis/batch/v1/namespaces/%s/jobs", namespace));
-        if (candidates.isEmpty() && !pinned && session.may("list", "jobs.batch", "")) {
+        List<Job> candidates = jobs(session, namespace);
+        if (candidates.isEmpty() && !pinned && session.may("list", ApiResource.JOBS, "")) {
             List<Job> elsewhere = new ArrayList<>();
             session.jobs().forEachMetadata("", Session.deadline(), job -> {
                 if (elsewhere.size() < CANDIDATES && installed.covers(job.namespace()) && !job.terminating()) {
@@ -87,7 +89,7 @@ record Probes(String namespace, Optional<Echo> create, Optional<Echo> update, St
         }
         Reply listed = installed
                 .session()
-                .send(Call.get("/api/v1/namespaces").itemMetadataOnly().with("limit", "250"));
+                .send(Call.get(ApiResource.NAMESPACES.all()).itemMetadataOnly().with("limit", "250"));
         return Json.items(listed.body().path("items"))
                 .map(item -> Json.text(item.at("/metadata/name")))
                 .filter(installed::covers)
@@ -95,8 +97,10 @@ record Probes(String namespace, Optional<Echo> create, Optional<Echo> update, St
                 .orElse("default");
     }
 
-    private static List<Job> jobs(Session session, String path) {
-        JsonNode page = session.send(Call.get(path).itemMetadataOnly().with("limit", String.valueOf(CANDIDATES)))
+    private static List<Job> jobs(Session session, String namespace) {
+        JsonNode page = session.send(Call.get(ApiResource.JOBS.in(namespace))
+                        .itemMetadataOnly()
+                        .with("limit", String.valueOf(CANDIDATES)))
                 .orThrow();
         return Json.items(page.path("items"))
                 .map(item -> new Job((ObjectNode) item))
@@ -130,9 +134,11 @@ record Probes(String namespace, Optional<Echo> create, Optional<Echo> update, St
                 .put(DoctorProbe.ANNOTATION, "true")
                 .put(Keys.RERUN, nonce);
         Json.objectAt(patch, "spec", "template", "spec").put("subdomain", nonce);
-        String path = Call.path("/apis/batch/v1/namespaces/%s/jobs/%s", job.namespace(), job.name());
+
         return echo(
-                job, () -> session.send(Call.mergePatch(path, patch).about(job).dryRun()));
+                job,
+                () -> session.send(
+                        Call.mergePatch(Jobs.path(job), patch).about(job).dryRun()));
     }
 
     /** The API server has answered other calls, so it is a webhook that keeps it from answering this one. */

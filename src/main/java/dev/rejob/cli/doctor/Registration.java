@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** Rejob's MutatingWebhookConfiguration. */
 record Registration(JsonNode json) {
-    static final String NAME = "zzz-rejob";
+
     static final String UPDATES = "jobs.rejob.dev";
     static final String CREATES = "runs-jobs.rejob.dev";
     static final String LABELLED_CREATES = "runs-namespaces.rejob.dev";

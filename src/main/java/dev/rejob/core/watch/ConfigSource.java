@@ -9,10 +9,6 @@ public record ConfigSource(Kind kind, String namespace, String name) {
         CONFIGMAP,
         SECRET;
 
-        public String resource() {
-            return this + "s";
-        }
-
         @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.decision.WaitingDeploy;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Attempts;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
@@ -161,10 +162,10 @@ public final class Records {
     }
 
     private String collection() {
-        return Call.path("/api/v1/namespaces/%s/secrets", namespace);
+        return ApiResource.SECRETS.in(namespace);
     }
 
     private String path(String id) {
-        return Call.path("/api/v1/namespaces/%s/secrets/%s", namespace, id);
+        return ApiResource.SECRETS.one(namespace, id);
     }
 }
