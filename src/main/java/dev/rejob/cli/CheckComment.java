@@ -52,9 +52,7 @@ record CheckComment(CheckReport report) {
     private static List<String> details(Forecast forecast) {
         PredictedAction predicted = forecast.predicted();
         List<String> lines = new ArrayList<>(predicted.reason().lines().toList());
-        predicted.diff().map(Terminal::lines).orElse(List.of()).stream()
-                .map(line -> line.replaceFirst("^ {2}", ""))
-                .forEach(lines::add);
+        predicted.diff().map(Terminal::lines).ifPresent(lines::addAll);
         predicted.remedy().lines().forEach(lines::add);
         forecast.trial().map(CheckReport::audit).ifPresent(lines::add);
         forecast.warnings().forEach(warning -> lines.add("Warning: " + warning));

@@ -2,6 +2,7 @@ package dev.rejob.cli;
 
 import dev.rejob.cli.access.Session;
 import dev.rejob.config.yaml.InputException;
+import dev.rejob.core.decision.Advice;
 import dev.rejob.core.diff.Text;
 import dev.rejob.runs.JobRuns;
 import java.util.concurrent.Callable;
@@ -52,9 +53,9 @@ final class ForgetCommand implements Callable<Integer> {
             stored.memory()
                     .latest()
                     .flatMap(run -> session.jobs().get(session.namespace(), run.job(), Session.deadline()))
-                    .ifPresent(job -> session.note("Job " + job
-                            + " still exists, and deploying it unchanged creates nothing. To run it now:  rejob rerun -n "
-                            + job.namespace() + " " + job.name()));
+                    .ifPresent(job -> session.note(
+                            "Job " + job + " still exists, and deploying it unchanged creates nothing. To run it now:  "
+                                    + Advice.rejob("rerun", job)));
             terminal.notes(session.notes());
         }
         return 0;

@@ -2,8 +2,8 @@ package dev.rejob.cli;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.rejob.cli.Terminal.Style;
 import dev.rejob.cli.check.manifest.ServerDefaults;
+import dev.rejob.core.decision.Advice;
 import dev.rejob.core.diff.Diff;
 import dev.rejob.core.diff.Redactor;
 import dev.rejob.core.diff.Text;
@@ -14,12 +14,11 @@ import dev.rejob.core.job.Pod;
 import dev.rejob.core.job.SkipMark;
 import dev.rejob.swap.history.RecordHeader;
 import dev.rejob.swap.history.SwapRecord;
-import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * One swap, as {@code rejob history} shows it.
@@ -30,14 +29,10 @@ record HistoryEntry(RecordHeader header, Optional<SwapRecord> content) {
     private static final int MESSAGE_LINES = 10;
 
     void print(Terminal terminal, Instant now, String recordArguments) {
-        String heading =
-                Text.plain("Job %s/%s %s by %s".formatted(header.namespace(), header.job(), deed(), header.user()));
-        terminal.out()
-                .printf(
-                        "%s, %s (%s ago)%n",
-                        terminal.paint(Style.BOLD, heading),
-                        header.time().truncatedTo(ChronoUnit.SECONDS),
-                        Text.age(Duration.between(header.time(), now)));
+        terminal.heading(
+                "Job %s/%s %s by %s".formatted(header.namespace(), header.job(), deed(), header.user()),
+                header.time(),
+                now);
         terminal.indented(Text.plain("Cause: %s. Record: %s.".formatted(header.cause(), header.id())));
         if (!header.failure().isEmpty()) {
             String deed = header.state() == RecordHeader.State.DONE ? "was created late: " : "was not created: ";
@@ -45,13 +40,13 @@ record HistoryEntry(RecordHeader header, Optional<SwapRecord> content) {
         }
         content.ifPresentOrElse(
                 record -> print(record, terminal), () -> terminal.indented("The record's content cannot be read."));
-        String job = " -n " + Text.shellWord(header.namespace()) + " " + Text.shellWord(header.job()) + recordArguments;
+        UnaryOperator<String> command = verb -> Advice.rejob(verb, header.namespace(), header.job()) + recordArguments;
         if (header.outstanding()) {
-            terminal.indented("If the Job is missing:  rejob restore" + job);
-            terminal.indented("If it is not wanted:    rejob dismiss" + job);
+            terminal.indented("If the Job is missing:  " + command.apply("restore"));
+            terminal.indented("If it is not wanted:    " + command.apply("dismiss"));
         } else if (header.state() == RecordHeader.State.DISMISSED) {
-            terminal.indented("Dismissed. To have the Job back all the same:  rejob restore" + job + " --record "
-                    + Text.shellWord(header.id()));
+            terminal.indented("Dismissed. To have the Job back all the same:  " + command.apply("restore")
+                    + " --record " + Text.shellWord(header.id()));
         }
         terminal.out().println();
     }
@@ -69,8 +64,8 @@ record HistoryEntry(RecordHeader header, Optional<SwapRecord> content) {
                         Text.plain("  pod " + pod.name() + ": " + word(pod.state()) + inBrackets(pod.reason())));
             }
             for (Pod.Exit exit : pod.exits()) {
-                terminal.indented(Text.plain("  pod %s, container %s: exit code %d%s"
-                        .formatted(pod.name(), exit.container(), exit.code(), inBrackets(exit.reason()))));
+                terminal.indented(
+                        Text.plain("  pod " + pod.name() + ", " + exit(exit.container(), exit.code(), exit.reason())));
                 List<String> lines = redactor.message(exit.message()).lines().toList();
                 lines.stream().limit(MESSAGE_LINES).forEach(line -> terminal.indented("    | " + Text.plain(line)));
                 if (lines.size() > MESSAGE_LINES) {
@@ -144,14 +139,15 @@ record HistoryEntry(RecordHeader header, Optional<SwapRecord> content) {
     }
 
     private static Optional<String> failure(SwapRecord record) {
-        return Json.items(record.old().status().path("conditions"))
-                .filter(condition -> Json.text(condition.path("type")).startsWith("Fail"))
-                .map(condition -> Text.clip(Json.text(condition.path("reason")), 80))
-                .findFirst();
+        return record.old().failureReason().map(reason -> Text.clip(reason, 80));
     }
 
     private static String word(Pod.State state) {
         return state.name().toLowerCase(Locale.ROOT);
+    }
+
+    static String exit(String container, int code, String reason) {
+        return "container " + container + ": exit code " + code + inBrackets(reason);
     }
 
     private static String inBrackets(String reason) {

@@ -1,7 +1,7 @@
 package dev.rejob.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.access.Installation;
+import dev.rejob.core.decision.Advice;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Keys;
 import dev.rejob.core.policy.Mode;
@@ -27,21 +27,9 @@ record IdleSettings(Job job, Settings settings, Installation installation) {
                             "on a Job that has a controller")
                     .toList();
         }
-        return Stream.of(misplaced(), overridden(), outOfContext(), unsupported())
+        return Stream.of(Advice.misplacedSettings(job), overridden(), outOfContext(), unsupported())
                 .flatMap(Function.identity())
                 .toList();
-    }
-
-    private Stream<String> misplaced() {
-        JsonNode pod = job.spec().at("/template/metadata");
-        return Keys.ALL.stream()
-                .flatMap(key -> when(
-                        !annotated(key)
-                                && (job.labels().containsKey(key)
-                                        || pod.path("labels").has(key)
-                                        || pod.path("annotations").has(key)),
-                        key,
-                        "where it is. Put it in the Job's own metadata.annotations"));
     }
 
     /** An annotation comes before everything but an enforced rule. */

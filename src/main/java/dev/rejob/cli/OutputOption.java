@@ -72,6 +72,6 @@ final class OutputOption {
 
     static void put(ObjectNode target, Optional<Diff> diff) {
         ArrayNode lines = target.putArray("diff");
-        diff.map(Terminal::lines).orElse(List.of()).forEach(line -> lines.add(line.replaceFirst("^ {2}", "")));
+        diff.map(Terminal::lines).orElse(List.of()).forEach(lines::add);
     }
 }

@@ -4,6 +4,7 @@ import dev.rejob.cli.access.Discovery;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.access.Session;
 import dev.rejob.config.yaml.InputException;
+import dev.rejob.core.decision.Advice;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.Safeguards;
 import dev.rejob.core.diff.Text;
@@ -203,14 +204,12 @@ final class RerunCommand implements Callable<Integer> {
         } else if (result instanceof Swap.Stopped stopped) {
             throw untouched(old, stopped.obstacle().cause());
         } else if (result instanceof Swap.Unfinished unfinished) {
-            throw new Refusal(
-                    "Job %s may have been deleted, and was not created again: %s%nTo bring it back:  rejob restore -n %s %s%s"
-                            .formatted(
-                                    old,
-                                    Text.clip(unfinished.cause(), 600),
-                                    old.namespace(),
-                                    name,
-                                    options.records.asArguments()));
+            throw new Refusal("Job %s may have been deleted, and was not created again: %s%nTo bring it back:  %s%s"
+                    .formatted(
+                            old,
+                            Text.clip(unfinished.cause(), 600),
+                            Advice.rejob("restore", old),
+                            options.records.asArguments()));
         } else {
             throw new Refusal(
                     "Someone else changed or replaced Job " + old + " at the same moment. Look at it, then try again.");

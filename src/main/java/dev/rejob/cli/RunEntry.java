@@ -7,7 +7,6 @@ import dev.rejob.core.job.Json;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunRequest;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
@@ -20,12 +19,7 @@ record RunEntry(RunKey key, RecordedRun run) {
                         key.namespace(),
                         run.job().isEmpty() ? key.key() : run.job(),
                         request.user().isEmpty() ? "" : " for " + request.user());
-        terminal.out()
-                .printf(
-                        "%s, %s (%s ago)%n",
-                        terminal.paint(Terminal.Style.BOLD, Text.plain(heading)),
-                        run.time(),
-                        Text.age(Duration.between(run.time(), now)));
+        terminal.heading(heading, run.time(), now);
         String facts = sentence("Cause", request.cause())
                 + sentence("Key", key.key().equals(run.job()) ? "" : key.key())
                 + sentence("Image", request.image());
@@ -35,11 +29,8 @@ record RunEntry(RunKey key, RecordedRun run) {
                 + (run.outcome().open() ? "" : " at " + run.result().time().truncatedTo(ChronoUnit.SECONDS)) + ".");
         run.result()
                 .exits()
-                .forEach(exit -> terminal.indented(Text.plain("  container %s: exit code %d%s"
-                        .formatted(
-                                exit.container(),
-                                exit.code(),
-                                exit.reason().isEmpty() ? "" : " (" + exit.reason() + ")"))));
+                .forEach(exit -> terminal.indented(
+                        Text.plain("  " + HistoryEntry.exit(exit.container(), exit.code(), exit.reason()))));
         terminal.out().println();
     }
 

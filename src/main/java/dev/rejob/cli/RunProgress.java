@@ -4,11 +4,11 @@ import dev.rejob.cli.access.Session;
 import dev.rejob.core.diff.Redactor;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.run.RunResult;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.ClusterException;
+import dev.rejob.kube.Deadline;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -52,8 +52,10 @@ final class RunProgress {
         while (state.open()) {
             Duration left = timeout.map(limit -> limit.minus(elapsed())).orElse(LONGEST_PAUSE);
             if (left.isNegative()
-                    || !pause(Collections.min(List.of(
-                            left, LONGEST_PAUSE, SHORTEST_PAUSE.plus(elapsed().dividedBy(20)))))) {
+                    || !Deadline.pause(Collections.min(List.of(
+                            left.plusMillis(1),
+                            LONGEST_PAUSE,
+                            SHORTEST_PAUSE.plus(elapsed().dividedBy(20)))))) {
                 break;
             }
             state = look();
@@ -139,9 +141,7 @@ final class RunProgress {
 
     private String failure(Job job) {
         Redactor redactor = new Redactor(job);
-        Stream<String> reason = Json.items(job.status().path("conditions"))
-                .filter(condition -> Json.text(condition.path("type")).equals("Failed"))
-                .map(condition -> "Reason: " + Text.clip(Json.text(condition.path("reason")), 60));
+        Stream<String> reason = job.failureReason().map(word -> "Reason: " + Text.clip(word, 60)).stream();
         Stream<String> exits = pods.stream()
                 .flatMap(pod -> pod.exits().stream())
                 .filter(exit -> exit.code() != 0)
@@ -169,15 +169,5 @@ final class RunProgress {
 
     private Duration elapsed() {
         return Duration.between(start, Instant.now());
-    }
-
-    private static boolean pause(Duration time) {
-        try {
-            Thread.sleep(time.toMillis() + 1);
-            return true;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return false;
-        }
     }
 }

@@ -3,18 +3,18 @@ package dev.rejob.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rejob.cli.access.TerminalDevice;
 import dev.rejob.core.diff.Diff;
 import dev.rejob.core.diff.DiffText;
 import dev.rejob.core.diff.Text;
-import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import picocli.CommandLine;
 
 /** The standard streams of one run. */
 record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean colour) {
@@ -42,17 +42,7 @@ record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean colour
                 System.in,
                 new PrintWriter(System.out, false, UTF_8),
                 new PrintWriter(System.err, true, UTF_8),
-                !declined && writesToTerminal());
-    }
-
-    /** {@code System.console()} also wants standard input to be a terminal, which it is not in {@code ... | rejob check -}. */
-    private static boolean writesToTerminal() {
-        try {
-            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/1")).toString();
-            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
-        } catch (IOException notLinux) {
-            return CommandLine.Help.Ansi.AUTO.enabled();
-        }
+                !declined && TerminalDevice.isOutput());
     }
 
     String paint(Style style, String text) {
@@ -71,7 +61,7 @@ record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean colour
     void print(Diff diff) {
         for (String line : lines(diff)) {
             String text = line.stripLeading();
-            String indented = line.startsWith(" ") ? line : "  " + line;
+            String indented = "  " + line;
             if (text.startsWith("+ ") || text.startsWith("- ")) {
                 out.println(paint(text.startsWith("+") ? Style.GREEN : Style.RED, indented));
             } else {
@@ -81,7 +71,14 @@ record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean colour
     }
 
     static List<String> lines(Diff diff) {
-        return new DiffText(diff).block(Integer.MAX_VALUE).lines().toList();
+        return new DiffText(diff).lines(Integer.MAX_VALUE);
+    }
+
+    /** Opens an entry of the history. */
+    void heading(String text, Instant time, Instant now) {
+        out.printf(
+                "%s, %s (%s ago)%n",
+                paint(Style.BOLD, text), time.truncatedTo(ChronoUnit.SECONDS), Text.age(Duration.between(time, now)));
     }
 
     void indented(String text) {

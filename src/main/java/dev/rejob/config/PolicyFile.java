@@ -3,6 +3,7 @@ package dev.rejob.config;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.config.yaml.InputFile;
 import dev.rejob.core.policy.Policy;
+import dev.rejob.kube.Deadline;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -40,7 +41,7 @@ public final class PolicyFile {
     }
 
     public static PolicyFile open(Path path, MeterRegistry meters) throws InputException {
-        return new PolicyFile(path, meters, PolicyFile::pause);
+        return new PolicyFile(path, meters, () -> Deadline.pause(SETTLE));
     }
 
     PolicyFile(Path path, MeterRegistry meters, Runnable settle) throws InputException {
@@ -106,13 +107,5 @@ public final class PolicyFile {
                 .description("Changes of the policy file, by whether they took effect")
                 .tag("result", result)
                 .register(meters);
-    }
-
-    private static void pause() {
-        try {
-            Thread.sleep(SETTLE.toMillis());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
     }
 }

@@ -1,22 +1,19 @@
 package dev.rejob.configwatch;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.rejob.core.job.Json;
 import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.DigestKey;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.ClusterException;
-import java.security.SecureRandom;
-import java.util.Base64;
+import dev.rejob.kube.KeySecret;
 import java.util.Optional;
 
 /** The key of the digests, in a Secret. While none can be stored, one in memory stands in, so that changes are seen. */
 final class KeyKeeper {
-    private static final String FIELD = "key-v1";
 
     private final WatchApi api;
-    private byte[] candidate = random();
+    private byte[] candidate = KeySecret.newKey();
 
     /** @param refusal why the key is not stored */
     record Kept(DigestKey key, Optional<String> refusal) {}
@@ -33,8 +30,7 @@ final class KeyKeeper {
         if (stored.isPresent()) {
             return kept(stored.get());
         }
-        ObjectNode secret = setup.owned(WatchApi.NAME).put("immutable", true);
-        secret.putObject("data").put(FIELD, Base64.getEncoder().encodeToString(candidate));
+        ObjectNode secret = KeySecret.fill(setup.owned(WatchApi.NAME), candidate);
         try {
             api.send(Call.post(ApiResource.SECRETS.in(source.namespace()), secret))
                     .orThrow();
@@ -45,19 +41,9 @@ final class KeyKeeper {
     }
 
     private Kept kept(ObjectNode secret) {
-        byte[] key = Base64.getDecoder().decode(Json.text(secret.path("data").path(FIELD)));
-        if (key.length < DigestKey.BYTES) {
-            throw new ClusterException("the Secret %s has no %s of %d bytes. Delete it to have a new one made."
-                    .formatted(WatchApi.NAME, FIELD, DigestKey.BYTES));
-        }
+        DigestKey key = KeySecret.keyIn(secret);
         // Whoever deletes the Secret wants another key, not this one again.
-        candidate = random();
-        return new Kept(new DigestKey(key), Optional.empty());
-    }
-
-    private static byte[] random() {
-        byte[] bytes = new byte[DigestKey.BYTES];
-        new SecureRandom().nextBytes(bytes);
-        return bytes;
+        candidate = KeySecret.newKey();
+        return new Kept(key, Optional.empty());
     }
 }

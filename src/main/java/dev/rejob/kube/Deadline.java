@@ -80,7 +80,7 @@ public final class Deadline {
     }
 
     /** Returns false if the thread was interrupted. */
-    static boolean pause(Duration time) {
+    public static boolean pause(Duration time) {
         try {
             Thread.sleep(time.toMillis());
             return true;

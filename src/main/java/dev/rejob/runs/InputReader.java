@@ -1,6 +1,5 @@
 package dev.rejob.runs;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.diff.Outline;
 import dev.rejob.core.job.Job;
@@ -17,11 +16,10 @@ import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
+import dev.rejob.kube.KeySecret;
 import dev.rejob.kube.Reply;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,7 +30,6 @@ import org.jboss.logging.Logger;
 final class InputReader {
     private static final Logger LOG = Logger.getLogger(InputReader.class);
     private static final String SECRET = "rejob-run-key";
-    private static final String FIELD = "key-v1";
 
     /** After the Secret is replaced, replicas disagree for no longer than this. */
     private static final Duration TRUSTED = Duration.ofSeconds(2);
@@ -41,7 +38,7 @@ final class InputReader {
 
     private final Cluster cluster;
     private final String secrets;
-    private volatile Held held = new Held(new DigestKey(random()), Instant.MIN);
+    private volatile Held held = new Held(new DigestKey(KeySecret.newKey()), Instant.MIN);
 
     InputReader(Cluster cluster, String home) {
         this.cluster = cluster;
@@ -85,10 +82,10 @@ final class InputReader {
                 Optional<ObjectNode> secret =
                         cluster.send(Call.get(secrets + "/" + SECRET), deadline).found();
                 if (secret.isEmpty() && readOnly) {
-                    return new DigestKey(random());
+                    return new DigestKey(KeySecret.newKey());
                 }
                 held = new Held(
-                        keyIn(secret.orElseGet(() -> create(deadline))),
+                        KeySecret.keyIn(secret.orElseGet(() -> create(deadline))),
                         deadline.now().plus(TRUSTED));
             } catch (ClusterException e) {
                 LOG.warnf("Unchanged Jobs may run again, as the Secret %s cannot be used: %s", SECRET, e.getMessage());
@@ -98,24 +95,10 @@ final class InputReader {
     }
 
     private ObjectNode create(Deadline deadline) {
-        ObjectNode secret = Json.object().put("immutable", true);
+        ObjectNode secret = Json.object();
         secret.putObject("metadata").put("name", SECRET);
-        secret.putObject("data").put(FIELD, Base64.getEncoder().encodeToString(random()));
-        Reply reply = cluster.send(Call.post(secrets, secret), deadline);
+
+        Reply reply = cluster.send(Call.post(secrets, KeySecret.fill(secret, KeySecret.newKey())), deadline);
         return (reply.conflict() ? cluster.send(Call.get(secrets + "/" + SECRET), deadline) : reply).orThrow();
-    }
-
-    private static DigestKey keyIn(JsonNode secret) {
-        byte[] key = Base64.getDecoder().decode(Json.text(secret.path("data").path(FIELD)));
-        if (key.length < DigestKey.BYTES) {
-            throw new ClusterException("it has no " + FIELD + ". Delete it to have a new one made.");
-        }
-        return new DigestKey(key);
-    }
-
-    private static byte[] random() {
-        byte[] bytes = new byte[DigestKey.BYTES];
-        new SecureRandom().nextBytes(bytes);
-        return bytes;
     }
 }

@@ -116,11 +116,7 @@ final class SwapRecorder implements SwapWitness {
     }
 
     private RunRequest request(RunPage page, Swap.Plan plan, Tracking tracking) {
-        Optional<List<String>> changes = finding.map(found -> new DiffText(found.diff())
-                .block(DIFF_LENGTH)
-                .lines()
-                .map(line -> line.replaceFirst("^ {2}", ""))
-                .toList());
+        Optional<List<String>> changes = finding.map(found -> new DiffText(found.diff()).lines(DIFF_LENGTH));
         String cause = token().map(token -> token + ", ").orElse("") + plan.cause();
         return page.request(plan.ticket().record(), plan.fresh(), tracking, plan.user(), cause, changes);
     }

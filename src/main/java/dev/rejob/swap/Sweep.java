@@ -1,6 +1,7 @@
 package dev.rejob.swap;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rejob.core.decision.Advice;
 import dev.rejob.core.diff.Change;
 import dev.rejob.core.diff.Diff;
 import dev.rejob.core.diff.Text;
@@ -134,14 +135,13 @@ public final class Sweep {
     private void report(RecordHeader record, Deadline deadline) {
         String message =
                 ("The Job was deleted for a change by %s, and its replacement was not created%s. Deploy again, or run:"
-                                + " rejob restore -n %3$s %4$s (record %5$s)."
-                                + " If it is not wanted back: rejob dismiss -n %3$s %4$s")
+                                + " %s (record %s). If it is not wanted back: %s")
                         .formatted(
                                 Text.clip(record.user(), 120),
                                 record.failure().isEmpty() ? "" : ": " + Text.clip(record.failure(), 400),
-                                Text.shellWord(record.namespace()),
-                                Text.shellWord(record.job()),
-                                record.id());
+                                Advice.rejob("restore", record.namespace(), record.job()),
+                                record.id(),
+                                Advice.rejob("dismiss", record.namespace(), record.job()));
         LOG.warn(message);
         events.emit(
                 Events.About.job(record.namespace(), record.job(), record.oldUid()),

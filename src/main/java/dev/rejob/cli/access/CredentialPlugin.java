@@ -14,7 +14,6 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -108,9 +107,9 @@ record CredentialPlugin(JsonNode exec, Path folder, ObjectNode cluster) {
         String mode = Json.text(exec.path("interactiveMode"));
         return switch (mode) {
             case "Never" -> false;
-            case "", "IfAvailable" -> readsFromTerminal();
+            case "", "IfAvailable" -> TerminalDevice.isInput();
             case "Always" -> {
-                if (!readsFromTerminal()) {
+                if (!TerminalDevice.isInput()) {
                     throw failure("has interactiveMode Always, and standard input is not a terminal.");
                 }
                 yield true;
@@ -118,17 +117,6 @@ record CredentialPlugin(JsonNode exec, Path folder, ObjectNode cluster) {
             default ->
                 throw failure("has interactiveMode " + Spelling.quote(mode) + ". Use Never, IfAvailable or Always.");
         };
-    }
-
-    /** {@code System.console()} also wants standard output to be a terminal. */
-    @SuppressWarnings("SystemConsoleNull")
-    private static boolean readsFromTerminal() {
-        try {
-            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/0")).toString();
-            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
-        } catch (IOException notLinux) {
-            return System.console() != null;
-        }
     }
 
     private Credential credential(String answer, String version) {

@@ -102,8 +102,7 @@ record HelmRules(
                     predicted.diff(),
                     new Obstacle(
                             "The Job has failed and would stay so, and Helm would wait for it to succeed.",
-                            "To run it again:  rejob rerun -n " + Text.shellWord(job.namespace()) + " "
-                                    + Text.shellWord(job.name()) + "\nThen deploy again.")));
+                            "To run it again:  " + Advice.rejob("rerun", job) + "\nThen deploy again.")));
         }
         if (hook.isPresent() || !waitsForJobs || !vanishes(action)) {
             return Optional.empty();

@@ -61,7 +61,9 @@ public final class RunningJobs {
                 progress.accept("Waiting for " + describe(left) + " to end" + waited + ".");
                 remind = deadline.now().plus(REMINDER);
             }
-            pause();
+            if (!Deadline.pause(PAUSE)) {
+                throw new ClusterException("the wait was interrupted");
+            }
             left = running(left);
         }
         return left;
@@ -89,14 +91,5 @@ public final class RunningJobs {
                 : List.of();
         return Safeguards.running(job, pods)
                 || (job.phase() == Job.Phase.ACTIVE && pods.stream().noneMatch(pod -> pod.state() == Pod.State.STUCK));
-    }
-
-    private static void pause() {
-        try {
-            Thread.sleep(PAUSE.toMillis());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new ClusterException("the wait was interrupted");
-        }
     }
 }

@@ -1,6 +1,5 @@
 package dev.rejob.cli.check;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.check.manifest.Hook;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.core.decision.Advice;
@@ -46,7 +45,7 @@ record Warnings(Manifest source, Job job, Optional<Job> live, Optional<Hook> hoo
     List<String> in(Configuration deploy) {
         return Stream.of(
                         typos(),
-                        misplacedSettings(),
+                        Advice.misplacedSettings(job),
                         ttl(),
                         guardedHook(),
                         failed(),
@@ -60,16 +59,6 @@ record Warnings(Manifest source, Job job, Optional<Job> live, Optional<Hook> hoo
         // A refusal has named them already.
         return Stream.concat(
                 action == Action.REFUSE ? Stream.empty() : settings.problems().stream(), settings.warnings().stream());
-    }
-
-    private Stream<String> misplacedSettings() {
-        JsonNode pod = job.spec().at("/template/metadata");
-        return Keys.ALL.stream()
-                .filter(key -> job.annotation(key).isEmpty())
-                .filter(key -> job.labels().containsKey(key)
-                        || pod.path("labels").has(key)
-                        || pod.path("annotations").has(key))
-                .map(key -> key + " has no effect where it is. Put it in the Job's own metadata.annotations.");
     }
 
     private Stream<String> ttl() {
@@ -90,9 +79,8 @@ record Warnings(Manifest source, Job job, Optional<Job> live, Optional<Hook> hoo
                 action.stays()
                         && live.filter(existing -> existing.phase() == Job.Phase.FAILED)
                                 .isPresent(),
-                "The Job has failed, and this deploy would succeed without running it again. To run it again:  rejob rerun -n "
-                        + Text.shellWord(job.namespace()) + " " + Text.shellWord(job.name())
-                        + (runsOnce() ? " --force" : ""));
+                "The Job has failed, and this deploy would succeed without running it again. To run it again:  "
+                        + Advice.rejob("rerun", job) + (runsOnce() ? " --force" : ""));
     }
 
     private Stream<String> staleExport() {

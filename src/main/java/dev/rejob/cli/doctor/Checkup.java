@@ -6,6 +6,7 @@ import dev.rejob.cli.access.Session;
 import dev.rejob.cli.doctor.Diagnosis.Level;
 import dev.rejob.cli.doctor.Diagnosis.Topic;
 import dev.rejob.config.yaml.InputException;
+import dev.rejob.core.decision.Advice;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Json;
 import dev.rejob.kube.ApiResource;
@@ -122,7 +123,7 @@ public record Checkup(List<Diagnosis> diagnoses, boolean proven) {
 
     private static Diagnosis unfinished(RecordHeader record, boolean elsewhere, Instant now) {
         String job = "Job " + record.namespace() + "/" + record.job();
-        String arguments = "-n " + Text.shellWord(record.namespace()) + " " + Text.shellWord(record.job());
+
         String ago = Text.age(Duration.between(record.time(), now)) + " ago";
         if (record.state() == RecordHeader.State.INTERRUPTING) {
             return Diagnosis.warning(
@@ -136,7 +137,7 @@ public record Checkup(List<Diagnosis> diagnoses, boolean proven) {
                 job + (record.state() == RecordHeader.State.UNFINISHED ? " is" : " may be") + " missing: its swap of "
                         + ago + " did not finish"
                         + (record.failure().isEmpty() ? "." : ": " + Text.clip(record.failure(), 300)),
-                "Deploy again, or run:  rejob restore " + arguments + "  If it is not wanted back:  rejob dismiss "
-                        + arguments);
+                "Deploy again, or run:  " + Advice.rejob("restore", record.namespace(), record.job())
+                        + "  If it is not wanted back:  " + Advice.rejob("dismiss", record.namespace(), record.job()));
     }
 }

@@ -2,6 +2,7 @@ package dev.rejob.core.decision;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.rejob.core.diff.Change;
 import dev.rejob.core.diff.Diff;
@@ -15,6 +16,7 @@ import dev.rejob.core.policy.RunMode;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RunKey;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Commands that work when pasted into a shell, and lines that do in a manifest. */
 public final class Advice {
@@ -108,11 +110,26 @@ public final class Advice {
     }
 
     public static String forget(RunKey key) {
-        return "rejob forget -n " + Text.shellWord(key.namespace()) + " " + Text.shellWord(key.key());
+        return rejob("forget", key.namespace(), key.key());
     }
 
-    public static String restore(String namespace, String job) {
-        return "rejob restore -n " + Text.shellWord(namespace) + " " + Text.shellWord(job);
+    public static String rejob(String command, Job job) {
+        return rejob(command, job.namespace(), job.name());
+    }
+
+    public static String rejob(String command, String namespace, String name) {
+        return "rejob " + command + " -n " + Text.shellWord(namespace) + " " + Text.shellWord(name);
+    }
+
+    /** A sentence for each setting that is among the Job's labels or in its pod template. */
+    public static Stream<String> misplacedSettings(Job job) {
+        JsonNode pod = job.spec().at("/template/metadata");
+        return Keys.ALL.stream()
+                .filter(key -> job.annotation(key).isEmpty())
+                .filter(key -> job.labels().containsKey(key)
+                        || pod.path("labels").has(key)
+                        || pod.path("annotations").has(key))
+                .map(key -> key + " has no effect where it is. Put it in the Job's own metadata.annotations.");
     }
 
     private static Optional<String> ignorable(Diff diff) {

@@ -200,7 +200,7 @@ public record Obstacle(String cause, String remedy) {
     public static Obstacle unfinished(Job job, String redactedCause) {
         return new Obstacle(
                 "the old Job may be gone, and the new one is not known to exist: " + quote(redactedCause),
-                "Both are backed up. Deploy again, or run:  " + Advice.restore(job.namespace(), job.name()));
+                "Both are backed up. Deploy again, or run:  " + Advice.rejob("restore", job));
     }
 
     public static Obstacle tooLarge() {

@@ -58,8 +58,7 @@ public final class Wording {
                 .withWarning("Job \"" + name()
                         + "\" may be missing: Rejob deleted it for this change, and did not get to create the new one.")
                 .withWarning("The cause: " + redactedCause)
-                .withWarning("Both Jobs are backed up. Deploy again, or run: "
-                        + Advice.restore(job.namespace(), job.name()));
+                .withWarning("Both Jobs are backed up. Deploy again, or run: " + Advice.rejob("restore", job));
     }
 
     private String untouched() {

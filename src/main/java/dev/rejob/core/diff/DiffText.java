@@ -55,6 +55,11 @@ public final class DiffText {
         return text + remark().map(remark -> remark + "\n").orElse("");
     }
 
+    /** The lines of {@link #block}, without its indent. */
+    public List<String> lines(int room) {
+        return block(room).lines().map(line -> line.replaceFirst("^ {2}", "")).toList();
+    }
+
     /** One line of at most that many characters, for a warning, an Event or a log. */
     public String summary(int room) {
         StringBuilder text = new StringBuilder();

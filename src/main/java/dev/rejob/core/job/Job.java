@@ -154,8 +154,7 @@ public record Job(ObjectNode json, boolean argumentsHidden) {
         if (condition("Complete").isPresent()) {
             return Phase.COMPLETE;
         }
-        // FailureTarget comes first, and stays alone while the pods stop.
-        if (condition("Failed").or(() -> condition("FailureTarget")).isPresent()) {
+        if (failure().isPresent()) {
             return Phase.FAILED;
         }
         return suspended() ? Phase.SUSPENDED : Phase.ACTIVE;
@@ -165,6 +164,11 @@ public record Job(ObjectNode json, boolean argumentsHidden) {
         return condition("Complete")
                 .or(() -> condition("Failed"))
                 .flatMap(c -> Json.time(c.path("lastTransitionTime")));
+    }
+
+    /** Kubernetes' word for why it failed, such as {@code BackoffLimitExceeded}. */
+    public Optional<String> failureReason() {
+        return failure().map(condition -> Json.text(condition.path("reason")));
     }
 
     public Optional<Instant> createdAt() {
@@ -217,6 +221,11 @@ public record Job(ObjectNode json, boolean argumentsHidden) {
         Json.copyField(json, copy, field);
         edit.accept(Json.objectAt(copy, field));
         return new Job(copy, argumentsHidden);
+    }
+
+    /** FailureTarget comes first, and stays alone while the pods stop. */
+    private Optional<JsonNode> failure() {
+        return condition("Failed").or(() -> condition("FailureTarget"));
     }
 
     private Optional<JsonNode> condition(String type) {
