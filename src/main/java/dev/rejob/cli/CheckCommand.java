@@ -2,12 +2,10 @@ package dev.rejob.cli;
 
 import dev.rejob.cli.access.Session;
 import dev.rejob.cli.check.DeployMethod;
-import dev.rejob.cli.check.DeployTarget;
 import dev.rejob.cli.check.DeployTool;
 import dev.rejob.cli.check.EarlierManifests;
 import dev.rejob.cli.check.Forecast;
 import dev.rejob.cli.check.Forecaster;
-import dev.rejob.cli.check.LiveCluster;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.cli.check.manifest.Manifests;
 import dev.rejob.config.yaml.InputException;
@@ -15,9 +13,7 @@ import dev.rejob.core.policy.Policy;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -87,19 +83,14 @@ final class CheckCommand implements Callable<Integer> {
     private String release = "";
 
     @Mixin
-    private final GateOptions gate = new GateOptions();
-
-    @Mixin
-    private final PolicyOption policy = new PolicyOption();
-
-    @Mixin
-    private final OutputOption output = new OutputOption();
+    private final ForecastOptions forecast;
 
     @Mixin
     private final ClusterOptions cluster = new ClusterOptions();
 
     CheckCommand(Terminal terminal) {
         this.terminal = terminal;
+        this.forecast = new ForecastOptions(terminal);
     }
 
     @Override
@@ -107,21 +98,17 @@ final class CheckCommand implements Callable<Integer> {
         if (Collections.frequency(inputs, Manifests.STANDARD_INPUT) > 1) {
             throw new InputException("standard input", "can stand for only one of OLD and NEW.");
         }
-        if (inputs.size() == 2 && gate.waits()) {
+        if (inputs.size() == 2 && forecast.waits()) {
             throw new InputException("--wait", "needs a cluster. Give the new manifests alone.");
         }
-        Optional<Policy> tried = policy.read();
-        CheckReport report = inputs.size() == 1 ? online(tried) : offline(tried.orElse(Policy.NONE));
-        report.print(terminal, output);
-        return gate.exitStatus(report, terminal);
+        Optional<Policy> tried = forecast.policy.read();
+        return forecast.conclude(inputs.size() == 1 ? online(tried) : offline(tried.orElse(Policy.NONE)));
     }
 
     private CheckReport online(Optional<Policy> tried) throws InputException, Refusal {
         List<Manifest> manifests = read(inputs.get(0));
         try (Session session = cluster.open()) {
-            DeployTarget target =
-                    new LiveCluster(session, cluster.discover(session).installation(tried), tried.isPresent());
-            return gate.forecast(session, target, new Forecaster(target, manifests, method()), terminal);
+            return forecast.online(session, cluster.discover(session), tried, manifests, method());
         }
     }
 
@@ -142,23 +129,14 @@ final class CheckCommand implements Callable<Integer> {
     }
 
     private DeployMethod method() {
-        Set<DeployMethod.Flag> flags = EnumSet.noneOf(DeployMethod.Flag.class);
-        Map.of(
-                        DeployMethod.Flag.REPLACE,
-                        replace,
-                        DeployMethod.Flag.FORCE,
-                        force,
-                        DeployMethod.Flag.FORCE_CONFLICTS,
-                        forceConflicts,
-                        DeployMethod.Flag.TAKE_OWNERSHIP,
-                        takeOwnership,
-                        DeployMethod.Flag.WAIT_FOR_JOBS,
-                        waitForJobs)
-                .forEach((flag, given) -> {
-                    if (given) {
-                        flags.add(flag);
-                    }
-                });
+        Set<DeployMethod.Flag> flags = DeployMethod.Flag.where(flag -> switch (flag) {
+            case REPLACE -> replace;
+            case FORCE -> force;
+            case FORCE_CONFLICTS -> forceConflicts;
+            case TAKE_OWNERSHIP -> takeOwnership;
+            case WAIT_FOR_JOBS -> waitForJobs;
+            case WATCH, NO_HOOKS -> false;
+        });
         Optional<DeployTool> named = Optional.ofNullable(tool)
                 .or(() -> Optional.of(DeployTool.HELM).filter(helm -> takeOwnership || waitForJobs));
         return new DeployMethod(named, flags, release, Optional.empty());

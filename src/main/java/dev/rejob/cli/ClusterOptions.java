@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** kubectl's options for choosing a cluster, and where Rejob is in it. */
@@ -41,12 +42,8 @@ final class ClusterOptions {
             description = "Impersonate this group as well. Can be repeated.")
     private List<String> groups = new ArrayList<>();
 
-    @Option(
-            names = "--rejob-namespace",
-            paramLabel = "NAME",
-            converter = NamespaceName.class,
-            description = "Where Rejob is installed. Default: as its registration says, or else rejob.")
-    private @Nullable String rejobNamespace;
+    @Mixin
+    private final HomeOption home = new HomeOption();
 
     Session open() throws InputException {
         if (user.isEmpty() && !groups.isEmpty()) {
@@ -56,7 +53,7 @@ final class ClusterOptions {
     }
 
     Discovery discover(Session session) {
-        return new Discovery(session, rejobNamespace);
+        return home.discover(session);
     }
 
     Optional<String> namespace() {

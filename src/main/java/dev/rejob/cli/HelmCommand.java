@@ -1,10 +1,6 @@
 package dev.rejob.cli;
 
-import dev.rejob.cli.access.Discovery;
 import dev.rejob.cli.access.Session;
-import dev.rejob.cli.check.DeployTarget;
-import dev.rejob.cli.check.Forecaster;
-import dev.rejob.cli.check.LiveCluster;
 import dev.rejob.cli.check.helm.HelmArguments;
 import dev.rejob.cli.check.helm.HelmPlan;
 import dev.rejob.config.yaml.InputException;
@@ -13,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -43,35 +38,26 @@ final class HelmCommand implements Callable<Integer> {
     private List<String> words = new ArrayList<>();
 
     @Mixin
-    private final GateOptions gate = new GateOptions();
-
-    @Mixin
-    private final PolicyOption policy = new PolicyOption();
-
-    @Mixin
-    private final OutputOption output = new OutputOption();
+    private final ForecastOptions forecast;
 
     @Option(names = "--helm", paramLabel = "PROGRAM", description = "Default: HELM_BIN, or else helm on the PATH.")
     private String program = System.getenv().getOrDefault("HELM_BIN", "");
 
-    @Option(
-            names = "--rejob-namespace",
-            paramLabel = "NAME",
-            converter = ClusterOptions.NamespaceName.class,
-            description = "Where Rejob is installed. Default: as its registration says, or else rejob.")
-    private @Nullable String rejobNamespace;
+    @Mixin
+    private final HomeOption home = new HomeOption();
 
     HelmCommand(Terminal terminal) {
         this.terminal = terminal;
+        this.forecast = new ForecastOptions(terminal);
     }
 
     @Override
     public Integer call() throws InputException, Refusal {
         HelmArguments arguments = new HelmArguments(words, System.getenv());
         if (arguments.on("strict")) {
-            gate.beStrict();
+            forecast.beStrict();
         }
-        Optional<Policy> tried = policy.read();
+        Optional<Policy> tried = forecast.policy.read();
         HelmPlan plan = plan(arguments);
         CheckReport report;
         try (Session session = Session.open(
@@ -80,15 +66,12 @@ final class HelmCommand implements Callable<Integer> {
                 plan.namespace(),
                 arguments.impersonated())) {
             session.note(plan.describe());
-            DeployTarget target = new LiveCluster(
-                    session, new Discovery(session, rejobNamespace).installation(tried), tried.isPresent());
-            report = gate.forecast(session, target, new Forecaster(target, plan.manifests(), plan.method()), terminal);
+            report = forecast.online(session, home.discover(session), tried, plan.manifests(), plan.method());
         }
         if (plan.objection().isPresent() && report.passes()) {
             throw failing(plan.objection().get());
         }
-        report.print(terminal, output);
-        return gate.exitStatus(report, terminal);
+        return forecast.conclude(report);
     }
 
     private HelmPlan plan(HelmArguments arguments) throws InputException, Refusal {

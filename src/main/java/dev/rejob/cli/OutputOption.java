@@ -29,6 +29,13 @@ final class OutputOption {
     private @Nullable CommandSpec command;
 
     private Format format = Format.TEXT;
+    private boolean offersMarkdown;
+
+    static OutputOption withMarkdown() {
+        OutputOption option = new OutputOption();
+        option.offersMarkdown = true;
+        return option;
+    }
 
     @Option(
             names = {"-o", "--output"},
@@ -36,7 +43,7 @@ final class OutputOption {
             description = "text (default) or json. A check also has markdown, for a pull request.")
     void choose(Format chosen) {
         CommandSpec chooser = Objects.requireNonNull(command);
-        if (chosen == Format.MARKDOWN && !chooser.name().matches("check|helm")) {
+        if (chosen == Format.MARKDOWN && !offersMarkdown) {
             throw new ParameterException(chooser.commandLine(), chooser.name() + " has no markdown. Use text or json.");
         }
         format = Objects.requireNonNullElse(chosen, Format.TEXT);

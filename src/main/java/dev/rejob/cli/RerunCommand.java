@@ -11,9 +11,7 @@ import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.job.Ticket;
-import dev.rejob.core.policy.InvalidValueException;
 import dev.rejob.core.policy.Policy;
-import dev.rejob.core.policy.WaitLimit;
 import dev.rejob.core.run.RunResult;
 import dev.rejob.kube.Deadline;
 import dev.rejob.swap.SameJobSwap;
@@ -28,7 +26,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -218,16 +215,5 @@ final class RerunCommand implements Callable<Integer> {
 
     private static Refusal untouched(Job job, String cause) {
         return new Refusal("Job " + job + " was not run again. " + cause);
-    }
-
-    static final class TimeLimit implements CommandLine.ITypeConverter<Duration> {
-        @Override
-        public Duration convert(String text) {
-            try {
-                return WaitLimit.parse(text);
-            } catch (InvalidValueException e) {
-                throw new CommandLine.TypeConversionException(e.getMessage());
-            }
-        }
     }
 }

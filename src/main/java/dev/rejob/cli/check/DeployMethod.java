@@ -6,6 +6,9 @@ import dev.rejob.core.job.Job;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What is known of how the manifests are deployed.
@@ -26,7 +29,11 @@ public record DeployMethod(Optional<DeployTool> tool, Set<Flag> flags, String re
         WAIT_FOR_JOBS,
         /** Helm 4's own way to wait, by a watch on each object's status. */
         WATCH,
-        NO_HOOKS
+        NO_HOOKS;
+
+        public static Set<Flag> where(Predicate<Flag> given) {
+            return Stream.of(values()).filter(given).collect(Collectors.toUnmodifiableSet());
+        }
     }
 
     /**

@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A Helm command line, as far as it bears on the deploy or says which cluster that goes to. */
@@ -148,24 +147,16 @@ public final class HelmArguments {
         String wait = value("wait")
                 .filter(how -> !how.matches("false|hookOnly"))
                 .orElse(on("atomic") || on("rollback-on-failure") ? "true" : "");
-        Map<DeployMethod.Flag, Boolean> set = Map.of(
-                DeployMethod.Flag.REPLACE,
-                on("force") || on("force-replace"),
-                DeployMethod.Flag.FORCE_CONFLICTS,
-                on("force-conflicts"),
-                DeployMethod.Flag.TAKE_OWNERSHIP,
-                on("take-ownership"),
-                DeployMethod.Flag.NO_HOOKS,
-                on("no-hooks"),
-                // By itself this flag waits for nothing.
-                DeployMethod.Flag.WAIT_FOR_JOBS,
-                on("wait-for-jobs") && !wait.isEmpty(),
-                DeployMethod.Flag.WATCH,
-                helm4 && !wait.isEmpty() && !wait.equals("legacy"));
-        return set.entrySet().stream()
-                .filter(Map.Entry::getValue)
-                .map(Map.Entry::getKey)
-                .collect(Collectors.toSet());
+        return DeployMethod.Flag.where(flag -> switch (flag) {
+            case REPLACE -> on("force") || on("force-replace");
+            case FORCE -> false;
+            case FORCE_CONFLICTS -> on("force-conflicts");
+            case TAKE_OWNERSHIP -> on("take-ownership");
+            case NO_HOOKS -> on("no-hooks");
+            // By itself this flag waits for nothing.
+            case WAIT_FOR_JOBS -> on("wait-for-jobs") && !wait.isEmpty();
+            case WATCH -> helm4 && !wait.isEmpty() && !wait.equals("legacy");
+        });
     }
 
     public boolean on(String flag) {

@@ -1,20 +1,27 @@
 package dev.rejob.cli;
 
+import dev.rejob.cli.access.Discovery;
 import dev.rejob.cli.access.Session;
+import dev.rejob.cli.check.DeployMethod;
 import dev.rejob.cli.check.DeployTarget;
 import dev.rejob.cli.check.Forecast;
 import dev.rejob.cli.check.Forecaster;
+import dev.rejob.cli.check.LiveCluster;
 import dev.rejob.cli.check.RunningJobs;
+import dev.rejob.cli.check.manifest.Manifest;
+import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
+import dev.rejob.core.policy.Policy;
 import dev.rejob.kube.Deadline;
 import java.time.Duration;
 import java.util.List;
-import picocli.CommandLine;
+import java.util.Optional;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What makes a pipeline's gate of a forecast: when it is made, and which exit status it gives. */
-final class GateOptions {
+/** What {@code check} and {@code helm} share: when a forecast is made, how it is printed, and which exit status it gives. */
+final class ForecastOptions {
 
     @Option(names = "--strict", description = "Exit with 1 on a warning or an unknown outcome too.")
     private boolean strict;
@@ -25,9 +32,21 @@ final class GateOptions {
     @Option(
             names = "--timeout",
             paramLabel = "TIME",
-            converter = WaitTime.class,
+            converter = TimeLimit.class,
             description = "How long --wait waits, such as 90s or 1h30m. Default: 1h.")
     private Duration timeout = Duration.ofHours(1);
+
+    @Mixin
+    final PolicyOption policy = new PolicyOption();
+
+    @Mixin
+    private final OutputOption output = OutputOption.withMarkdown();
+
+    private final Terminal terminal;
+
+    ForecastOptions(Terminal terminal) {
+        this.terminal = terminal;
+    }
 
     boolean waits() {
         return waits;
@@ -38,8 +57,11 @@ final class GateOptions {
     }
 
     /** The forecast against a cluster; with {@code --wait}, the one that holds once nothing runs. */
-    CheckReport forecast(Session session, DeployTarget target, Forecaster forecaster, Terminal terminal)
-            throws Refusal {
+    CheckReport online(
+            Session session, Discovery discovery, Optional<Policy> tried, List<Manifest> manifests, DeployMethod method)
+            throws InputException, Refusal {
+        DeployTarget target = new LiveCluster(session, discovery.installation(tried), tried.isPresent());
+        Forecaster forecaster = new Forecaster(target, manifests, method);
         if (waits) {
             RunningJobs running = new RunningJobs(session, target, terminal.err()::println);
             List<Job> left = running.await(running.among(forecaster.forecasts()), Deadline.after(timeout));
@@ -52,7 +74,9 @@ final class GateOptions {
         return new CheckReport(forecasts, forecaster.notes());
     }
 
-    int exitStatus(CheckReport report, Terminal terminal) {
+    /** Prints the report, and returns the exit status. */
+    int conclude(CheckReport report) {
+        report.print(terminal, output);
         int doubts =
                 (int) report.forecasts().stream().filter(Forecast::doubtful).count();
         if (report.passes() && strict && doubts > 0) {
@@ -61,15 +85,5 @@ final class GateOptions {
             return RejobCommand.REFUSED;
         }
         return report.passes() ? 0 : RejobCommand.REFUSED;
-    }
-
-    static final class WaitTime implements CommandLine.ITypeConverter<Duration> {
-        @Override
-        public Duration convert(String text) {
-            if (text.isEmpty() || !text.matches("([0-9]{1,6}h)?([0-9]{1,6}m)?([0-9]{1,6}s)?")) {
-                throw new CommandLine.TypeConversionException("expected a time such as 90s, 20m or 1h30m");
-            }
-            return Duration.parse("PT" + text);
-        }
     }
 }
