@@ -12,16 +12,7 @@ import dev.rejob.kube.Reply;
 import java.util.Optional;
 
 /** Finds out, while the old Job is still there, whether the new one could be created without it. */
-final class CreateCheck {
-    private final Cluster cluster;
-    private final boolean asRejob;
-    private final Deadline deadline;
-
-    CreateCheck(Cluster cluster, boolean asRejob, Deadline deadline) {
-        this.cluster = cluster;
-        this.asRejob = asRejob;
-        this.deadline = deadline;
-    }
+record CreateCheck(Cluster cluster, boolean asRejob, Deadline deadline) {
 
     Optional<Obstacle> objection(Job fresh, Ticket ticket, Job old) {
         Reply reply = dryRun(ticket.onto(fresh));

@@ -75,13 +75,10 @@ public final class Admission {
     public Answer review(JobRequest request, Deadline deadline) {
         if (DoctorProbe.is(request)) {
             return DoctorProbe.answer(new DoctorProbe.Account(
-                    BuildVersion.read(),
-                    policy.get().digest(),
-                    options.audit(),
-                    !options.excluded().contains(request.job().namespace())));
+                    BuildVersion.read(), policy.get().digest(), options.audit(), covers(request)));
         }
         // The registration leaves these out, but it can be edited, and a review can be forged.
-        if (options.excluded().contains(request.job().namespace())) {
+        if (!covers(request)) {
             reporter.passed(request);
             return Answer.Allowed.untouched();
         }
@@ -108,9 +105,7 @@ public final class Admission {
      * the facts get no time, so the first call fails, before anything has been done or told.
      */
     Optional<Answer> offhand(Update sent, Deadline deadline) {
-        if (options.audit()
-                || DoctorProbe.is(sent)
-                || options.excluded().contains(sent.live().namespace())) {
+        if (options.audit() || DoctorProbe.is(sent) || !covers(sent)) {
             return Optional.empty();
         }
         Policy current = policy.get();
@@ -121,13 +116,17 @@ public final class Admission {
             boolean onTrial = current.trial(
                             update.subject(known.cachedNamespace().labels()))
                     .isPresent();
-            return onTrial || VerdictActor.mayCall(verdict)
+            return onTrial || !verdict.match(new CallFree())
                     ? Optional.empty()
                     : Optional.of(verdict.match(new VerdictActor(tools, update, known, deadline)));
         } catch (RuntimeException notKnown) {
             // Whatever else went wrong will again in review(), which reports it.
             return Optional.empty();
         }
+    }
+
+    private boolean covers(JobRequest request) {
+        return !options.excluded().contains(request.job().namespace());
     }
 
     private Answer delete(JobRequest.Delete delete, Deadline deadline) {

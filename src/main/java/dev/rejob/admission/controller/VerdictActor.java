@@ -2,7 +2,6 @@ package dev.rejob.admission.controller;
 
 import dev.rejob.core.decision.Answer;
 import dev.rejob.core.decision.Finding;
-import dev.rejob.core.decision.Outcome;
 import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.decision.Verdict;
@@ -16,7 +15,6 @@ import dev.rejob.core.decision.Verdict.Reject;
 import dev.rejob.core.decision.Verdict.Ruling;
 import dev.rejob.core.decision.Verdict.Wait;
 import dev.rejob.core.decision.VerdictAnswerer;
-import dev.rejob.core.decision.VerdictReport;
 import dev.rejob.core.decision.WaitingDeploy;
 import dev.rejob.core.decision.Wording;
 import dev.rejob.core.policy.Mode;
@@ -29,17 +27,13 @@ import dev.rejob.swap.SwapWitness;
 import dev.rejob.swap.WaitingRoom;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.EnumSet;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiFunction;
 
 /** Carries out the verdict on one update, reports it, and gives the answer. */
 record VerdictActor(Tools tools, Update update, ClusterFacts facts, Deadline deadline)
         implements Verdict.Cases<Answer> {
-    private static final Set<Outcome> ONLY_TOLD = EnumSet.of(
-            Outcome.ALLOWED, Outcome.UNCHANGED, Outcome.IGNORED, Outcome.KEPT, Outcome.REJECTED, Outcome.REFUSED);
 
     record Tools(
             Swap swap,
@@ -48,14 +42,9 @@ record VerdictActor(Tools tools, Update update, ClusterFacts facts, Deadline dea
             Reporter reporter,
             BiFunction<Settings, Optional<Finding>, SwapWitness> witness) {}
 
-    /** False only if to carry it out is just to tell of it. */
-    static boolean mayCall(Verdict verdict) {
-        VerdictReport report = VerdictReport.of(verdict);
-        return !ONLY_TOLD.contains(report.outcome())
-                || report.finding().filter(VerdictActor::mayHaveWaited).isPresent();
-    }
-
-    private static boolean mayHaveWaited(Finding finding) {
+    /** Only a deploy that was to replace the Job can have been told to wait. */
+    static boolean mayHaveWaited(Ruling ruling) {
+        Finding finding = ruling.finding();
         return finding.settings().mode() == Mode.RECREATE || finding.token().isPresent();
     }
 
@@ -137,9 +126,9 @@ record VerdictActor(Tools tools, Update update, ClusterFacts facts, Deadline dea
         return result instanceof Swap.Stopped stopped ? refuse(new Refuse(finding, stopped.obstacle())) : newPass();
     }
 
-    /** For a verdict that ends the wait of a deploy, which only one that was to replace the Job can have had. */
+    /** For a verdict that ends the wait of a deploy. */
     private Answer lastWord(Ruling ruling) {
-        if (mayHaveWaited(ruling.finding()) && !update.dryRun()) {
+        if (mayHaveWaited(ruling) && !update.dryRun()) {
             tools.waitingRoom().leave(update, facts, deadline);
         }
         return told(ruling);

@@ -44,7 +44,7 @@ public final class Webhook {
     record Caller(String credential, Instant deadline, CompletionStage<?> hangUp) {}
 
     CompletionStage<byte[]> mutate(byte[] body, Optional<Caller> caller) throws BadReviewException {
-        // Parsing is most of what a review costs, and the controller does it anyway.
+        // The controller parses it anyway.
         if (caller.isPresent() && !mayConcernWebhook(body)) {
             return handOver(body, caller.get());
         }

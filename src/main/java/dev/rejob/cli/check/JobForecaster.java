@@ -34,7 +34,9 @@ final class JobForecaster {
     private Settings settings;
     private Optional<Forecast.Trial> trial = Optional.empty();
     private List<String> unknownFields = List.of();
-    private boolean failsInPruning;
+
+    /** Where Helm would stop, if that is not at the Job's own turn. */
+    private Optional<HelmOrder.Stage> failsIn = Optional.empty();
 
     JobForecaster(
             UpdateForecaster updates, DeployMethod method, Manifest source, Optional<Job> stored, Delivery delivery) {
@@ -61,8 +63,7 @@ final class JobForecaster {
 
     HelmOrder.Placed forecast() {
         HelmRules helm = new HelmRules(method, delivery, job, live, hook, target.namespace());
-        Optional<Obstacle> foreign = helm.ownership();
-        PredictedAction predicted = foreign.map(JobForecaster::refused).orElseGet(() -> deployed(helm));
+        PredictedAction predicted = deployed(helm);
         if (delivery.strict() && !unknownFields.isEmpty() && predicted.action().passes()) {
             predicted = refused(new Obstacle(
                     "The manifest has an " + String.join(", an ", unknownFields) + ", which " + delivery.tool()
@@ -73,7 +74,10 @@ final class JobForecaster {
                     warnings.add("The manifest has an " + field + ". kubectl refuses that; some clients drop it."));
         }
         Optional<PredictedAction> afterWait = helm.afterWait(predicted);
-        predicted = afterWait.orElse(predicted);
+        if (afterWait.isPresent()) {
+            predicted = afterWait.get();
+            failsIn = Optional.of(HelmOrder.Stage.WAIT).filter(stage -> hook.isEmpty());
+        }
         warnings.addAll(helm.warnings(predicted.action(), settings));
         warnings.addAll(new Warnings(source, job, live, hook, settings, predicted.action()).in(configuration));
         if (predicted.reason().contains(PredictedAction.WAITS)) {
@@ -82,16 +86,17 @@ final class JobForecaster {
         return new HelmOrder.Placed(
                 new Forecast(source, job, settings, predicted, trial, List.copyOf(warnings)),
                 helm.stage(),
-                foreign.isPresent()
-                        ? HelmOrder.Stage.OWNERSHIP
-                        : failsInPruning
-                                ? HelmOrder.Stage.PRUNING
-                                : afterWait.isPresent() && hook.isEmpty() ? HelmOrder.Stage.WAIT : helm.stage(),
+                failsIn.orElse(helm.stage()),
                 hook.map(Hook::weight).orElse(0),
                 live.isEmpty() && !method.installs());
     }
 
     private PredictedAction deployed(HelmRules helm) {
+        Optional<Obstacle> foreign = helm.ownership();
+        if (foreign.isPresent()) {
+            failsIn = Optional.of(HelmOrder.Stage.OWNERSHIP);
+            return refused(foreign.get());
+        }
         if (hook.isPresent() && !method.mayRun(hook.get())) {
             return PredictedAction.of(Action.IDLE)
                     .because(
@@ -111,8 +116,7 @@ final class JobForecaster {
                 live.filter(any -> helm.prunesBeforeHook()).flatMap(target::objectionToDelete);
         if (unpruned.isPresent()) {
             // Helm 3 only logs a delete that fails, and then finds the hook's name taken.
-            failsInPruning =
-                    method.revision().filter(DeployMethod.Revision::helm4).isPresent();
+            failsIn = method.revision().filter(DeployMethod.Revision::helm4).map(helm4 -> HelmOrder.Stage.PRUNING);
             return refused(unpruned.get());
         }
         if (live.isEmpty() || helm.prunesBeforeHook() || helm.mayLeaveHook()) {

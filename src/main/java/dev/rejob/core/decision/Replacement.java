@@ -21,20 +21,8 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** The checks between {@code recreate} and a deletion, in the order in which they are made. */
-final class Replacement {
+record Replacement(Update update, Finding finding, SwapLimits limits, Facts facts) {
     private static final Duration SOON = Duration.ofSeconds(1);
-
-    private final Update update;
-    private final Finding finding;
-    private final SwapLimits limits;
-    private final Facts facts;
-
-    Replacement(Update update, Finding finding, SwapLimits limits, Facts facts) {
-        this.update = update;
-        this.finding = finding;
-        this.limits = limits;
-        this.facts = facts;
-    }
 
     Verdict decide() {
         Job fresh = update.fresh();
