@@ -2,7 +2,7 @@ package dev.rejob.cli;
 
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.access.Session;
-import dev.rejob.core.decision.Update;
+import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.Subject;
@@ -15,8 +15,8 @@ final class RerunProtection {
     private RerunProtection() {}
 
     static Settings settings(Job job, Session session, Installation installation) {
-        Subject subject = new Update(job, job, session.user(), false)
-                .subject(session.namespace(job.namespace()).labels());
+        Subject subject = JobRequest.subjectOf(
+                job, session.user(), session.namespace(job.namespace()).labels());
         return installation.policy().resolve(subject);
     }
 

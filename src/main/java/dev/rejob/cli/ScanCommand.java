@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.access.Session;
 import dev.rejob.config.yaml.InputException;
-import dev.rejob.core.decision.Update;
+import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Match;
@@ -88,8 +88,8 @@ final class ScanCommand implements Callable<Integer> {
         List<ScanReport.Row> rows = new ArrayList<>();
         session.cluster().list(Call.get(path).with("labelSelector", selector), Session.deadline(), item -> {
             Job job = new Job((ObjectNode) item);
-            Subject subject = new Update(job, job, user, true)
-                    .subject(session.namespace(job.namespace()).labels());
+            Subject subject = JobRequest.subjectOf(
+                    job, user, session.namespace(job.namespace()).labels());
             Settings settings = installation.policy().resolve(subject);
             rows.add(new ScanReport.Row(
                     job.namespace(),

@@ -8,12 +8,21 @@ import dev.rejob.core.diff.Redactor;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
+import dev.rejob.core.job.SpecFields;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The API server's reply to a call. */
 public record Reply(Call call, int code, JsonNode body, List<String> warnings) {
+    private static final Pattern SPEC_FIELD = Pattern.compile("spec\\.(\\w+)");
+
+    /** Rejob's own cause starts with the words. The server's ends with them, after a value that may say anything. */
+    private static final Pattern IMMUTABLE = Pattern.compile(
+            "^field is immutable\\.|field (is immutable|cannot be \\w+ once (set|created))$|can only be modified in tandem");
+
     public Reply(Call call, int code, JsonNode body) {
         this(call, code, body, List.of());
     }
@@ -58,6 +67,19 @@ public record Reply(Call call, int code, JsonNode body, List<String> warnings) {
     /** The reasons why fields are invalid. */
     public Stream<JsonNode> causes() {
         return Json.items(body.at("/details/causes")).filter(cause -> cause.has("field"));
+    }
+
+    /** Whether it refuses a change to an immutable field of a Job's spec. */
+    public boolean immutable() {
+        return code == 422
+                && causes().anyMatch(cause -> {
+                    Matcher field = SPEC_FIELD.matcher(Json.text(cause.path("field")));
+                    return field.lookingAt()
+                            && !SpecFields.MUTABLE.contains(field.group(1))
+                            && IMMUTABLE
+                                    .matcher(Json.text(cause.path("message")))
+                                    .find();
+                });
     }
 
     /**

@@ -1,6 +1,5 @@
 package dev.rejob.swap;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.Facts.DryRun.Result;
@@ -13,7 +12,6 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Markers;
 import dev.rejob.core.job.Pod;
-import dev.rejob.core.job.SpecFields;
 import dev.rejob.core.job.Ticket;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RunKey;
@@ -39,18 +37,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The facts about one Job, read from the API server. Each is read once, when it is first needed or expected. */
 public class ClusterFacts implements Facts {
     /** Leaves room for the suffix, and for the index that an Indexed Job adds to its pods' host names. */
     private static final int PROBE_NAME_LENGTH = 46;
-
-    private static final Pattern SPEC_FIELD = Pattern.compile("spec\\.(\\w+)");
-    private static final Pattern IMMUTABLE =
-            Pattern.compile("field (is immutable|cannot be \\w+ once (set|created))$|can only be modified in tandem");
 
     private final Cluster cluster;
     private final Jobs jobs;
@@ -270,13 +262,6 @@ public class ClusterFacts implements Facts {
         if (reply.code() != 422) {
             return Result.DENIED;
         }
-        return reply.causes().anyMatch(ClusterFacts::isImmutable) ? Result.IMMUTABLE : Result.INVALID;
-    }
-
-    private static boolean isImmutable(JsonNode cause) {
-        Matcher field = SPEC_FIELD.matcher(Json.text(cause.path("field")));
-        return field.lookingAt()
-                && !SpecFields.MUTABLE.contains(field.group(1))
-                && IMMUTABLE.matcher(Json.text(cause.path("message"))).find();
+        return reply.immutable() ? Result.IMMUTABLE : Result.INVALID;
     }
 }

@@ -112,6 +112,15 @@ class OfflineCheckTest {
     }
 
     @Test
+    void rulesMatchAJobWithoutANameByItsPrefix() {
+        String policy = file("policy.yaml", "rules: [{name: hooks, match: {names: ['migrate-*']}, run: once}]");
+        Sample job = JOB.with("/metadata", "{generateName: migrate-}");
+
+        assertThat(check(job, job, "--policy", policy).stdout())
+                .contains("would be created, and skipped", "once (rule \"hooks\")");
+    }
+
+    @Test
     void warnsOfAnInstallHookThatAnUpgradeJobReads() {
         String script =
                 "{apiVersion: v1, kind: ConfigMap, metadata: {name: script, annotations: {helm.sh/hook: '%s'}}}\n---\n";
@@ -152,9 +161,17 @@ class OfflineCheckTest {
         Sample gone = hook.annotated("helm.sh/hook-delete-policy", "hook-succeeded");
         Sample forced = JOB.annotated("argocd.argoproj.io/sync-options", "Replace=true, Force=true");
         Sample flux = JOB.annotated("kustomize.toolkit.fluxcd.io/force", "enabled");
+        Sample inArgosWords = hook.annotated("helm.sh/hook-delete-policy", "BeforeHookCreation");
+        Sample labelled = flux.with(
+                        "/metadata/labels",
+                        flux.json().at("/metadata/annotations").toString())
+                .annotated("kustomize.toolkit.fluxcd.io/force", "disabled");
         return Stream.of(
                 Arguments.of("refuse", "--tool=helm", left, left),
                 Arguments.of("unchanged", "--tool=helm-server-side", left, left),
+                Arguments.of("refuse", "--tool=helm", inArgosWords, inArgosWords),
+                Arguments.of("refuse", "--tool=helm", left, left.annotated("helm.sh/hook", "Pre-Upgrade")),
+                Arguments.of("recreate", "--tool=flux", labelled, labelled.image("shop:2")),
                 Arguments.of("hook", "--tool=helm", gone, gone),
                 Arguments.of("refuse", "--tool=helm", hook, JOB),
                 Arguments.of("unchanged", "--take-ownership", hook, JOB),

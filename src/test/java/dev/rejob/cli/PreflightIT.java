@@ -45,6 +45,30 @@ class PreflightIT {
     }
 
     @Test
+    void helmTakesItsHookWordsInAnyCaseButNotArgoCds() {
+        Sample hook = JOB.annotated("helm.sh/hook", "Pre-Install,Pre-Upgrade");
+        Sample argos = hook.annotated("helm.sh/hook-delete-policy", "BeforeHookCreation");
+        Sample capitals = hook.annotated("helm.sh/hook-delete-policy", "Before-Hook-Creation");
+        try (BusyKubelet kubelet = new BusyKubelet(namespace)) {
+            deploy(argos).orThrow();
+
+            assertRefused(check(argos), "already exists");
+            assertThat(deploy(argos).output()).contains("already exists");
+            assertThat(check(capitals).orThrow().stdout()).contains("is a hook, and would run");
+            deploy(capitals).orThrow();
+            assertThat(kubelet.ran()).hasSize(2);
+        }
+    }
+
+    @Test
+    void anInvalidValueIsNoRejectionWhateverItSays() {
+        kubectl(JOB, "apply").orThrow();
+
+        assertRefused(
+                check(JOB.with("/metadata/labels/note", "field is immutable")), "would be refused", "metadata.labels");
+    }
+
+    @Test
     void aHookBecomesAPlainJobOnlyByTakingOwnership() {
         try (BusyKubelet kubelet = new BusyKubelet(namespace)) {
             deploy(HOOK).orThrow();

@@ -62,6 +62,8 @@ class RiskTest {
             migrate        | argo-hook=PostDelete                                     |
             migrate        | hook=pre-upgrade delete=hook-succeeded                   | hook hook-left
             migrate        | hook=pre-upgrade delete=hook-failed,before-hook-creation | hook
+            migrate        | hook=Pre-Upgrade delete=Before-Hook-Creation             | hook
+            migrate        | hook=pre-upgrade delete=BeforeHookCreation               | hook hook-left
             migrate-7      | hook=pre-upgrade delete=hook-failed                      | hook versioned-name
             migrate-7      | release=shop                                             | versioned-name
             migrate-v2     | argo=a                                                   | versioned-name

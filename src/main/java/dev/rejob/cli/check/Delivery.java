@@ -2,13 +2,14 @@ package dev.rejob.cli.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.check.manifest.Deploy;
+import dev.rejob.cli.check.manifest.HelmOwner;
 import dev.rejob.cli.check.manifest.Hook;
+import dev.rejob.cli.check.manifest.SyncOptions;
 import dev.rejob.core.job.GitOpsTool;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * How one Job is deployed.
@@ -25,8 +26,6 @@ record Delivery(
         boolean replace,
         boolean force,
         boolean forceConflicts) {
-
-    private static final String SYNC_OPTIONS = "argocd.argoproj.io/sync-options";
 
     /** Why the tool is taken to be this one. */
     enum Basis {
@@ -58,7 +57,8 @@ record Delivery(
                     manifest,
                     live);
         }
-        boolean forArgo = syncOption(manifest, "Force") || syncOption(manifest, "Replace");
+        SyncOptions options = new SyncOptions(manifest);
+        boolean forArgo = options.argoCd("Force") || options.argoCd("Replace");
         Optional<DeployTool> seen = last.or(() -> prevailing)
                 .filter(tool -> !forArgo || tool.helm() || tool == DeployTool.ARGO_CD || tool == DeployTool.FLUX);
         if (seen.isPresent()) {
@@ -69,7 +69,7 @@ record Delivery(
                 : Hook.on(manifest.json())
                         .or(() -> live.flatMap(job -> Hook.on(job.json())))
                         .map(hook -> hook.byHelm() ? DeployTool.HELM : DeployTool.ARGO_CD)
-                        .or(() -> Optional.of(DeployTool.FLUX).filter(flux -> forcedByFlux(manifest)));
+                        .or(() -> Optional.of(DeployTool.FLUX).filter(flux -> options.fluxForce()));
         return by(
                 annotated.orElse(DeployTool.KUBECTL),
                 annotated.isPresent() ? Basis.ANNOTATION : Basis.NOTHING,
@@ -79,12 +79,12 @@ record Delivery(
     }
 
     static Delivery by(DeployTool tool, Basis basis, DeployMethod method, Job manifest, Optional<Job> live) {
+        SyncOptions options = new SyncOptions(manifest);
         boolean argo = tool == DeployTool.ARGO_CD;
         Optional<String> applier = live.flatMap(Deploy::author)
                 .filter(entry -> Json.text(entry.path("operation")).equals("Apply"))
                 .map(entry -> Json.text(entry.path("manager")));
-        boolean serverSide =
-                tool.serverSide() || (argo && (applier.isPresent() || syncOption(manifest, "ServerSideApply")));
+        boolean serverSide = tool.serverSide() || (argo && (applier.isPresent() || options.argoCd("ServerSideApply")));
         String manager = applier.filter(
                         name -> serverSide && live.flatMap(Delivery::lastTool).equals(Optional.of(tool)))
                 .orElse(tool.manager());
@@ -94,12 +94,10 @@ record Delivery(
                 basis,
                 manager,
                 serverSide,
-                method.has(DeployMethod.Flag.REPLACE)
-                        || (force && tool.helm())
-                        || (argo && syncOption(manifest, "Replace")),
+                method.has(DeployMethod.Flag.REPLACE) || (force && tool.helm()) || (argo && options.argoCd("Replace")),
                 (force && !tool.helm())
-                        || (argo && syncOption(manifest, "Force"))
-                        || (tool == DeployTool.FLUX && forcedByFlux(manifest)),
+                        || (argo && options.argoCd("Force"))
+                        || (tool == DeployTool.FLUX && options.fluxForce()),
                 // Controllers always do.
                 method.has(DeployMethod.Flag.FORCE_CONFLICTS)
                         || !Set.of("kubectl", "helm").contains(manager));
@@ -141,17 +139,5 @@ record Delivery(
     /** Whether the tool is known to fail on a field that the API server does not know. */
     boolean strict() {
         return tool != DeployTool.HELM && (basis == Basis.NAMED || basis == Basis.LIVE_JOB);
-    }
-
-    private static boolean syncOption(Job manifest, String name) {
-        return Stream.of(manifest.annotation(SYNC_OPTIONS).orElse("").split(","))
-                .anyMatch(option -> option.strip().equals(name + "=true"));
-    }
-
-    private static boolean forcedByFlux(Job manifest) {
-        String key = "kustomize.toolkit.fluxcd.io/force";
-        return manifest.annotation(key)
-                .orElse(manifest.labels().getOrDefault(key, ""))
-                .equalsIgnoreCase("enabled");
     }
 }

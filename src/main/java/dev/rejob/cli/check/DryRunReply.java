@@ -9,7 +9,6 @@ import dev.rejob.core.diff.Diff;
 import dev.rejob.core.diff.Redactor;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Markers;
 import dev.rejob.core.policy.WhenRunning;
 import dev.rejob.kube.Reply;
@@ -31,8 +30,6 @@ record DryRunReply(Reply reply, Job manifest) {
     private static final Pattern UNDECIDED =
             Pattern.compile("^[^\n]*(Rejob (has too many|had no room|could not decide)|controller did not answer)");
     private static final Pattern UNKNOWN_FIELD = Pattern.compile("unknown field \".*\"");
-    private static final Pattern IMMUTABLE =
-            Pattern.compile("field (is immutable|cannot be \\w+ once)|can only be modified in tandem");
 
     /** Whether the user may not send such a request at all, which says nothing about the Job. */
     boolean unauthorized() {
@@ -108,11 +105,7 @@ record DryRunReply(Reply reply, Job manifest) {
         if (reply.ok()) {
             return passed(update, diff, simulated);
         }
-        if (reply.code() != 422
-                || reply.causes()
-                        .noneMatch(cause -> IMMUTABLE
-                                .matcher(Json.text(cause.path("message")))
-                                .find())) {
+        if (!reply.immutable()) {
             return PredictedAction.refused(diff, obstacle(update.live()));
         }
         if (fromRejob().isEmpty() && expectsRejob) {

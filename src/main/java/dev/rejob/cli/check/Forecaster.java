@@ -2,6 +2,7 @@ package dev.rejob.cli.check;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.check.manifest.Deploy;
+import dev.rejob.cli.check.manifest.HelmOwner;
 import dev.rejob.cli.check.manifest.Hook;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.core.decision.Obstacle;

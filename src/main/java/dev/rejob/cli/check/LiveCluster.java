@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.access.Session;
+import dev.rejob.cli.check.manifest.HelmOwner;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.core.decision.CreateAnswerer;
 import dev.rejob.core.decision.Facts;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.core.decision.Decision;
 import dev.rejob.core.decision.Facts;
+import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.diff.Diff;
@@ -169,6 +170,8 @@ record UpdateForecaster(DeployTarget target, Installation installation, Configur
     }
 
     Settings settings(Job job) {
-        return settings(new Update(job, job, target.requester(), true));
+        return installation
+                .policy()
+                .resolve(JobRequest.subjectOf(job, target.requester(), target.namespaceLabels(job.namespace())));
     }
 }

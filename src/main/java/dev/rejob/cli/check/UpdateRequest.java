@@ -3,6 +3,7 @@ package dev.rejob.cli.check;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.check.manifest.Deploy;
+import dev.rejob.cli.check.manifest.HelmOwner;
 import dev.rejob.cli.check.manifest.ServerDefaults;
 import dev.rejob.cli.check.manifest.StrategicPatch;
 import dev.rejob.core.decision.Update;
@@ -34,7 +35,7 @@ record UpdateRequest(Delivery delivery, Job manifest, Job stored, Optional<JsonN
     /** The request as a dry run. Its body is empty if the tool would send nothing. */
     Optional<Call> dryRun(Update simulated) {
         String path = Jobs.path(stored);
-        Job wanted = delivery.tool().helm() ? Deploy.withHelmMarks(manifest, stored) : manifest;
+        Job wanted = delivery.tool().helm() ? HelmOwner.markedLike(stored, manifest) : manifest;
         Optional<Call> call;
         if (delivery.replace()) {
             call = Optional.of(Call.put(path, wanted.json()));

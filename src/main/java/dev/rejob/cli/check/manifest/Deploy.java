@@ -13,11 +13,6 @@ import java.util.Optional;
 /** Works out the Job that the API server would put before admission, were this manifest deployed over the live Job. */
 public final class Deploy {
     public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
-    /** Helm adds these as it deploys, so {@code helm template} does not show them. */
-    private static final List<String> HELM_ANNOTATIONS =
-            List.of("meta.helm.sh/release-name", "meta.helm.sh/release-namespace");
-
-    private static final String HELM_LABEL = "app.kubernetes.io/managed-by";
 
     private static final String ASSUMED = "offline";
 
@@ -81,7 +76,7 @@ public final class Deploy {
     }
 
     private static Job merged(ThreeWayMerge merge, JsonNode previous, Job manifest, Job live) {
-        Job wanted = withHelmMarks(manifest, live).withoutAnnotation(LAST_APPLIED);
+        Job wanted = HelmOwner.markedLike(live, manifest).withoutAnnotation(LAST_APPLIED);
         Job merged = new Job(merge.merge(previous, live.json(), wanted.json()));
         return FieldSet.claim(ServerDefaults.apply(restoreGenerated(merged, live)), wanted, live);
     }
@@ -93,7 +88,7 @@ public final class Deploy {
 
     /** By a PUT: {@code kubectl replace}, or {@code helm upgrade --force}. */
     public static Job replaced(Job manifest, Job live) {
-        Job sent = ServerDefaults.apply(withHelmMarks(manifest, live));
+        Job sent = ServerDefaults.apply(HelmOwner.markedLike(live, manifest));
         return FieldSet.claim(sent, sent, live);
     }
 
@@ -146,17 +141,5 @@ public final class Deploy {
     /** A manifest that drops all of its template's labels takes the generated ones along; the webhook puts them back. */
     private static Job restoreGenerated(Job merged, Job live) {
         return live.spec().has("selector") ? Generated.restore(merged, live) : merged;
-    }
-
-    public static Job withHelmMarks(Job manifest, Job live) {
-        if (HELM_ANNOTATIONS.stream().noneMatch(live.annotations()::containsKey)
-                || HELM_ANNOTATIONS.stream().allMatch(manifest.annotations()::containsKey)) {
-            return manifest;
-        }
-        return manifest.editMetadata(metadata -> {
-            HELM_ANNOTATIONS.forEach(key ->
-                    Json.copyField(live.metadata().path("annotations"), Json.objectAt(metadata, "annotations"), key));
-            Json.copyField(live.metadata().path("labels"), Json.objectAt(metadata, "labels"), HELM_LABEL);
-        });
     }
 }

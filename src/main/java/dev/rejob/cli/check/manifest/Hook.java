@@ -6,6 +6,7 @@ import dev.rejob.core.job.Json;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -24,19 +25,24 @@ public record Hook(String tool, List<String> events, List<String> deletions, int
     }
 
     private static Optional<Hook> of(String tool, String key, JsonNode annotations) {
-        List<String> events = words(annotations.path(key));
+        // Helm takes its words in any case.
+        Function<String, List<String>> read = name -> {
+            String text = Json.text(annotations.path(name));
+            return words(tool.equals(HELM) ? text.toLowerCase(Locale.ROOT) : text);
+        };
+        List<String> events = read.apply(key);
         String weight = Json.text(annotations.path(key + "-weight"));
         return events.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Hook(
                         tool,
                         events,
-                        words(annotations.path(key + "-delete-policy")),
+                        read.apply(key + "-delete-policy"),
                         weight.matches("[-+]?[0-9]{1,9}") ? Integer.parseInt(weight) : 0));
     }
 
-    private static List<String> words(JsonNode annotation) {
-        return Stream.of(Json.text(annotation).split(","))
+    static List<String> words(String list) {
+        return Stream.of(list.split(","))
                 .map(String::strip)
                 .filter(word -> !word.isEmpty())
                 .toList();
@@ -56,16 +62,11 @@ public record Hook(String tool, List<String> events, List<String> deletions, int
 
     /** Whether the last one is deleted to make room, which is the default. */
     public boolean deletedFirst() {
-        return deletions.isEmpty() || deletedOn("before-?hook-?creation");
+        return deletions.isEmpty() || deletions.contains(byHelm() ? "before-hook-creation" : "BeforeHookCreation");
     }
 
     public boolean deletedOnSuccess() {
-        return deletedOn("hook-?succeeded");
-    }
-
-    private boolean deletedOn(String pattern) {
-        return deletions.stream()
-                .anyMatch(deletion -> deletion.toLowerCase(Locale.ROOT).matches(pattern));
+        return deletions.contains(byHelm() ? "hook-succeeded" : "HookSucceeded");
     }
 
     public String describe() {
