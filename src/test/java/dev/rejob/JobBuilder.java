@@ -28,11 +28,19 @@ public record JobBuilder(ObjectNode json) {
     }
 
     public static JobBuilder job(String mode) {
-        return job().setting("on-change", mode);
+        return job().onChange(mode);
+    }
+
+    public JobBuilder onChange(String mode) {
+        return setting("on-change", mode);
     }
 
     public JobBuilder setting(String key, String value) {
-        return edit(job -> job.withObject("/metadata/annotations").put("rejob.dev/" + key, value));
+        return annotated("rejob.dev/" + key, value);
+    }
+
+    public JobBuilder annotated(String key, String value) {
+        return edit(job -> job.withObject("/metadata/annotations").put(key, value));
     }
 
     public JobBuilder image(String image) {
@@ -75,6 +83,13 @@ public record JobBuilder(ObjectNode json) {
         return edit(job -> job.withObject(pointer).setAll(Trees.yaml(yaml)));
     }
 
+    /** Sets the field at the pointer to a YAML value. */
+    public JobBuilder with(String pointer, String yaml) {
+        int last = pointer.lastIndexOf('/');
+        return edit(job -> job.withObject(pointer.substring(0, last))
+                .set(pointer.substring(last + 1), Trees.yaml("value: " + yaml).get("value")));
+    }
+
     public JobBuilder edit(Consumer<ObjectNode> edit) {
         ObjectNode copy = json.deepCopy();
         edit.accept(copy);
@@ -85,7 +100,16 @@ public record JobBuilder(ObjectNode json) {
         return new Job(json);
     }
 
+    public String name() {
+        return json.at("/metadata/name").asText();
+    }
+
     public String text() {
+        return toString();
+    }
+
+    @Override
+    public String toString() {
         return json.toPrettyString();
     }
 }

@@ -6,6 +6,7 @@ import static dev.rejob.cli.Sample.POD;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rejob.JobBuilder;
 import dev.rejob.LongTier;
 import dev.rejob.Tier;
 import dev.rejob.core.job.Job;
@@ -42,7 +43,7 @@ class CheckIT {
               - {name: shop, match: {helmReleases: [shop], names: [by-release]}, onChange: recreate}
               - {name: try, match: {names: [on-trial]}, onChange: recreate, audit: true}
             """;
-    private static final Sample RECREATE = JOB.onChange("recreate");
+    private static final JobBuilder RECREATE = JOB.onChange("recreate");
 
     private static Sandbox sandbox;
 
@@ -62,11 +63,11 @@ class CheckIT {
     record Case(
             String title,
             Client client,
-            Sample first,
-            Sample second,
+            JobBuilder first,
+            JobBuilder second,
             String action,
             BiConsumer<Namespace, String> meanwhile) {
-        Case(String title, Client client, Sample first, Sample second, String action) {
+        Case(String title, Client client, JobBuilder first, JobBuilder second, String action) {
             this(
                     title,
                     client,
@@ -93,30 +94,30 @@ class CheckIT {
     }
 
     static Stream<Case> cases() {
-        Sample labelled = JOB.with("/spec/template/metadata/labels", "{app.kubernetes.io/version: v1}");
-        UnaryOperator<Sample> relabel =
+        JobBuilder labelled = JOB.with("/spec/template/metadata/labels", "{app.kubernetes.io/version: v1}");
+        UnaryOperator<JobBuilder> relabel =
                 job -> job.with("/spec/template/metadata/labels", "{app.kubernetes.io/version: v2}");
-        Sample certs = labelled.with("/metadata/name", "certs");
-        Sample init = JOB.with("/metadata/name", "zk-init").with(CONTAINER + "/args", "[wait zk-2]");
-        Sample stamped = RECREATE.annotated("rejob.dev/ignore-changes", "cosmetic,env-order")
+        JobBuilder certs = labelled.with("/metadata/name", "certs");
+        JobBuilder init = JOB.with("/metadata/name", "zk-init").with(CONTAINER + "/args", "[wait zk-2]");
+        JobBuilder stamped = RECREATE.setting("ignore-changes", "cosmetic,env-order")
                 .with("/spec/template/metadata/annotations", "{at: '2025-01-01T00:00:00Z'}");
-        Sample ordered = JOB.with(CONTAINER + "/env", "[{name: A, value: a}, {name: B, value: b}]");
-        Sample reordered = JOB.with(CONTAINER + "/env", "[{name: B, value: b}, {name: A, value: a}]");
-        Sample limited = RECREATE.with(CONTAINER + "/resources", "{limits: {cpu: 1, memory: 1Gi}}");
-        Sample indexed = RECREATE.with("/spec/completionMode", "Indexed")
+        JobBuilder ordered = JOB.with(CONTAINER + "/env", "[{name: A, value: a}, {name: B, value: b}]");
+        JobBuilder reordered = JOB.with(CONTAINER + "/env", "[{name: B, value: b}, {name: A, value: a}]");
+        JobBuilder limited = RECREATE.with(CONTAINER + "/resources", "{limits: {cpu: 1, memory: 1Gi}}");
+        JobBuilder indexed = RECREATE.with("/spec/completionMode", "Indexed")
                 .with("/spec/completions", "2")
                 .with("/spec/parallelism", "2");
-        Sample mounted = JOB.with(POD + "/volumes", "[{name: config, configMap: {name: config-a1}}]");
-        Sample suspended = JOB.onChange("protect").with("/spec/suspend", "true");
-        Sample owned = RECREATE.with(
+        JobBuilder mounted = JOB.with(POD + "/volumes", "[{name: config, configMap: {name: config-a1}}]");
+        JobBuilder suspended = JOB.onChange("protect").with("/spec/suspend", "true");
+        JobBuilder owned = RECREATE.with(
                 "/metadata/ownerReferences",
                 "[{apiVersion: example.com/v1, kind: Operator, name: shop, uid: a, controller: true}]");
-        Sample longName = RECREATE.with("/metadata/name", "m".repeat(63));
-        Sample account = JOB.with(POD + "/serviceAccountName", "default");
-        Sample placed = JOB.with(POD + "/nodeSelector", "{pool: batch, zone: a}");
-        Sample released = JOB.with("/metadata/name", "by-release");
-        Sample onTrial = JOB.with("/metadata/name", "on-trial");
-        Sample impatient = RECREATE.annotated("rejob.dev/when-running", "reject");
+        JobBuilder longName = RECREATE.with("/metadata/name", "m".repeat(63));
+        JobBuilder account = JOB.with(POD + "/serviceAccountName", "default");
+        JobBuilder placed = JOB.with(POD + "/nodeSelector", "{pool: batch, zone: a}");
+        JobBuilder released = JOB.with("/metadata/name", "by-release");
+        JobBuilder onTrial = JOB.with("/metadata/name", "on-trial");
+        JobBuilder impatient = RECREATE.setting("when-running", "reject");
         BiConsumer<Namespace, String> nothing = (namespace, job) -> {};
         BiConsumer<Namespace, String> stuck =
                 (namespace, job) -> namespace.kubelet().stick(job);
@@ -142,7 +143,7 @@ class CheckIT {
                         "env order ignored",
                         Client.SERVER_SIDE,
                         ordered,
-                        reordered.annotated("rejob.dev/ignore-changes", "env-order"),
+                        reordered.setting("ignore-changes", "env-order"),
                         "ignore"),
                 new Case(
                         "limits respelled",
@@ -186,7 +187,7 @@ class CheckIT {
                                 "rollback with on-revert: keep",
                                 Client.APPLY,
                                 RECREATE,
-                                RECREATE.annotated("rejob.dev/on-revert", "keep"),
+                                RECREATE.setting("on-revert", "keep"),
                                 "skip")
                         .after((namespace, job) -> {
                             namespace.kubelet().succeed(job);
@@ -244,7 +245,7 @@ class CheckIT {
         assertPredicted(namespace, given.client(), given.second(), given.action());
     }
 
-    private void assertPredicted(Namespace namespace, Client client, Sample manifest, String action) {
+    private void assertPredicted(Namespace namespace, Client client, JobBuilder manifest, String action) {
         String name = manifest.name();
         Job before = new Job(namespace.job(name));
 
@@ -369,7 +370,7 @@ class CheckIT {
         Namespace namespace = sandbox.namespace();
         deploy(namespace, Client.APPLY, JOB).orThrow();
         namespace.kubelet().fail("migrate", 1, "");
-        Sample other = JOB.with("/metadata/name", "other");
+        JobBuilder other = JOB.with("/metadata/name", "other");
 
         assertThat(Cli.piped(namespace, JOB.toString(), "check", "-").orThrow().stdout())
                 .contains("Warning: The Job has failed, and this deploy would succeed without running it again.");
@@ -443,7 +444,7 @@ class CheckIT {
                 .doesNotContain("io.fabric8.kubernetes.client.", "io.quarkus.arc.", "io.vertx.");
     }
 
-    private Result deploy(Namespace namespace, Client client, Sample job) {
+    private Result deploy(Namespace namespace, Client client, JobBuilder job) {
         Command kubectl = namespace.kubectl().stdin(job.toString());
         Io.write(folder.resolve("chart/Chart.yaml"), "{apiVersion: v2, name: shop, version: 1.0.0}");
         Io.write(folder.resolve("chart/templates/job.yaml"), job.toString());

@@ -5,6 +5,7 @@ import static dev.rejob.cli.Sample.JOB;
 import static dev.rejob.cli.Sample.POD;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rejob.JobBuilder;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Result;
 import java.io.IOException;
@@ -44,11 +45,11 @@ class OfflineCheckTest {
     }
 
     static Stream<Arguments> changes() {
-        Sample suspended = JOB.with("/spec/suspend", "true");
-        Sample indexed = JOB.with("/spec/completionMode", "Indexed")
+        JobBuilder suspended = JOB.with("/spec/suspend", "true");
+        JobBuilder indexed = JOB.with("/spec/completionMode", "Indexed")
                 .with("/spec/completions", "2")
                 .with("/spec/parallelism", "2");
-        Sample hook = JOB.annotated("helm.sh/hook", "pre-upgrade");
+        JobBuilder hook = JOB.annotated("helm.sh/hook", "pre-upgrade");
         return Stream.of(
                 Arguments.of("unchanged", JOB, JOB),
                 Arguments.of(
@@ -81,7 +82,7 @@ class OfflineCheckTest {
 
     @ParameterizedTest(name = "{index}: {0}")
     @MethodSource("changes")
-    void saysWhatTheDeployWouldDo(String action, Sample before, Sample after) {
+    void saysWhatTheDeployWouldDo(String action, JobBuilder before, JobBuilder after) {
         Result result = check(before, after, "-o", "json");
 
         assertThat(result.json().at("/jobs/0/action").asText()).isEqualTo(action);
@@ -114,7 +115,7 @@ class OfflineCheckTest {
     @Test
     void rulesMatchAJobWithoutANameByItsPrefix() {
         String policy = file("policy.yaml", "rules: [{name: hooks, match: {names: ['migrate-*']}, run: once}]");
-        Sample job = JOB.with("/metadata", "{generateName: migrate-}");
+        JobBuilder job = JOB.with("/metadata", "{generateName: migrate-}");
 
         assertThat(check(job, job, "--policy", policy).stdout())
                 .contains("would be created, and skipped", "once (rule \"hooks\")");
@@ -124,7 +125,7 @@ class OfflineCheckTest {
     void warnsOfAnInstallHookThatAnUpgradeJobReads() {
         String script =
                 "{apiVersion: v1, kind: ConfigMap, metadata: {name: script, annotations: {helm.sh/hook: '%s'}}}\n---\n";
-        Sample job = JOB.annotated("helm.sh/hook", "post-install,post-upgrade")
+        JobBuilder job = JOB.annotated("helm.sh/hook", "post-install,post-upgrade")
                 .with(POD + "/volumes", "[{name: s, configMap: {name: script}}]");
 
         Result stale = check(job, script.formatted("pre-install") + job);
@@ -144,8 +145,8 @@ class OfflineCheckTest {
 
     @Test
     void hookAnnotationsMeanNothingToKubectl() {
-        Sample hook = JOB.annotated("helm.sh/hook", "pre-upgrade");
-        Sample changed = hook.image("shop:2");
+        JobBuilder hook = JOB.annotated("helm.sh/hook", "pre-upgrade");
+        JobBuilder changed = hook.image("shop:2");
 
         assertThat(check(hook, changed).orThrow().stdout())
                 .contains("a guess that Helm deploys. If kubectl applies the manifest, the Job would be rejected.");
@@ -156,13 +157,13 @@ class OfflineCheckTest {
     }
 
     static Stream<Arguments> tools() {
-        Sample hook = JOB.annotated("helm.sh/hook", "pre-upgrade");
-        Sample left = hook.annotated("helm.sh/hook-delete-policy", "hook-failed");
-        Sample gone = hook.annotated("helm.sh/hook-delete-policy", "hook-succeeded");
-        Sample forced = JOB.annotated("argocd.argoproj.io/sync-options", "Replace=true, Force=true");
-        Sample flux = JOB.annotated("kustomize.toolkit.fluxcd.io/force", "enabled");
-        Sample inArgosWords = hook.annotated("helm.sh/hook-delete-policy", "BeforeHookCreation");
-        Sample labelled = flux.with(
+        JobBuilder hook = JOB.annotated("helm.sh/hook", "pre-upgrade");
+        JobBuilder left = hook.annotated("helm.sh/hook-delete-policy", "hook-failed");
+        JobBuilder gone = hook.annotated("helm.sh/hook-delete-policy", "hook-succeeded");
+        JobBuilder forced = JOB.annotated("argocd.argoproj.io/sync-options", "Replace=true, Force=true");
+        JobBuilder flux = JOB.annotated("kustomize.toolkit.fluxcd.io/force", "enabled");
+        JobBuilder inArgosWords = hook.annotated("helm.sh/hook-delete-policy", "BeforeHookCreation");
+        JobBuilder labelled = flux.with(
                         "/metadata/labels",
                         flux.json().at("/metadata/annotations").toString())
                 .annotated("kustomize.toolkit.fluxcd.io/force", "disabled");
@@ -176,14 +177,10 @@ class OfflineCheckTest {
                 Arguments.of("refuse", "--tool=helm", hook, JOB),
                 Arguments.of("unchanged", "--take-ownership", hook, JOB),
                 Arguments.of("create", "--tool=helm", gone, JOB),
-                Arguments.of("refuse", "--tool=helm", hook.annotated("rejob.dev/guard-delete", "true"), hook),
+                Arguments.of("refuse", "--tool=helm", hook.setting("guard-delete", "true"), hook),
                 Arguments.of("refuse", "--wait-for-jobs", JOB, JOB.with("/spec/ttlSecondsAfterFinished", "0")),
                 Arguments.of("recreate", "--tool=argocd", forced, forced),
-                Arguments.of(
-                        "skip",
-                        "--tool=argocd",
-                        forced.annotated("rejob.dev/run", "once"),
-                        forced.annotated("rejob.dev/run", "once")),
+                Arguments.of("skip", "--tool=argocd", forced.setting("run", "once"), forced.setting("run", "once")),
                 Arguments.of("recreate", "--tool=flux", flux, flux.image("shop:2")),
                 Arguments.of(
                         "refuse",
@@ -195,7 +192,7 @@ class OfflineCheckTest {
 
     @ParameterizedTest(name = "{index}: {1}: {0}")
     @MethodSource("tools")
-    void followsTheTool(String action, String option, Sample before, Sample after) {
+    void followsTheTool(String action, String option, JobBuilder before, JobBuilder after) {
         assertThat(check(before, after, option, "-o", "json")
                         .json()
                         .at("/jobs/0/action")
@@ -205,8 +202,8 @@ class OfflineCheckTest {
 
     @Test
     void warnsOfWhatDefeatsARunOncePolicy() {
-        Sample expiring = JOB.with("/spec/ttlSecondsAfterFinished", "60");
-        Sample kept = JOB.onChange("keep");
+        JobBuilder expiring = JOB.with("/spec/ttlSecondsAfterFinished", "60");
+        JobBuilder kept = JOB.onChange("keep");
 
         assertThat(check(expiring, expiring).stdout()).doesNotContain("Warning");
         assertThat(check(expiring, expiring.onChange("keep")).stdout())
@@ -223,7 +220,7 @@ class OfflineCheckTest {
     @Test
     void aWatchedConfigMapThatChangesRunsTheJobAgain() {
         String script = "{apiVersion: v1, kind: ConfigMap, metadata: {name: script}, data: {run: %s}}\n---\n";
-        Sample job = JOB.annotated("rejob.dev/watch-config", "true")
+        JobBuilder job = JOB.setting("watch-config", "true")
                 .onChange("recreate")
                 .with(CONTAINER + "/envFrom", "[{configMapRef: {name: script}}]");
 

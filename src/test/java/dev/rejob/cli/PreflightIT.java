@@ -24,8 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Deploys on which a check of the Job alone goes wrong, since the tool does more than send one update. */
 class PreflightIT {
 
-    private static final Sample HOOK = JOB.annotated("helm.sh/hook", "pre-install,pre-upgrade");
-    private static final Sample KEEP = JOB.onChange("keep");
+    private static final JobBuilder HOOK = JOB.annotated("helm.sh/hook", "pre-install,pre-upgrade");
+    private static final JobBuilder KEEP = JOB.onChange("keep");
 
     private final Namespace namespace = Sandbox.shared().namespace();
 
@@ -34,7 +34,7 @@ class PreflightIT {
 
     @Test
     void aFailedHookThatIsLeftFailsTheNextDeploy() {
-        Sample hook = HOOK.annotated("helm.sh/hook-delete-policy", "hook-succeeded");
+        JobBuilder hook = HOOK.annotated("helm.sh/hook-delete-policy", "hook-succeeded");
         try (BusyKubelet kubelet = new BusyKubelet(namespace)) {
             assertThat(deploy(hook.image("bad:1")).exit()).isEqualTo(1);
 
@@ -46,9 +46,9 @@ class PreflightIT {
 
     @Test
     void helmTakesItsHookWordsInAnyCaseButNotArgoCds() {
-        Sample hook = JOB.annotated("helm.sh/hook", "Pre-Install,Pre-Upgrade");
-        Sample argos = hook.annotated("helm.sh/hook-delete-policy", "BeforeHookCreation");
-        Sample capitals = hook.annotated("helm.sh/hook-delete-policy", "Before-Hook-Creation");
+        JobBuilder hook = JOB.annotated("helm.sh/hook", "Pre-Install,Pre-Upgrade");
+        JobBuilder argos = hook.annotated("helm.sh/hook-delete-policy", "BeforeHookCreation");
+        JobBuilder capitals = hook.annotated("helm.sh/hook-delete-policy", "Before-Hook-Creation");
         try (BusyKubelet kubelet = new BusyKubelet(namespace)) {
             deploy(argos).orThrow();
 
@@ -84,10 +84,10 @@ class PreflightIT {
 
     @Test
     void onlyHelmKnowsTheRevisionInAName() {
-        Sample numbered = JOB.with("/metadata/name", "'migrate-{{ .Release.Revision }}'");
+        JobBuilder numbered = JOB.with("/metadata/name", "'migrate-{{ .Release.Revision }}'");
         deploy(numbered).orThrow();
         namespace.kubelet().succeed("migrate-1");
-        Sample piped = JOB.with("/metadata/name", "migrate-1").image("shop:2");
+        JobBuilder piped = JOB.with("/metadata/name", "migrate-1").image("shop:2");
 
         assertThat(check(piped).orThrow().stdout()).contains("is not known", ".Release.Revision", "rejob helm");
         assertThat(check(piped, "--strict").exit()).isEqualTo(1);
@@ -117,7 +117,7 @@ class PreflightIT {
 
     @Test
     void argoCdsForcedReplaceRunsAKeptJobAgain() {
-        Sample forced = KEEP.annotated("argocd.argoproj.io/sync-options", "Force=true,Replace=true");
+        JobBuilder forced = KEEP.annotated("argocd.argoproj.io/sync-options", "Force=true,Replace=true");
         kubectl(forced, "apply").orThrow();
         namespace.kubelet().succeed("migrate");
         String uid = namespace.uid("migrate");
@@ -138,7 +138,7 @@ class PreflightIT {
 
     @Test
     void aTtlOfZeroFailsAWaitForJobs() {
-        Sample vanishing = JOB.with("/spec/ttlSecondsAfterFinished", "0");
+        JobBuilder vanishing = JOB.with("/spec/ttlSecondsAfterFinished", "0");
 
         assertRefused(plan(vanishing, "--wait", "--wait-for-jobs"), "not found");
         assertThat(check(vanishing, "--tool=helm").orThrow().stdout()).contains("Warning: Its TTL of 0");
@@ -156,7 +156,7 @@ class PreflightIT {
 
     @Test
     void anAdmissionPolicyMayAdmitTheUserButNotRejob() {
-        Sample recreate = JOB.onChange("recreate");
+        JobBuilder recreate = JOB.onChange("recreate");
         kubectl(recreate, "apply").orThrow();
         namespace.kubelet().succeed("migrate");
         Namespace rejob =
@@ -177,7 +177,7 @@ class PreflightIT {
             namespace.kubectl().ok("create", "role", role[0], "--resource=jobs", "--verb=" + role[1]);
             namespace.kubectl().ok("create", "rolebinding", role[0], "--role=" + role[0], "--user=" + role[0]);
         }
-        Sample changed = JOB.image("shop:2");
+        JobBuilder changed = JOB.image("shop:2");
 
         assertThat(check(changed, "--as=reader", "-o=json")
                         .orThrow()
@@ -206,7 +206,7 @@ class PreflightIT {
 
     @Test
     void aFirstInstallIsWarnedOfAnOldRun() {
-        Sample once = JOB.annotated("rejob.dev/run", "once");
+        JobBuilder once = JOB.setting("run", "once");
         kubectl(once, "apply").orThrow();
         namespace.kubelet().succeed("migrate");
         namespace.api().delete(namespace.jobPath("migrate")).orThrow();
@@ -231,7 +231,7 @@ class PreflightIT {
     void waitHoldsUntilTheJobHasEndedAndThenJudges() {
         kubectl(KEEP, "apply").orThrow();
         namespace.kubelet().run("migrate");
-        Sample changed = KEEP.image("shop:2");
+        JobBuilder changed = KEEP.image("shop:2");
 
         assertThat(check(changed).orThrow().stdout()).contains("would be kept");
         assertRefused(check(changed, "--wait", "--timeout=1s"), "Waiting for Job", "had not ended after 1s");
@@ -279,7 +279,7 @@ class PreflightIT {
                 .toList();
     }
 
-    private Result kubectl(Sample job, String... command) {
+    private Result kubectl(JobBuilder job, String... command) {
         return namespace.kubectl().stdin(job.toString()).with(command).run("-f", "-");
     }
 }

@@ -4,6 +4,7 @@ import static dev.rejob.cli.Sample.JOB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rejob.JobBuilder;
 import dev.rejob.core.job.Job;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Result;
@@ -14,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code history}, {@code restore} and {@code rerun}, on the records of real swaps. */
 class RecordsIT {
-    private static final Sample RECREATE = JOB.onChange("recreate");
+    private static final JobBuilder RECREATE = JOB.onChange("recreate");
 
     private final Sandbox sandbox = Sandbox.shared();
     private final Namespace namespace = sandbox.namespace();
@@ -134,7 +135,7 @@ class RecordsIT {
         return namespace.job("migrate").at(Sample.CONTAINER + "/image").asText();
     }
 
-    private Result apply(Sample job) {
+    private Result apply(JobBuilder job) {
         return namespace.kubectl().stdin(job.toString()).run("apply", "--server-side", "-f", "-");
     }
 }

@@ -4,6 +4,7 @@ import static dev.rejob.cli.Sample.JOB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rejob.JobBuilder;
 import dev.rejob.cli.access.Session;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.job.Job;
@@ -102,8 +103,8 @@ class RerunIT {
         namespace.kubectl().ok("create", "role", "team", "--resource=jobs", "--verb=get");
         namespace.kubectl().ok("create", "rolebinding", "team", "--role=team", "--user=team");
         try (Session session = session(namespace.as("team"))) {
-            FollowedJob followed = follow(
-                    session, JOB.annotated("rejob.dev/run", "when-changed").with("/spec/ttlSecondsAfterFinished", "0"));
+            FollowedJob followed =
+                    follow(session, JOB.setting("run", "when-changed").with("/spec/ttlSecondsAfterFinished", "0"));
             finishAndVanish(0);
             assertThat(followed.look()).isEqualTo(RunResult.State.Unknown);
         }
@@ -115,7 +116,7 @@ class RerunIT {
         assertThat(Cli.in(namespace, "rerun", "other", "--if-failed").exit()).isEqualTo(1);
     }
 
-    private FollowedJob follow(Session session, Sample job) {
+    private FollowedJob follow(Session session, JobBuilder job) {
         FollowedJob followed = new FollowedJob(session, new Job((ObjectNode) namespace.apply(job.toString())));
         Wait.until(
                 "the right to read it",

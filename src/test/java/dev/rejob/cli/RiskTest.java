@@ -3,6 +3,7 @@ package dev.rejob.cli;
 import static dev.rejob.cli.Sample.JOB;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rejob.JobBuilder;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.config.PolicyParser;
 import dev.rejob.config.yaml.InputException;
@@ -125,7 +126,7 @@ class RiskTest {
     }
 
     private static Job job(String name, String annotations) {
-        Sample job = JOB.with("/metadata/name", name)
+        JobBuilder job = JOB.with("/metadata/name", name)
                 .with("/metadata/namespace", "shop")
                 .with("/status/conditions", "[{type: Complete, status: 'True'}]");
         for (String annotation : annotations.split(" ", -1)) {

@@ -3,6 +3,7 @@ package dev.rejob.cli;
 import static dev.rejob.cli.Sample.JOB;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rejob.JobBuilder;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Sandbox;
@@ -22,12 +23,12 @@ class ScanIT {
     @Test
     void listsEachJobsPolicyAndRisks() {
         Namespace namespace = sandbox.namespace("scan", Map.of("rejob.dev/on-change", "protect"));
-        Sample versioned = JOB.with("/spec/template/metadata/labels", "{helm.sh/chart: shop-1.0.0}");
+        JobBuilder versioned = JOB.with("/spec/template/metadata/labels", "{helm.sh/chart: shop-1.0.0}");
         Map.of(
                         "a-kept", JOB.onChange("keep"),
                         "b-failed", JOB,
                         "c-chart", versioned.with("/spec/ttlSecondsAfterFinished", "600"),
-                        "d-ignored", versioned.annotated("rejob.dev/ignore-changes", "cosmetic"),
+                        "d-ignored", versioned.setting("ignore-changes", "cosmetic"),
                         "e-typo", JOB.onChange("kepe"))
                 .forEach((name, job) ->
                         namespace.apply(job.with("/metadata/name", name).toString()));
@@ -63,7 +64,7 @@ class ScanIT {
     @Test
     void readsEveryPage() {
         Namespace namespace = sandbox.namespace();
-        Sample idle = JOB.with("/spec/managedBy", "example.com/nobody");
+        JobBuilder idle = JOB.with("/spec/managedBy", "example.com/nobody");
         IntStream.range(0, 260)
                 .forEach(i -> namespace
                         .api()

@@ -30,7 +30,7 @@ class ToolsOfTheUserIT {
         Io.write(chart.resolve("templates/NOTES.txt"), "Next: run this: now\n---\nkind: Job\n");
         Io.write(
                 chart.resolve("templates/job.yaml"),
-                Trees.toYaml(Sample.JOB.image("'shop:{{ .Values.tag }}'").json()));
+                Trees.toYaml(Sample.JOB.image("shop:{{ .Values.tag }}").json()));
         helm.ok("install", "shop", chart.toString(), "--set", "tag=1");
         Path deployed = Io.write(
                 folder.resolve("deployed"), helm.ok("get", "all", "shop").output());

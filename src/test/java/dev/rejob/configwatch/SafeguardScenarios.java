@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.sandbox.Api;
-import dev.rejob.sandbox.Trees;
 import dev.rejob.sandbox.Wait;
+import dev.rejob.scenario.AdmissionPolicy;
 
 /** What holds a rerun back. */
 final class SafeguardScenarios {
@@ -97,29 +97,7 @@ final class SafeguardScenarios {
     @Scenario
     static void aJobThatWouldNotBeAcceptedAgainIsNotDeleted(Scene scene) {
         scene.finishedJob("setup", RERUN, POD);
-        String name = scene.namespace.name();
-        scene.sandbox.cluster().apply(Trees.yaml("""
-                apiVersion: admissionregistration.k8s.io/v1
-                kind: ValidatingAdmissionPolicy
-                metadata: {name: %s}
-                spec:
-                  matchConstraints:
-                    namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %1$s}}
-                    resourceRules: [{apiGroups: [batch], apiVersions: [v1], resources: [jobs], operations: [CREATE]}]
-                  validations: [{expression: 'false', message: no new Jobs}]
-                """.formatted(name)));
-        scene.sandbox.cluster().apply(Trees.yaml("""
-                apiVersion: admissionregistration.k8s.io/v1
-                kind: ValidatingAdmissionPolicyBinding
-                metadata: {name: %s}
-                spec: {policyName: %1$s, validationActions: [Deny]}
-                """.formatted(name)));
-        JsonNode probe = Trees.yaml(job("probe", "", POD));
-        Wait.until(
-                "the policy to hold",
-                () -> !scene.api()
-                        .post(scene.namespace.jobsPath() + "?dryRun=All", probe)
-                        .succeeded());
+        AdmissionPolicy.denyCreates(scene.namespace, "'no new Jobs'");
 
         scene.change("settings");
 

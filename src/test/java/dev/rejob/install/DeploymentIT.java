@@ -35,6 +35,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Order;
@@ -48,17 +49,13 @@ class DeploymentIT {
     @TempDir
     static Path copy;
 
+    @AutoClose
     private static ControlPlane cluster;
 
     @BeforeAll
     static void start() {
         Command.of("cp").ok("-R", Project.APP + "/.", Project.JVM_OPTIONS.toString(), copy.toString());
         cluster = ControlPlane.builder().admissionClientCertificate().start();
-    }
-
-    @AfterAll
-    static void stop() {
-        cluster.close();
     }
 
     @Test

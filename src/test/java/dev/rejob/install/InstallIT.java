@@ -22,8 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -41,6 +41,7 @@ class InstallIT {
     private static final String EVERYTHING = "--set=networkPolicy.enabled=true,serviceMonitor.enabled=true,"
             + "prometheusRule.enabled=true,dashboard.enabled=true,policyReaders[0].kind=Group,policyReaders[0].name=ci";
 
+    @AutoClose
     private static ControlPlane cluster;
 
     @BeforeAll
@@ -50,11 +51,6 @@ class InstallIT {
         CertManager.define(cluster);
         CertManager.define(cluster, "monitoring.coreos.com", "ServiceMonitor");
         CertManager.define(cluster, "monitoring.coreos.com", "PrometheusRule");
-    }
-
-    @AfterAll
-    static void stop() {
-        cluster.close();
     }
 
     /** An uninstall leaves the definition, and Helm lends it to no release in another namespace. */

@@ -27,8 +27,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -47,6 +47,7 @@ class RunPolicyIT {
               - {name: operator, match: {names: [owned]}, onChange: recreate, replaceOwned: true}
             """;
 
+    @AutoClose
     private static Sandbox sandbox;
 
     private final RunSite site = new RunSite(sandbox.namespace());
@@ -59,11 +60,6 @@ class RunPolicyIT {
                 .policy(RULES)
                 .set("history.logs=true", "coverKubeSystem=true", "configWatch.enabled=true", "configWatch.settle=1s")
                 .start();
-    }
-
-    @AfterAll
-    static void stopAll() {
-        sandbox.close();
     }
 
     @AfterEach

@@ -18,6 +18,21 @@ public final class AdmissionPolicy {
     }
 
     public static void onCreate(Namespace namespace, String expression, Namespace client, JobBuilder denied) {
+        onCreate(namespace, expression, "'" + MESSAGE + "'", client, denied);
+    }
+
+    /** Denies every create, with the message that this CEL gives. */
+    public static void denyCreates(Namespace namespace, String messageExpression) {
+        onCreate(
+                namespace,
+                "false",
+                messageExpression,
+                namespace,
+                JobBuilder.job().metadata("{name: probe}"));
+    }
+
+    private static void onCreate(
+            Namespace namespace, String expression, String messageExpression, Namespace client, JobBuilder denied) {
         String name = namespace.name();
         ObjectNode policy = Trees.yaml("""
                 apiVersion: admissionregistration.k8s.io/v1
@@ -31,7 +46,7 @@ public final class AdmissionPolicy {
         policy.withArray("/spec/validations")
                 .addObject()
                 .put("expression", expression)
-                .put("message", MESSAGE);
+                .put("messageExpression", messageExpression);
         namespace.cluster().apply(policy);
         namespace.cluster().apply(Trees.yaml("""
                 apiVersion: admissionregistration.k8s.io/v1
@@ -44,6 +59,6 @@ public final class AdmissionPolicy {
                 () -> client.api()
                         .post(client.jobsPath() + "?dryRun=All", denied.json())
                         .text()
-                        .contains(MESSAGE));
+                        .contains("ValidatingAdmissionPolicy '" + name));
     }
 }

@@ -10,11 +10,9 @@ import dev.rejob.sandbox.ControlPlane;
 import dev.rejob.sandbox.Identity;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Tls;
-import dev.rejob.sandbox.Trees;
-import dev.rejob.sandbox.Wait;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -25,6 +23,8 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @Order(10)
 class CertificateAndOutageIT {
+
+    @AutoClose
     private static Sandbox sandbox;
 
     @BeforeAll
@@ -34,11 +34,6 @@ class CertificateAndOutageIT {
                 .set("callerCheck.pathSecret.enabled=false", "hideArguments=true")
                 .policy("rules: [{name: run-once, match: {namespaces: ['ruled*']}, onChange: keep}]")
                 .start();
-    }
-
-    @AfterAll
-    static void stop() {
-        sandbox.close();
     }
 
     private static Site site(JobBuilder manifest) {
@@ -84,7 +79,7 @@ class CertificateAndOutageIT {
         assertThat(site.apply(changed).orThrow().stderr()).contains(hidden);
         assertThat(site.awaitEvent("Recreated")).contains(hidden);
 
-        denyCreatesQuotingTheArgument(site);
+        AdmissionPolicy.denyCreates(site.namespace, "'no Job for ' + object.spec.template.spec.containers[0].args[0]");
         assertThat(site.patch(Api.STRATEGIC_PATCH, argument("tenant-three")).message())
                 .contains("no Job for ***")
                 .doesNotContain("tenant-");
@@ -94,34 +89,6 @@ class CertificateAndOutageIT {
 
     private static String argument(String value) {
         return "{spec: {template: {spec: {containers: [{name: main, args: [" + value + "]}]}}}}";
-    }
-
-    private static void denyCreatesQuotingTheArgument(Site site) {
-        String name = site.namespace.name();
-        sandbox.cluster().apply(Trees.yaml("""
-                apiVersion: admissionregistration.k8s.io/v1
-                kind: ValidatingAdmissionPolicy
-                metadata: {name: %s}
-                spec:
-                  matchConstraints:
-                    namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %1$s}}
-                    resourceRules: [{apiGroups: [batch], apiVersions: [v1], resources: [jobs], operations: [CREATE]}]
-                  validations:
-                    - expression: 'false'
-                      messageExpression: "'no Job for ' + object.spec.template.spec.containers[0].args[0]"
-                """.formatted(name)));
-        sandbox.cluster().apply(Trees.yaml("""
-                apiVersion: admissionregistration.k8s.io/v1
-                kind: ValidatingAdmissionPolicyBinding
-                metadata: {name: %s}
-                spec: {policyName: %1$s, validationActions: [Deny]}
-                """.formatted(name)));
-        JsonNode probe = JobBuilder.job().metadata("{name: probe}").json();
-        Wait.until(
-                "the policy to hold",
-                () -> !sandbox.api()
-                        .post(site.namespace.jobsPath() + "?dryRun=All", probe)
-                        .succeeded());
     }
 
     @Test

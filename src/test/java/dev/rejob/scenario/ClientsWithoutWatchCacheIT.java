@@ -3,12 +3,14 @@ package dev.rejob.scenario;
 import dev.rejob.LongTier;
 import dev.rejob.sandbox.ControlPlane;
 import dev.rejob.sandbox.Sandbox;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 
 /** Also the test of {@code --role all}. */
 @LongTier
 class ClientsWithoutWatchCacheIT extends ClientMatrix {
+
+    @AutoClose
     private static Sandbox sandbox;
 
     @BeforeAll
@@ -17,11 +19,6 @@ class ClientsWithoutWatchCacheIT extends ClientMatrix {
                 .controlPlane(ControlPlane.builder().watchCache(false))
                 .singleProcess()
                 .start();
-    }
-
-    @AfterAll
-    static void stop() {
-        sandbox.close();
     }
 
     @Override

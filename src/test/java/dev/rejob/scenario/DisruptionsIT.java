@@ -20,7 +20,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -31,6 +31,7 @@ import org.junit.jupiter.api.Test;
 class DisruptionsIT {
     private static final JobBuilder RECREATE = JobBuilder.job("recreate");
 
+    @AutoClose
     private static Sandbox sandbox;
 
     private final Site site = new Site(sandbox.namespace()).queue(RECREATE);
@@ -38,11 +39,6 @@ class DisruptionsIT {
     @BeforeAll
     static void start() {
         sandbox = Sandbox.builder().set("swapLimit=2").start();
-    }
-
-    @AfterAll
-    static void stop() {
-        sandbox.close();
     }
 
     private Response change(Api client, String query) {

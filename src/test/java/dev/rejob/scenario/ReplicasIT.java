@@ -20,7 +20,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -32,6 +32,8 @@ import org.junit.jupiter.api.TestMethodOrder;
 @Order(5)
 class ReplicasIT {
     private static final JobBuilder RECREATE = JobBuilder.job("recreate");
+
+    @AutoClose
     private static Sandbox sandbox;
 
     @BeforeAll
@@ -41,11 +43,6 @@ class ReplicasIT {
                 .singleProcess()
                 .set("callerCheck.pathSecret.rotation=3s", "waitLimit=5s")
                 .start();
-    }
-
-    @AfterAll
-    static void stop() {
-        sandbox.close();
     }
 
     private static Site site(JobBuilder manifest) {

@@ -1,5 +1,6 @@
 package dev.rejob.bench;
 
+import dev.rejob.sandbox.Script;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -52,16 +53,8 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--no-cache", description = "Run without the ahead-of-time cache.")
     private boolean noCache;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this text.")
-    boolean help;
-
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Bench())
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .execute(arguments));
+        Script.run(new Bench(), arguments);
     }
 
     @Override

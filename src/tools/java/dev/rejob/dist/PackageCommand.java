@@ -3,11 +3,11 @@ package dev.rejob.dist;
 import dev.rejob.install.PlainInstall;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Project;
+import dev.rejob.sandbox.Script;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -15,10 +15,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** {@code scripts/package}. */
-@Command(
-        name = "scripts/package",
-        sortOptions = false,
-        description = "Writes a whole release to target/dist, with the version in pom.xml.")
+@Command(name = "scripts/package", description = "Writes a whole release to target/dist, with the version in pom.xml.")
 public final class PackageCommand implements Runnable {
     static final Duration PATIENCE = Duration.ofMinutes(30);
 
@@ -48,16 +45,10 @@ public final class PackageCommand implements Runnable {
     @Option(names = "--no-image", description = "Leave out the image, which takes longest.")
     boolean noImage;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
-
     private final Edition edition = Edition.current();
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new PackageCommand()).execute(arguments));
+        Script.run(new PackageCommand(), arguments);
     }
 
     @Override

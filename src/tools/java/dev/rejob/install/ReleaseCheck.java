@@ -9,6 +9,7 @@ import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Project;
 import dev.rejob.sandbox.Response;
+import dev.rejob.sandbox.Script;
 import dev.rejob.sandbox.Server;
 import dev.rejob.sandbox.Trees;
 import java.nio.file.Files;
@@ -25,7 +26,6 @@ import picocli.CommandLine.Option;
 /** {@code scripts/test-release}. */
 @CommandLine.Command(
         name = "scripts/test-release",
-        sortOptions = false,
         description =
                 "Installs and uses the release in target/dist. Run scripts/package first. Exits with 1 on a fault.")
 public final class ReleaseCheck implements Callable<Integer> {
@@ -48,21 +48,13 @@ public final class ReleaseCheck implements Callable<Integer> {
             description = "The Rejob to upgrade from: a commit, or a built checkout. Default: ${DEFAULT-VALUE}.")
     String from = "ecf5599";
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
-
     private final Edition edition = Edition.current();
     private final Path chart = Edition.DIST.resolve(edition.chart());
     private final List<String> faults = new ArrayList<>();
     private Path folder;
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new ReleaseCheck())
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .execute(arguments));
+        Script.run(new ReleaseCheck(), arguments);
     }
 
     @Override

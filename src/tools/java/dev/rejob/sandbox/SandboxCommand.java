@@ -13,7 +13,6 @@ import picocli.CommandLine.Option;
 /** {@code scripts/sandbox}. */
 @CommandLine.Command(
         name = "scripts/sandbox",
-        sortOptions = false,
         description = "Runs Rejob on a loopback control plane until it is stopped.")
 public final class SandboxCommand implements Callable<Integer> {
     @Option(
@@ -28,16 +27,10 @@ public final class SandboxCommand implements Callable<Integer> {
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A chart value, as for Helm. May be repeated.")
     private List<String> values = new ArrayList<>();
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this text.")
-    boolean help;
-
     private volatile boolean stopping;
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new SandboxCommand())
+        System.exit(Script.parser(new SandboxCommand())
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     System.err.println(failure.getMessage());
                     return failure instanceof IllegalArgumentException ? 2 : 1;

@@ -32,7 +32,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import javax.net.ssl.SSLContext;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +48,7 @@ class WebhookResourceIT {
     private static final Api WEBHOOK = Api.https(URL, TLS);
     private static final String DIFF = "shop:1 -> shop:2";
 
+    @AutoClose
     private static Server server;
 
     @BeforeAll
@@ -65,11 +66,6 @@ class WebhookResourceIT {
                 "--tls-key=" + folder.resolve("tls.key"));
         server = new Server(serve, folder.resolve("log"), managementPort);
         server.start();
-    }
-
-    @AfterAll
-    static void stop() {
-        server.close();
     }
 
     private static JsonNode answer(String path, Object body) {

@@ -29,7 +29,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Order;
@@ -42,6 +42,7 @@ class SwapFaultsIT {
     /** Most of a scenario's time goes on pauses between attempts. */
     private static final int SIDE_BY_SIDE = 12;
 
+    @AutoClose
     private static FaultRig bench;
 
     /** The calls of a swap in which nothing goes wrong. */
@@ -68,11 +69,6 @@ class SwapFaultsIT {
         assertThat(check(clean)).isEqualTo(End.NEW_JOB);
         steps = clean.wire().steps.stream().filter(step -> !step.repeatsPoll()).toList();
         assertThat(steps).containsSubsequence(SwapStep.DELETE, SwapStep.CREATE);
-    }
-
-    @AfterAll
-    static void stop() {
-        bench.close();
     }
 
     @TestFactory

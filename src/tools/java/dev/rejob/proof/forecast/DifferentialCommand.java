@@ -6,6 +6,7 @@ import dev.rejob.sandbox.Launchers;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Project;
 import dev.rejob.sandbox.Sandbox;
+import dev.rejob.sandbox.Script;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,6 @@ import picocli.CommandLine.Option;
 /** {@code scripts/differential}. */
 @CommandLine.Command(
         name = "scripts/differential",
-        mixinStandardHelpOptions = true,
         showDefaultValues = true,
         description = "Holds rejob check and rejob helm against real deploys of random pairs of manifests.")
 public final class DifferentialCommand implements Callable<Integer> {
@@ -48,7 +48,7 @@ public final class DifferentialCommand implements Callable<Integer> {
     final Tally tally = new Tally();
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new DifferentialCommand()).execute(arguments));
+        Script.run(new DifferentialCommand(), arguments);
     }
 
     @Override

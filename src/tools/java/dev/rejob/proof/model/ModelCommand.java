@@ -3,6 +3,7 @@ package dev.rejob.proof.model;
 import dev.rejob.proof.Tally;
 import dev.rejob.proof.model.ModelLane.Weather;
 import dev.rejob.sandbox.Sandbox;
+import dev.rejob.sandbox.Script;
 import dev.rejob.sandbox.Server;
 import dev.rejob.sandbox.Wait;
 import java.time.Duration;
@@ -17,7 +18,6 @@ import picocli.CommandLine.Option;
 /** {@code scripts/model}. */
 @CommandLine.Command(
         name = "scripts/model",
-        mixinStandardHelpOptions = true,
         showDefaultValues = true,
         description =
                 "Plays random creates, updates, deletes, failures, TTLs, outages and kills against a model of run memory.")
@@ -36,7 +36,7 @@ public final class ModelCommand implements Callable<Integer> {
     final Tally tally = new Tally();
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new ModelCommand()).execute(arguments));
+        Script.run(new ModelCommand(), arguments);
     }
 
     @Override

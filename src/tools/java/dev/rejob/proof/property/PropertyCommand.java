@@ -4,6 +4,7 @@ import dev.rejob.sandbox.Command;
 import dev.rejob.sandbox.ControlPlane;
 import dev.rejob.sandbox.Project;
 import dev.rejob.sandbox.Sandbox;
+import dev.rejob.sandbox.Script;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
@@ -13,7 +14,6 @@ import picocli.CommandLine.Option;
 /** {@code scripts/property}. */
 @CommandLine.Command(
         name = "scripts/property",
-        sortOptions = false,
         showDefaultValues = true,
         description = "Compares Rejob's verdict on generated Job changes with the API server's own.")
 public final class PropertyCommand implements Callable<Integer> {
@@ -29,14 +29,8 @@ public final class PropertyCommand implements Callable<Integer> {
     @Option(names = "--kubernetes", paramLabel = "VERSION", split = ",", description = "The versions to run on.")
     List<ControlPlane.Version> versions = List.of(ControlPlane.Version.values());
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this text.")
-    boolean help;
-
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new PropertyCommand()).execute(arguments));
+        Script.run(new PropertyCommand(), arguments);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.rejob.sandbox.ControlPlane;
 import dev.rejob.sandbox.Project;
 import dev.rejob.sandbox.Replica;
 import dev.rejob.sandbox.Sandbox;
+import dev.rejob.sandbox.Script;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -16,7 +17,6 @@ import picocli.CommandLine.Option;
 /** {@code scripts/soak}. */
 @CommandLine.Command(
         name = "scripts/soak",
-        sortOptions = false,
         showDefaultValues = true,
         description =
                 "Upgrades Jobs through two replicas amid kills, refused creates, quotas, API server restarts and bursts.")
@@ -44,14 +44,8 @@ public final class Soak implements Callable<Integer> {
     @Option(names = "--kubernetes", paramLabel = "VERSION", description = "One of ${COMPLETION-CANDIDATES}.")
     ControlPlane.Version version = ControlPlane.Version.V1_34;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this text.")
-    boolean help;
-
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Soak()).execute(arguments));
+        Script.run(new Soak(), arguments);
     }
 
     @Override
