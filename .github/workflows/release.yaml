@@ -5,7 +5,12 @@ on:
 permissions:
   contents: write
 jobs:
+  test:
+    uses: ./.github/workflows/long.yaml
+    permissions:
+      contents: read
   release:
+    needs: test
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     env:
@@ -16,10 +21,7 @@ jobs:
       - uses: actions/checkout@v4
         with: {fetch-depth: 0, persist-credentials: false}
       - uses: actions/setup-java@v4
-        with: {distribution: temurin, java-version: "17", cache: maven}
-      - run: .ci/run
-      - uses: actions/setup-java@v4
-        with: {distribution: temurin, java-version: "25"}
+        with: {distribution: temurin, java-version: "25", cache: maven}
       - run: >-
           scripts/package --tag "$TAG" --registry "${REGISTRY:?Set the repository variable REGISTRY.}"
           --url "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$TAG"
