@@ -21,8 +21,9 @@ import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 
 /**
- * Writes Events in the background, so that no answer waits for one. Each is tried once, and the log has those that fail
- * or overflow the backlog. The Event for a missing Job has its own queue, and is tried until the API server answers.
+ * Writes Events in the background, so that no answer waits for one. One is sent again only if a busy API server turns it
+ * away, and the log has those that fail or overflow the backlog. The Event for a missing Job has its own queue, and is
+ * tried until the API server answers.
  */
 public final class Events implements AutoCloseable {
     /** The API's limit for an Event's note. */
@@ -31,6 +32,7 @@ public final class Events implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(Events.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
     private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
+    private static final int RETRIES_WHEN_BUSY = 10;
     private static final String MISSING_JOB = "SwapUnfinished";
 
     /** About 4 MiB of them. */
@@ -118,8 +120,12 @@ public final class Events implements AutoCloseable {
     private boolean write(Pending event) {
         Call call = Call.post(ApiResource.EVENTS.in(event.about().namespace()), event.json());
         try {
-            Reply reply = cluster.send(call, Deadline.after(TIMEOUT)).conclusive();
-            if (!reply.ok() && !reply.conflict()) {
+            Reply reply = cluster.send(call, Deadline.after(TIMEOUT));
+            // A burst of swaps is what makes the server busy, and each of them is owed its Event.
+            for (int i = 0; i < RETRIES_WHEN_BUSY && reply.code() == 429 && Deadline.pause(RETRY_PAUSE); i++) {
+                reply = cluster.send(call, Deadline.after(TIMEOUT));
+            }
+            if (!reply.conclusive().ok() && !reply.conflict()) {
                 notWritten(event, Text.clip(reply.message(), MESSAGE_LENGTH));
             }
             return true;

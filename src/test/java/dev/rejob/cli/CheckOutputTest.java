@@ -27,8 +27,7 @@ class CheckOutputTest {
         String text = "``` @team <img src=x> [a](b) | c";
         Result result = check(
                 JOB,
-                JOB.onChange("recreate").image(text) + "\n"
-                        + JOB.with("/metadata", "{generateName: \"`@team\\n# a\"}"),
+                JOB.onChange("recreate").image(text) + "\n" + JOB.with("/metadata", "{generateName: \"`@team\\n# a\"}"),
                 "-o",
                 "markdown");
 

@@ -49,6 +49,25 @@ class EventsTest {
     }
 
     @Test
+    void anEventThatABusyServerTurnsAwayIsSentAgain() {
+        AtomicInteger attempts = new AtomicInteger();
+        try (Events events = events(reason -> attempts.incrementAndGet() <= 2 ? 429 : 201)) {
+            emit(events, "Recreated", 1);
+        }
+        assertThat(written).containsExactly("Recreated");
+    }
+
+    @Test
+    void anEventThatFailsOtherwiseHoldsNoOtherUp() {
+        AtomicInteger attempts = new AtomicInteger();
+        try (Events events = events(reason -> attempts.incrementAndGet() == 1 ? 500 : 201)) {
+            emit(events, "Rejected", 1);
+            emit(events, "Recreated", 1);
+        }
+        assertThat(written).containsExactly("Recreated");
+    }
+
+    @Test
     void aMissingJobIsReportedPastABacklogAndAnOutage() {
         AtomicInteger attempts = new AtomicInteger();
         try (Events events = events(reason ->
