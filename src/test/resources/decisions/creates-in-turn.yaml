@@ -18,7 +18,7 @@ name: And for a Job that has no pod yet
 create: {run: once}
 facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate-1}, status: {conditions: null}}}]}}
 then: |
-  hold, 429 for 12s
+  hold and linger, 429 for 12s
   Job "migrate" was not created. An earlier run, of Job "migrate-1", has not finished.
   Deploy again once it has ended, or delete it and its pods. To have it stopped for a change, put rejob.dev/when-running: interrupt in the manifest. Policy: run: once (annotation).
 ---
@@ -26,7 +26,7 @@ name: And for a create that was admitted a moment ago, although it is itself unc
 create: {run: when-changed}
 facts: {memory: {runs: [{}], admitted: [migrate-2]}}
 then: |
-  hold, 429 for 4s
+  hold and linger, 429 for 4s
   Job "migrate" was not created. Another Job under its run key is being created.
   Deploy again. Policy: run: when-changed (annotation).
 ---
@@ -55,7 +55,7 @@ name: interrupt stops the earlier run for a change
 create: {run: when-changed, when-running: interrupt, image: "shop:2"}
 facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate-1}, status: {conditions: null}}, pods: [{metadata: {name: p}, spec: {nodeName: n}, status: {phase: Running, containerStatuses: [{name: main, state: {running: {}}}]}}]}]}}
 then: |
-  hold after suspending [shop/migrate-1], 429 for 12s
+  hold and linger after suspending [shop/migrate-1], 429 for 12s
   Job "migrate" was not created. An earlier run was told to stop, and its pods have not yet.
   Deploy again. Unless you do, that Job is resumed. Policy: run: when-changed (annotation).
 ---
@@ -71,7 +71,7 @@ name: A run that cannot start is stopped for its fix
 create: {run: when-changed, image: "shop:2"}
 facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate-1}, status: {conditions: null}}, pods: [{metadata: {name: p}, spec: {nodeName: n}, status: {containerStatuses: [{state: {waiting: {reason: ErrImagePull}}}]}}]}]}}
 then: |
-  hold after suspending [shop/migrate-1], 429 for 12s
+  hold and linger after suspending [shop/migrate-1], 429 for 12s
   Job "migrate" was not created. An earlier run was told to stop, and its pods have not yet.
   Deploy again. Unless you do, that Job is resumed. Policy: run: when-changed (annotation).
 ---
@@ -79,7 +79,7 @@ name: Only by someone who may delete it
 create: {run: when-changed, image: "shop:2"}
 facts: {mayDelete: false, memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate-1}, status: {conditions: null}}, pods: [{metadata: {name: p}, spec: {nodeName: n}, status: {containerStatuses: [{state: {waiting: {reason: ErrImagePull}}}]}}]}]}}
 then: |
-  hold, 429 for 12s
+  hold and linger, 429 for 12s
   Job "migrate" was not created. An earlier run, of Job "migrate-1", has a pod that may yet start (p).
   Deploy again once it has ended, or delete it and its pods. To have it stopped for a change, put rejob.dev/when-running: interrupt in the manifest. Policy: run: when-changed (annotation).
 ---
@@ -87,7 +87,7 @@ name: A suspended Job may be resumed, so once waits for it
 create: {run: once}
 facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate-1}, spec: {suspend: true}, status: {conditions: null}}}]}}
 then: |
-  hold, 429 for 12s
+  hold and linger, 429 for 12s
   Job "migrate" was not created. An earlier run, of Job "migrate-1", has not finished.
   Deploy again once it has ended, or delete it and its pods. To have it stopped for a change, put rejob.dev/when-running: interrupt in the manifest. Policy: run: once (annotation).
 ---
@@ -105,6 +105,93 @@ policy: {rules: [{waitLimit: 30m}]}
 create: {run: when-changed}
 facts: {memory: {runs: [{ended: Stopped, pods: [{metadata: {name: p, deletionTimestamp: "2025-01-01T12:00:00Z"}, spec: {nodeName: n}, status: {phase: Running, containerStatuses: [{name: main, state: {running: {}}}]}}]}]}}
 then: |
-  hold, 429 for 12s
+  hold and linger, 429 for 12s
   Job "migrate" was not created. An earlier run, of Job "migrate", is still running (pod p): container main is at work.
   Deploy again once it has ended, or delete it and its pods. To have it stopped for a change, put rejob.dev/when-running: interrupt in the manifest. Policy: run: when-changed (annotation).
+---
+name: Nor after suspending a Job
+policy: {rules: [{waitLimit: 30m}]}
+create: {run: when-changed, when-running: interrupt, image: "shop:2"}
+facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate-1}, status: {conditions: null}}, pods: [{metadata: {name: p}, spec: {nodeName: n}, status: {phase: Running, containerStatuses: [{name: main, state: {running: {}}}]}}]}]}}
+then: |
+  hold and linger after suspending [shop/migrate-1], 429 for 12s
+  Job "migrate" was not created. An earlier run was told to stop, and its pods have not yet.
+  Deploy again. Unless you do, that Job is resumed. Policy: run: when-changed (annotation).
+---
+name: Nor while that Job's pod stops
+policy: {rules: [{waitLimit: 30m}]}
+create: {run: when-changed, image: "shop:2"}
+facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate-1}, interrupted: '{"v":1}', spec: {suspend: true}, status: {conditions: null}}, pods: [{metadata: {name: p, deletionTimestamp: "2025-01-01T12:00:00Z"}, spec: {nodeName: n}, status: {phase: Running, containerStatuses: [{name: main, state: {running: {}}}]}}]}]}}
+then: |
+  hold and linger, 429 for 12s
+  Job "migrate" was not created. An earlier run was told to stop, and its pods have not yet.
+  Deploy again. Unless you do, that Job is resumed. Policy: run: when-changed (annotation).
+---
+name: Nor while the pod of a deleted Job stops
+policy: {rules: [{waitLimit: 30m}]}
+create: {run: when-changed}
+facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate-1, deletionTimestamp: "2025-01-01T12:00:00Z"}, status: {conditions: null}}, pods: [{metadata: {name: p, deletionTimestamp: "2025-01-01T12:00:00Z"}, spec: {nodeName: n}, status: {phase: Running, containerStatuses: [{name: main, state: {running: {}}}]}}]}]}}
+then: |
+  hold and linger, 429 for 12s
+  Job "migrate" was not created. An earlier run, of Job "migrate-1", is still running (pod p): container main is at work.
+  Deploy again once it has ended, or delete it and its pods. To have it stopped for a change, put rejob.dev/when-running: interrupt in the manifest. Policy: run: when-changed (annotation).
+---
+name: It does hold for a Job that has no pod yet
+policy: {rules: [{waitLimit: 30m}]}
+create: {run: when-changed}
+facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate-1}, status: {conditions: null}}}]}}
+then: |
+  hold and linger, 429 for 180s
+  Job "migrate" was not created. An earlier run, of Job "migrate-1", has not finished.
+  Deploy again once it has ended, or delete it and its pods. To have it stopped for a change, put rejob.dev/when-running: interrupt in the manifest. Policy: run: when-changed (annotation).
+---
+name: And for a pod that its Job left running
+policy: {rules: [{waitLimit: 30m}]}
+create: {run: when-changed}
+facts: {memory: {runs: [{ended: Stopped, job: {metadata: {name: migrate-1}}, pods: [{metadata: {name: p}, spec: {nodeName: n}, status: {phase: Running, containerStatuses: [{name: main, state: {running: {}}}]}}]}]}}
+then: |
+  hold, 429 for 180s
+  Job "migrate" was not created. An earlier run, of Job "migrate-1", is still running (pod p): container main is at work.
+  Deploy again once it has ended, or delete it and its pods. To have it stopped for a change, put rejob.dev/when-running: interrupt in the manifest. Policy: run: when-changed (annotation).
+---
+name: Once the pods of the suspended Job have stopped, the create runs and says what it stopped
+create: {run: when-changed, image: "shop:2"}
+facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate-1}, interrupted: '{"v":1}', spec: {suspend: true}, status: {conditions: null}}}]}}
+then: |
+  start
+  Warning: Job "migrate-1" was suspended for this one, which stopped its run.
+---
+name: Under when-changed, a Job that its user suspended holds nothing up
+create: {run: when-changed, image: "shop:2"}
+facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate-1}, spec: {suspend: true}, status: {conditions: null}}}]}}
+then: |
+  start
+---
+name: Nor does a Job that has failed
+create: {run: when-changed, image: "shop:2"}
+facts: {memory: {runs: [{ended: Failed, stored: true, job: {metadata: {name: migrate-1}, status: {conditions: [{type: Failed, status: "True"}]}}}]}}
+then: |
+  start
+---
+name: A pod that only waits for a node is not stopped for a change
+create: {run: when-changed, image: "shop:2"}
+facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate-1}, status: {conditions: null}}, pods: [{metadata: {name: p}}]}]}}
+then: |
+  hold and linger, 429 for 12s
+  Job "migrate" was not created. An earlier run, of Job "migrate-1", has a pod that may yet start (p).
+  Deploy again once it has ended, or delete it and its pods. To have it stopped for a change, put rejob.dev/when-running: interrupt in the manifest. Policy: run: when-changed (annotation).
+---
+name: A Job that is being deleted is not suspended as well
+create: {run: when-changed, image: "shop:2"}
+facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate-1, deletionTimestamp: "2025-01-01T12:00:00Z"}, status: {conditions: null}}, pods: [{metadata: {name: p}, spec: {nodeName: n}, status: {containerStatuses: [{state: {waiting: {reason: ErrImagePull}}}]}}]}]}}
+then: |
+  hold and linger, 429 for 12s
+  Job "migrate" was not created. An earlier run, of Job "migrate-1", has a pod that may yet start (p).
+  Deploy again once it has ended, or delete it and its pods. To have it stopped for a change, put rejob.dev/when-running: interrupt in the manifest. Policy: run: when-changed (annotation).
+---
+name: A dry run does not wait for the Job whose name it takes, even under when-running reject
+create: {run: when-changed, when-running: reject}
+dryRun: true
+facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate}, status: {conditions: null}}, pods: [{metadata: {name: p}, spec: {nodeName: n}, status: {phase: Running, containerStatuses: [{name: main, state: {running: {}}}]}}]}]}}
+then: |
+  start

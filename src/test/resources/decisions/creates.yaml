@@ -195,3 +195,20 @@ then: |
   Warning: Job "migrate" was skipped, policy run: when-changed (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
   Warning: Not compared: what ignore-changes names, ConfigMaps and Secrets (see watch-config), what the image's tag stands for, and the data that the Job works on.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
+---
+name: A new token runs a once Job whose outcome is in doubt
+create: {run: once, rerun: "2"}
+facts: {memory: {runs: [{ended: Unknown}]}}
+then: |
+  start
+---
+name: A ticket that has expired does not get a once Job past its success
+create: {run: once, ticket: '{"v":1,"record":"r","user":"","edit":"","expires":"2026-01-01T11:59:00Z"}'}
+facts: {memory: {runs: [{}]}}
+then: |
+  skip
+  stores metadata.annotations.rejob.dev/skipped = "spec":{}
+  stores spec.completions = 0
+  Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
+  Warning: Not compared: anything. The Job runs once, however it has changed.
+  Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate

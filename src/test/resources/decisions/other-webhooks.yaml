@@ -137,3 +137,10 @@ facts: {onCreate: {image: "mirror.example/shop:1", spec: {template: {metadata: {
 then: |
   ignored
   Warning: Job "migrate" was kept as the changes are ignored, policy recreate (annotation): not applied: ~ label id a -> b
+---
+name: A value that nobody owns is no change, although it is replaced
+live: {on-change: recreate, pod: {priority: 1}, metadata: {managedFields: [{manager: ci, fieldsV1: {"f:spec": {"f:template": {"f:spec": {"f:restartPolicy": {}}}}}}]}}
+sent: {pod: {priority: 2}}
+facts: {create: denied}
+then: |
+  unchanged

@@ -145,3 +145,11 @@ then: |
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
   Warning: Not compared: anything. The Job runs once, however it has changed.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
+---
+name: One update cannot trade protect for keep and bring a token
+live: {on-change: protect}
+sent: {on-change: keep, rerun: "2"}
+then: |
+  refused, 403
+  Job "migrate" was not changed. It has a new rejob.dev/rerun token, but protect (annotation) allows no other run. It is untouched (Complete, 30m ago).
+  Put the token back, or have the policy changed first. Then deploy again. Policy: keep (annotation).

@@ -34,15 +34,16 @@ record CreateScenario(JsonNode row) implements CreateFacts {
                 "policy.yaml", row.has("policy") ? row.path("policy").toString() : "{}"));
         Settings settings = policy.resolve(create().subject(Json.stringMap(row.at("/facts/labels"))));
         CreateVerdict verdict = new CreateDecision(create(), settings, SwapLimits.DEFAULT, this).decide();
-        String stopped =
-                verdict instanceof CreateVerdict.Hold hold && !hold.toStop().isEmpty()
-                        ? " after suspending " + hold.toStop()
-                        : "";
+        String how = "";
+        if (verdict instanceof CreateVerdict.Hold hold) {
+            how = (hold.passing() ? " and linger" : "")
+                    + (hold.toStop().isEmpty() ? "" : " after suspending " + hold.toStop());
+        }
         Answer answer = verdict.match(new CreateAnswerer(create(), settings, Stamp.SEEN, now()));
         // Every create that is let through is stamped.
         Job stamped = Stamp.SEEN.onto(create().job());
         return verdict.getClass().getSimpleName().toLowerCase(Locale.ROOT)
-                + stopped
+                + how
                 + (answer instanceof Answer.Denied ? ", " : "\n")
                 + DecisionScenario.told(answer, create().job(), stamped)
                         .replaceAll("(rejob.dev/skipped = ).*(\"spec\":.*)}", "$1$2");
