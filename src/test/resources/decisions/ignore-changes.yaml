@@ -103,3 +103,18 @@ then: |
   If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
   Or in the Job's manifest:   rejob.dev/on-change: recreate
   Then deploy again. Policy: reject (default).
+---
+name: resources covers those of the pod and of its containers
+live: {on-change: recreate, ignore-changes: resources}
+sent: {pod: {resources: {limits: {cpu: "1"}}}, container: {resources: {limits: {cpu: "1"}}}}
+then: |
+  ignored
+  Warning: Job "migrate" was kept as the changes are ignored, policy recreate (annotation): not applied: + container main: resources.limits.cpu=1; + resources {limits {cpu 1}}
+---
+name: And no other field of the pod
+live: {on-change: recreate, ignore-changes: resources}
+sent: {pod: {hostname: a}}
+then: |
+  recreated
+  stores metadata.annotations.rejob.dev/pass = nonce
+  Warning: Job "migrate" was replaced, policy recreate (annotation): + hostname a

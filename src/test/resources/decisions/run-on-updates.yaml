@@ -226,3 +226,18 @@ then: |
   stores metadata.annotations.rejob.dev/diverged = {"v":2,"removed":[]}
   Warning: Job "migrate" was kept, policy keep (annotation): not applied: ~ container main: image shop:1 -> shop:2
   Warning: ttlSecondsAfterFinished deletes this Job once it has finished, and the next deploy then runs it again, although its policy is keep. Remove the TTL, or put rejob.dev/run: once in its manifest or a rule.
+---
+name: A forged mark does not turn a Job that has run into a skipped one
+live: {on-change: recreate, metadata: {annotations: {rejob.dev/skipped: '{"v":1,"spec":{"completions":2}}'}}, spec: {completions: 2}}
+sent: {spec: {completions: 0}}
+then: |
+  allowed
+  drops metadata.annotations.rejob.dev/skipped
+---
+name: A mutable field of a Job that has run changes beside an ignored one
+live: {ignore-changes: resources, spec: {completions: 2, maxFailedIndexes: 1}}
+sent: {spec: {maxFailedIndexes: 2}, container: {resources: {limits: {cpu: "1"}}}}
+then: |
+  ignored
+  stores spec.maxFailedIndexes = 2
+  Warning: Job "migrate" was kept as the changes are ignored, policy reject (default): not applied: + container main: resources.limits.cpu=1

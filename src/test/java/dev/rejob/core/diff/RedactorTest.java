@@ -3,6 +3,7 @@ package dev.rejob.core.diff;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rejob.JobBuilder;
+import dev.rejob.core.job.Job;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -124,5 +125,29 @@ class RedactorTest {
     @Test
     void aLongFlagWithOneDashIsNotTakenForAShortOneAndItsPassword() {
         assertThat(redactor.message("tool -u admin -password swordfish")).isEqualTo("tool -u admin -password ***");
+    }
+
+    @Test
+    void theTailOfALogHasWholeMaskedLines() {
+        assertThat(redactor.tail("first\nlogin t0ps3cret\nlast\n", 15)).isEqualTo("login ***\nlast\n");
+        assertThat(redactor.tail("a\n" + "x".repeat(4097) + "\nb", 100_000)).isEqualTo("a\n(4097 characters)\nb\n");
+    }
+
+    @Test
+    void theTailOfALogHidesArgumentsIfTheJobDoes() {
+        Job job = JOB.args("tenant").document();
+
+        assertThat(new Redactor(job).tail("no tenant", 100)).isEqualTo("no tenant\n");
+        assertThat(new Redactor(job.hidingArguments(true)).tail("no tenant", 100))
+                .isEqualTo("no ***\n");
+    }
+
+    /** Lines shrink as they are masked, so the room would reach back to a line that was cut in the middle of a secret. */
+    @Test
+    void theTailOfALongLogLeavesOutWhatWasReadWithoutItsContext() {
+        String secret = "s".repeat(999);
+        Redactor knowing = new Redactor(JOB.env("KEY", secret).document());
+
+        assertThat(knowing.tail((secret + "\n").repeat(20), 2500)).isEqualTo("***\n***\n");
     }
 }
