@@ -16,6 +16,10 @@ hideArguments: false
 # The only namespaces in which Rejob may write Jobs. Empty means all. They must exist.
 namespaces: []
 
+# Let Rejob read ConfigMaps and Secrets in those namespaces, to prove that a Job has nothing new to do. Without that, a
+# when-changed Job runs every time if it uses one, or if Helm sends it.
+readInputs: true
+
 # Namespaces that Rejob leaves alone, besides kube-system and Rejob's own.
 excludedNamespaces: []
 

@@ -26,7 +26,7 @@ spec:
         - {name: Skips, type: integer, jsonPath: .spec.skips.count}
       schema:
         openAPIV3Schema:
-          description: What Rejob remembers of the runs under one key. Rejob writes it; to delete it is to forget.
+          description: What Rejob remembers of the runs under one key. To delete it is to forget.
           type: object
           required: [spec]
           properties:
@@ -39,7 +39,7 @@ spec:
                   description: The Job's rejob.dev/run-key, or else its name.
                   type: string
                 runs:
-                  description: The last runs, newest first.
+                  description: The last runs. Those that are open come first, and then the one that ended last.
                   type: array
                   items: {type: object, x-kubernetes-preserve-unknown-fields: true}
 {{- if .Values.history.logs }}
@@ -94,7 +94,7 @@ metadata:
     {{- include "rejob.labels" . | nindent 4 }}
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
 rules:
-  # Whoever may delete Jobs may forget their runs. Nobody but Rejob may write one.
+  # Whoever may delete Jobs may say that one is to run again (rejob forget), or that it has run (rejob remember).
   - apiGroups: [rejob.dev]
     resources: [jobruns]
-    verbs: [get, list, delete, deletecollection]
+    verbs: [get, list, create, update, delete, deletecollection]

@@ -77,6 +77,24 @@ rules:
   - apiGroups: [batch]
     resources: [jobs/status]
     verbs: [patch]
+  # A skip needs proof that the Job's volumes are the same. Rejob lists the metadata of claims alone.
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims]
+    verbs: [list]
+  {{- if not (eq (toString .Values.readInputs) "false") }}
+  # And that its pod would read the same. Whoever may create a Job can mount these anyway.
+  - apiGroups: [""]
+    resources: [configmaps, secrets]
+    verbs: [get]
+  # Helm's release Secrets tell an upgrade from an install. Rejob lists them by label, and as metadata.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [list]
+  {{- end }}
+  # A pod that was left behind by its Job, and cannot start, would hold up the next run for ever.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [delete]
   {{- if .Values.history.logs }}
   # To keep the end of a failed run's log.
   - apiGroups: [""]

@@ -6,7 +6,7 @@ then: |
   field is immutable. The Job (Complete, 30m ago) is untouched.
     ~ container main: image shop:1 -> shop:2
   To run it again on change:  kubectl -n shop annotate job migrate rejob.dev/on-change=recreate
-  If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
+  To keep the Job as it is:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
   Or in the Job's manifest:   rejob.dev/on-change: recreate
   Then deploy again. Policy: reject (default).
   Audit: Job "migrate" would be replaced, policy recreate (rule "trial"): ~ container main: image shop:1 -> shop:2

@@ -12,7 +12,7 @@ facts: {memory: {runs: [{ended: Stopped, pods: [{metadata: {name: p}, spec: {nod
 then: |
   hold, 429 for 12s
   Job "migrate" was not created. An earlier run, of Job "migrate", is still running (pod p): container main is at work.
-  Deploy again once it has ended, or delete it and its pods. To have it stopped for a change, put rejob.dev/when-running: interrupt in the manifest. Policy: run: when-changed (annotation).
+  That Job is gone. Deploy again once its pods have ended, or delete them. Policy: run: when-changed (annotation).
 ---
 name: And for a Job that has no pod yet
 create: {run: once}
@@ -36,12 +36,13 @@ facts: {memory: {admitted: [migrate]}}
 then: |
   start
 ---
-name: A dry run never waits
+name: A dry run never waits, but says that the create would
 create: {run: when-changed}
 dryRun: true
 facts: {memory: {admitted: [migrate-2]}}
 then: |
-  start
+  hold and linger
+  Warning: Job "migrate" would wait. Another Job under its run key is being created.
 ---
 name: when-running reject refuses
 create: {run: when-changed, when-running: reject}
@@ -65,7 +66,7 @@ facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: mi
 then: |
   hold, 429 for 12s
   Job "migrate" was not created. An earlier run, of Job "migrate-1", is still running (pod p): container main is at work.
-  Deploy again once it has ended, or delete it and its pods. To have it stopped for a change, put rejob.dev/when-running: interrupt in the manifest. Policy: run: when-changed (annotation).
+  Deploy again once it has ended, or delete it and its pods. Policy: run: when-changed (annotation).
 ---
 name: A run that cannot start is stopped for its fix
 create: {run: when-changed, image: "shop:2"}
@@ -107,7 +108,7 @@ facts: {memory: {runs: [{ended: Stopped, pods: [{metadata: {name: p, deletionTim
 then: |
   hold and linger, 429 for 12s
   Job "migrate" was not created. An earlier run, of Job "migrate", is still running (pod p): container main is at work.
-  Deploy again once it has ended, or delete it and its pods. To have it stopped for a change, put rejob.dev/when-running: interrupt in the manifest. Policy: run: when-changed (annotation).
+  That Job is gone. Deploy again once its pods have ended, or delete them. Policy: run: when-changed (annotation).
 ---
 name: Nor after suspending a Job
 policy: {rules: [{waitLimit: 30m}]}
@@ -152,13 +153,14 @@ facts: {memory: {runs: [{ended: Stopped, job: {metadata: {name: migrate-1}}, pod
 then: |
   hold, 429 for 180s
   Job "migrate" was not created. An earlier run, of Job "migrate-1", is still running (pod p): container main is at work.
-  Deploy again once it has ended, or delete it and its pods. To have it stopped for a change, put rejob.dev/when-running: interrupt in the manifest. Policy: run: when-changed (annotation).
+  That Job is gone. Deploy again once its pods have ended, or delete them. Policy: run: when-changed (annotation).
 ---
 name: Once the pods of the suspended Job have stopped, the create runs and says what it stopped
 create: {run: when-changed, image: "shop:2"}
 facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate-1}, interrupted: '{"v":1}', spec: {suspend: true}, status: {conditions: null}}}]}}
 then: |
   start
+  Warning: Job "migrate" runs: Its last run has not ended.
   Warning: Job "migrate-1" was suspended for this one, which stopped its run.
 ---
 name: Under when-changed, a Job that its user suspended holds nothing up
@@ -166,12 +168,14 @@ create: {run: when-changed, image: "shop:2"}
 facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate-1}, spec: {suspend: true}, status: {conditions: null}}}]}}
 then: |
   start
+  Warning: Job "migrate" runs: Its last run has not ended.
 ---
 name: Nor does a Job that has failed
 create: {run: when-changed, image: "shop:2"}
 facts: {memory: {runs: [{ended: Failed, stored: true, job: {metadata: {name: migrate-1}, status: {conditions: [{type: Failed, status: "True"}]}}}]}}
 then: |
   start
+  Warning: Job "migrate" runs: Its last run failed.
 ---
 name: A pod that only waits for a node is not stopped for a change
 create: {run: when-changed, image: "shop:2"}
@@ -195,3 +199,25 @@ dryRun: true
 facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate}, status: {conditions: null}}, pods: [{metadata: {name: p}, spec: {nodeName: n}, status: {phase: Running, containerStatuses: [{name: main, state: {running: {}}}]}}]}]}}
 then: |
   start
+  Warning: Job "migrate" would run: Its last run has not ended.
+---
+name: Nothing is stopped for a Job that is invalid or over quota
+create: {run: when-changed, when-running: interrupt, image: "shop:2"}
+facts: {refusalAhead: exceeded quota, memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate-2}, status: {conditions: null}}, pods: [{metadata: {name: p}, spec: {nodeName: n}, status: {phase: Running}}]}]}}
+brief: true
+then: |
+  deny: The new Job would not be accepted: exceeded quota.
+---
+name: A pod that its Job left behind, and that never started, is deleted for the fix
+create: {run: when-changed, image: "shop:2"}
+facts: {memory: {runs: [{ended: Deleting, pods: [{metadata: {name: p}}]}]}}
+brief: true
+then: |
+  hold and linger after deleting pod [p]: An earlier run, of Job "migrate", has a pod that may yet start (p).
+---
+name: But not for someone who may not delete it
+create: {run: when-changed, image: "shop:2"}
+facts: {mayDelete: false, memory: {runs: [{ended: Deleting, pods: [{metadata: {name: p}}]}]}}
+brief: true
+then: |
+  hold and linger: An earlier run, of Job "migrate", has a pod that may yet start (p).

@@ -17,84 +17,83 @@ then: |
   stores metadata.annotations.rejob.dev/skipped = "spec":{}
   stores spec.completions = 0
   Warning: Job "migrate" was skipped, policy run: when-changed (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
-  Warning: Not compared: ConfigMaps and Secrets (see watch-config), what the image's tag stands for, and the data that the Job works on.
+  Warning: Not compared: what the image's tag stands for, and the data that the Job works on.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
 ---
 name: A dry run shows the skip, also while the Job of a hook is still there
 create: {run: when-changed}
 dryRun: true
-facts: {nameTaken: true, memory: {runs: [{stored: true}]}}
+facts: {memory: {runs: [{stored: true}]}}
 then: |
   skip
   stores metadata.annotations.rejob.dev/skipped = "spec":{}
   stores spec.completions = 0
   Warning: Job "migrate" would be skipped, policy run: when-changed (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
-  Warning: Not compared: ConfigMaps and Secrets (see watch-config), what the image's tag stands for, and the data that the Job works on.
+  Warning: Not compared: what the image's tag stands for, and the data that the Job works on.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
----
-name: A real create for a name that is taken gets what Kubernetes would say
-create: {run: when-changed}
-facts: {nameTaken: true}
-then: |
-  nametaken, 409
-  jobs.batch "migrate" already exists
 ---
 name: Only the latest run counts, so going back runs again
 create: {run: when-changed}
 facts: {memory: {runs: [{}, {job: {image: "shop:2"}}]}}
 then: |
   start
+  Warning: Job "migrate" runs: Its spec has changed since its last run: ~ container main: image shop:2 -> shop:1.
 ---
 name: A failed Job is tried again
 create: {run: when-changed}
 facts: {memory: {runs: [{ended: Failed}]}}
 then: |
   start
+  Warning: Job "migrate" runs: Its last run failed.
 ---
 name: Another env value runs it
 create: {run: when-changed, container: {env: [{name: DB_URI, value: other}]}}
 facts: {memory: {runs: [{}]}}
 then: |
   start
+  Warning: Job "migrate" runs: Its spec has changed since its last run: ~ container main: env DB_URI.
 ---
 name: A run from before the setting, whose Job was gone by then, is no ground for a skip
 create: {run: when-changed}
 facts: {memory: {runs: [{remembered: false}]}}
 then: |
   start
+  Warning: Job "migrate" runs: Rejob does not know what its last run was given.
 ---
 name: An unknown outcome is doubt, and doubt means run
 create: {run: when-changed}
 facts: {memory: {runs: [{}, {ended: Unknown}]}}
 then: |
   start
-  Warning: Job "migrate" runs whether or not it has changed: Rejob could not see how its last run ended.
+  Warning: Job "migrate" runs: Rejob could not see how its last run ended.
 ---
 name: So is an image whose tag holds no digit
 create: {run: when-changed, image: "registry:5000/shop:latest"}
 facts: {memory: {runs: [{job: {image: "registry:5000/shop:latest"}}]}}
 then: |
   start
-  Warning: Job "migrate" runs whether or not it has changed: the image registry:5000/shop:latest has neither a digest nor a digit in its tag, so it may have changed.
+  Warning: Job "migrate" runs: The image registry:5000/shop:latest has a tag that can move, and no digest.
 ---
-name: So is watched configuration that cannot be read
+name: So is configuration that cannot be read
 create: {run: when-changed}
 facts: {config: {configmap/a: unknown}, memory: {runs: [{config: {configmap/a: unknown}}]}}
 then: |
   start
-  Warning: Job "migrate" runs whether or not it has changed: Rejob could not read configmap/a, which it watches.
+  Warning: Job "migrate" runs: Rejob may not read configmap/a, which its pod uses.
 ---
 name: Changed configuration runs it
 create: {run: when-changed}
 facts: {config: {configmap/a: new}, memory: {runs: [{config: {configmap/a: old}}]}}
 then: |
   start
+  Warning: Job "migrate" runs: The content of configmap/a has changed since its last run began.
 ---
 name: A lost digest key costs when-changed one run
 create: {run: when-changed}
 facts: {memory: {runs: [{key: lost}]}}
 then: |
   start
+  Warning: Job "migrate" runs: The key with which Rejob compares inputs has changed since its last run, as it does after a long outage.
 ---
 name: It costs once none, and neither does a change or a later failure
 create: {run: once}
@@ -104,7 +103,7 @@ then: |
   stores metadata.annotations.rejob.dev/skipped = "spec":{}
   stores spec.completions = 0
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-30T12:00:00Z, 2d ago.
-  Warning: Not compared: anything. The Job runs once, however it has changed.
+  Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
 ---
 name: Under once, doubt means refuse
@@ -112,9 +111,10 @@ create: {run: once}
 facts: {memory: {runs: [{ended: Unknown}]}}
 then: |
   deny, 403
-  Job "migrate" was not created. It is to run once, and Rejob could not see how its run of 24h ago ended.
-  If it is safe to run again:  rejob forget -n shop migrate
-  Then deploy again. If that run did its work, leave the Job out of the deploy. Policy: run: once (annotation).
+  Job "migrate" was not created. It is to run once, and may have run already. Rejob could not see how its run of 24h ago ended.
+  To have it run:  rejob forget -n shop migrate
+  If its work is done:  rejob remember -n shop migrate
+  Then deploy again. Policy: run: once (annotation).
 ---
 name: A once Job that was stopped before it finished runs
 create: {run: once}
@@ -132,7 +132,7 @@ then: |
   drops spec.maxFailedIndexes
   drops spec.successPolicy
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
-  Warning: Not compared: anything. The Job runs once, however it has changed.
+  Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
 ---
 name: The export of a skipped Job gets them back
@@ -164,7 +164,7 @@ then: |
   stores metadata.annotations.rejob.dev/skipped = "spec":{}
   stores spec.completions = 0
   Warning: Job "migrate" was skipped, policy run: once (namespace label): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
-  Warning: Not compared: anything. The Job runs once, however it has changed.
+  Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
 ---
 name: An annotation overrides the label
@@ -182,7 +182,7 @@ then: |
   stores metadata.annotations.rejob.dev/skipped = "spec":{}
   stores spec.completions = 0
   Warning: Job "migrate-2" was skipped, policy run: when-changed (rule "m"): The run of Job "migrate-1" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
-  Warning: Not compared: ConfigMaps and Secrets (see watch-config), what the image's tag stands for, and the data that the Job works on.
+  Warning: Not compared: what the image's tag stands for, and the data that the Job works on.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
 ---
 name: What ignore-changes names is no input, also if the setting came after the run
@@ -193,7 +193,7 @@ then: |
   stores metadata.annotations.rejob.dev/skipped = "spec":{}
   stores spec.completions = 0
   Warning: Job "migrate" was skipped, policy run: when-changed (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
-  Warning: Not compared: what ignore-changes names, ConfigMaps and Secrets (see watch-config), what the image's tag stands for, and the data that the Job works on.
+  Warning: Not compared: what ignore-changes names, what the image's tag stands for, and the data that the Job works on.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
 ---
 name: A new token runs a once Job whose outcome is in doubt
@@ -210,5 +210,26 @@ then: |
   stores metadata.annotations.rejob.dev/skipped = "spec":{}
   stores spec.completions = 0
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
-  Warning: Not compared: anything. The Job runs once, however it has changed.
+  Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
+---
+name: A skipped Job is not suspended, and stays long enough for Helm to see it
+create: {run: once, spec: {suspend: true, ttlSecondsAfterFinished: 0}}
+facts: {memory: {runs: [{}]}}
+then: |
+  skip
+  stores metadata.annotations.rejob.dev/skipped = "spec":{"ttlSecondsAfterFinished":0}
+  stores spec.completions = 0
+  stores spec.suspend = false
+  stores spec.ttlSecondsAfterFinished = 5
+  Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
+  Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
+  Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
+---
+name: A Job that is built from it gets its own TTL back
+create: {skipped: true, spec: {ttlSecondsAfterFinished: 0}}
+then: |
+  pass
+  drops metadata.annotations.rejob.dev/skipped
+  drops spec.completions
+  stores spec.ttlSecondsAfterFinished = 0

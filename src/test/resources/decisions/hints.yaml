@@ -5,7 +5,7 @@ then: |
   field is immutable. The Job (Complete, 30m ago) is untouched.
     ~ container main: image shop:1 -> shop:2
   To run it again on change:  kubectl -n shop annotate job migrate rejob.dev/on-change=recreate
-  If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
+  To keep the Job as it is:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
   Or in the Job's manifest:   rejob.dev/on-change: recreate
   Then deploy again. Policy: reject (default).
 ---
@@ -17,7 +17,7 @@ then: |
   field is immutable. The Job (Complete, 30m ago) is untouched.
     ~ container main: image shop:1 -> shop:2
   To run it again on change:  rejob.dev/on-change: recreate
-  If it must run only once:   rejob.dev/on-change: keep
+  To keep the Job as it is:   rejob.dev/on-change: keep
   Flux manages the Job, so that goes under metadata.annotations in its manifest.
   Then deploy again. Policy: reject (default).
 ---
@@ -86,7 +86,7 @@ then: |
   Only the order differs.
   To ignore such changes:     rejob.dev/ignore-changes: "labels:*,env-order"
   To run it again on change:  rejob.dev/on-change: recreate
-  If it must run only once:   rejob.dev/on-change: keep
+  To keep the Job as it is:   rejob.dev/on-change: keep
   Flux manages the Job, so that goes under metadata.annotations in its manifest.
   Then deploy again. Policy: reject (default).
 ---
@@ -98,7 +98,7 @@ then: |
   field is immutable. The Job (Complete, 30m ago) is untouched.
     ~ containers a, b, c: image shop:1 -> shop:2
   To run it again on change:  kubectl -n shop annotate job migrate rejob.dev/on-change=recreate
-  If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
+  To keep the Job as it is:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
   Or in the Job's manifest:   rejob.dev/on-change: recreate
   Then deploy again. Policy: reject (default).
 ---
@@ -110,6 +110,6 @@ then: |
   field is immutable. The Job (Complete, 30m ago) is untouched.
     ~ volume config: configMap.name settings-4h2mbtbbt6 -> settings-9t7f5gk8cd
   To run it again on change:  kubectl -n shop annotate job migrate rejob.dev/on-change=recreate
-  If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
+  To keep the Job as it is:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
   Or in the Job's manifest:   rejob.dev/on-change: recreate
   Then deploy again. Policy: reject (default).

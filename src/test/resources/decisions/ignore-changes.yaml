@@ -8,7 +8,7 @@ then: |
   Only labels differ.
   To ignore such changes:     kubectl -n shop annotate job migrate rejob.dev/ignore-changes=cosmetic
   To run it again on change:  kubectl -n shop annotate job migrate rejob.dev/on-change=recreate
-  If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
+  To keep the Job as it is:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
   Or in the Job's manifest:   rejob.dev/on-change: recreate
   Then deploy again. Policy: reject (default).
 ---
@@ -22,7 +22,7 @@ then: |
   Only timestamps differ.
   To ignore such changes:     kubectl -n shop annotate job migrate rejob.dev/ignore-changes=labels:build,cosmetic --overwrite
   To run it again on change:  kubectl -n shop annotate job migrate rejob.dev/on-change=recreate
-  If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
+  To keep the Job as it is:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
   Or in the Job's manifest:   rejob.dev/on-change: recreate
   Then deploy again. Policy: reject (default).
 ---
@@ -36,7 +36,7 @@ then: |
   Only the order differs.
   To ignore such changes:     kubectl -n shop annotate job migrate rejob.dev/ignore-changes=env-order
   To run it again on change:  kubectl -n shop annotate job migrate rejob.dev/on-change=recreate
-  If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
+  To keep the Job as it is:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
   Or in the Job's manifest:   rejob.dev/on-change: recreate
   Then deploy again. Policy: reject (default).
 ---
@@ -100,7 +100,7 @@ then: |
   Only labels differ.
   To ignore such changes:     kubectl -n shop annotate job migrate rejob.dev/ignore-changes=cosmetic --overwrite
   To run it again on change:  kubectl -n shop annotate job migrate rejob.dev/on-change=recreate
-  If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
+  To keep the Job as it is:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
   Or in the Job's manifest:   rejob.dev/on-change: recreate
   Then deploy again. Policy: reject (default).
 ---

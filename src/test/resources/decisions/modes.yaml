@@ -25,7 +25,7 @@ then: |
     ~ container main: env DB_URI (value hidden)
     + label team=payments
   To run it again on change:  kubectl -n shop annotate job migrate rejob.dev/on-change=recreate
-  If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
+  To keep the Job as it is:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
   Or in the Job's manifest:   rejob.dev/on-change: recreate
   Then deploy again. Policy: reject (default).
 ---
@@ -37,7 +37,7 @@ then: |
   field is immutable. The Job (Complete, 30m ago) is untouched.
     ~ completions 1 -> 3
   To run it again on change:  kubectl -n shop annotate job migrate rejob.dev/on-change=recreate --overwrite
-  If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep --overwrite
+  To keep the Job as it is:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep --overwrite
   If the manifest sets the annotation, change it there too:  rejob.dev/on-change: recreate
   Then deploy again. Policy: reject (annotation).
 ---
@@ -49,7 +49,7 @@ then: |
   Job "migrate" was not changed. The Job is protected, and this change needs a new one. It is untouched (Complete, 30m ago).
     ~ container main: image shop:1 -> shop:2
   To run it again on change:  kubectl -n shop annotate job migrate rejob.dev/on-change=recreate --overwrite
-  If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep --overwrite
+  To keep the Job as it is:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep --overwrite
   If the manifest sets the annotation, change it there too:  rejob.dev/on-change: recreate
   Then deploy again. Policy: protect (annotation).
 ---
@@ -63,7 +63,7 @@ then: |
         - table is-immutable
         + an Immutable-Field
   To run it again on change:  kubectl -n shop annotate job migrate rejob.dev/on-change=recreate --overwrite
-  If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep --overwrite
+  To keep the Job as it is:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep --overwrite
   If the manifest sets the annotation, change it there too:  rejob.dev/on-change: recreate
   Then deploy again. Policy: protect (annotation).
 ---

@@ -6,7 +6,7 @@ then: |
   Job "migrate" was not changed. The Job is protected, and this change needs a new one. It is untouched (Complete, 30m ago).
     + scheduling {gang {minCount 2}}
   To run it again on change:  kubectl -n shop annotate job migrate rejob.dev/on-change=recreate --overwrite
-  If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep --overwrite
+  To keep the Job as it is:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep --overwrite
   If the manifest sets the annotation, change it there too:  rejob.dev/on-change: recreate
   Then deploy again. Policy: protect (annotation).
 ---

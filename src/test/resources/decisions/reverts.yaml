@@ -1,7 +1,7 @@
 name: a rollback runs the earlier template again, and says so
 live: {on-change: recreate, image: "shop:2"}
 sent: {image: "shop:1"}
-facts: {history: [{from: old, to: live}]}
+facts: {memory: {runs: [{}]}}
 then: |
   recreated
   stores metadata.annotations.rejob.dev/pass = nonce
@@ -14,7 +14,7 @@ live:
   image: "shop:2"
   status: {conditions: [{type: Failed, status: "True"}]}
 sent: {image: "shop:1"}
-facts: {history: [{from: old, to: live}], missingRight: delete}
+facts: {memory: {runs: [{}]}, missingRight: delete}
 then: |
   kept
   Warning: Job "migrate" was kept on a revert, policy recreate (annotation): not applied: ~ container main: image shop:2 -> shop:1
@@ -22,7 +22,7 @@ then: |
 name: it does not keep a template that never ran
 live: {on-change: recreate, on-revert: keep, image: "shop:2"}
 sent: {image: "shop:3"}
-facts: {history: [{from: old, to: live}]}
+facts: {memory: {runs: [{}]}}
 then: |
   recreated
   stores metadata.annotations.rejob.dev/pass = nonce
@@ -31,7 +31,7 @@ then: |
 name: a kept revert marks the Job only if it removes a field
 live: {on-change: recreate, on-revert: keep, container: {args: [--verbose]}}
 sent: {container: {args: null}}
-facts: {history: [{from: old, to: live}]}
+facts: {memory: {runs: [{}]}}
 then: |
   kept
   stores metadata.annotations.rejob.dev/diverged = {"v":2,"removed":["container main: args"]}
@@ -42,7 +42,16 @@ live: {on-change: recreate, on-revert: keep, image: "shop:2", pod: {priorityClas
 sent: {image: "shop:1", pod: {priorityClassName: null}}
 facts:
   onCreate: {pod: {priorityClassName: batch}}
-  history: [{from: old, to: live, replaced: {pod: {priorityClassName: batch}}}]
+  memory: {runs: [{job: {pod: {priorityClassName: batch}}}]}
 then: |
   kept
   Warning: Job "migrate" was kept on a revert, policy recreate (annotation): not applied: ~ container main: image shop:2 -> shop:1
+---
+name: a template from before the Job was deleted and installed again is no revert
+live: {on-change: recreate, on-revert: keep, image: "shop:2"}
+sent: {image: "shop:1"}
+facts: {memory: {runs: [{}], installedAgain: true}}
+then: |
+  recreated
+  stores metadata.annotations.rejob.dev/pass = nonce
+  Warning: Job "migrate" was replaced, policy recreate (annotation): ~ container main: image shop:2 -> shop:1

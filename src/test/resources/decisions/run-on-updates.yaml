@@ -14,7 +14,7 @@ then: |
   field is immutable. The Job (Complete, 30m ago) is untouched.
     ~ container main: image shop:1 -> shop:2
   To run it again on change:  kubectl -n shop annotate job migrate rejob.dev/on-change=recreate --overwrite
-  If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep --overwrite
+  To keep the Job as it is:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep --overwrite
   If the manifest sets the annotation, change it there too:  rejob.dev/on-change: recreate
   Then deploy again. Policy: reject (annotation).
 ---
@@ -108,7 +108,7 @@ then: |
 name: A rollback past a failed Job gives a skipped one
 live: {on-change: recreate, on-revert: keep, status: {conditions: [{type: Failed, status: "True"}]}}
 sent: {image: "shop:0"}
-facts: {history: [{from: first, to: live, replaced: {image: "shop:0"}}]}
+facts: {memory: {runs: [{job: {image: "shop:0"}}]}}
 then: |
   recreated
   stores metadata.annotations.rejob.dev/pass = nonce
@@ -117,7 +117,7 @@ then: |
 name: Unless the earlier Job had not succeeded either
 live: {on-change: recreate, on-revert: keep, status: {conditions: [{type: Failed, status: "True"}]}}
 sent: {image: "shop:0"}
-facts: {history: [{from: first, to: live, replaced: {image: "shop:0"}, ended: failed}]}
+facts: {memory: {runs: [{job: {image: "shop:0"}, ended: Failed}]}}
 then: |
   kept
   Warning: Job "migrate" was kept on a revert, policy recreate (annotation): not applied: ~ container main: image shop:1 -> shop:0
@@ -125,7 +125,7 @@ then: |
 name: The next try at the template that failed runs
 live: {on-change: recreate, on-revert: keep, skipped: true}
 sent: {image: "shop:0"}
-facts: {history: [{from: first, to: live, replaced: {image: "shop:0"}, ended: failed}]}
+facts: {memory: {runs: [{job: {image: "shop:0"}, ended: Failed}]}}
 then: |
   recreated
   stores metadata.annotations.rejob.dev/pass = nonce
@@ -164,7 +164,7 @@ then: |
   field is immutable. The Job (Complete, 30m ago) is untouched.
     ~ container main: image shop:1 -> mirror.example/shop:2
   To run it again on change:  kubectl -n shop annotate job migrate rejob.dev/on-change=recreate
-  If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
+  To keep the Job as it is:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
   Or in the Job's manifest:   rejob.dev/on-change: recreate
   Then deploy again. Policy: reject (default).
 ---
@@ -201,7 +201,7 @@ then: |
   Only labels differ.
   To ignore such changes:     kubectl -n shop annotate job migrate rejob.dev/ignore-changes=labels:deploy-id
   To run it again on change:  kubectl -n shop annotate job migrate rejob.dev/on-change=recreate
-  If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
+  To keep the Job as it is:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
   Or in the Job's manifest:   rejob.dev/on-change: recreate
   Then deploy again. Policy: reject (default).
 ---
@@ -214,7 +214,7 @@ then: |
     ~ container main: image shop:1 -> shop:2
   Its TTL makes any later deploy run it again. To run it only on change, put in its manifest:  rejob.dev/run: when-changed
   To run it again on change:  kubectl -n shop annotate job migrate rejob.dev/on-change=recreate
-  If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
+  To keep it until its TTL:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
   Or in the Job's manifest:   rejob.dev/on-change: recreate
   Then deploy again. Policy: reject (default).
 ---
@@ -241,3 +241,32 @@ then: |
   ignored
   stores spec.maxFailedIndexes = 2
   Warning: Job "migrate" was kept as the changes are ignored, policy reject (default): not applied: + container main: resources.limits.cpu=1
+---
+name: An update waits while another Job runs under the key
+live: {run: when-changed}
+sent: {image: "shop:2"}
+facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate-2}, status: {conditions: null}}, pods: [{metadata: {name: p}, spec: {nodeName: n}, status: {phase: Running}}]}]}}
+then: |
+  waiting, 429 for 12s
+  Job "migrate" was not changed. An earlier run, of Job "migrate-2", is still running (pod p). It is untouched (Complete, 30m ago).
+    ~ container main: image shop:1 -> shop:2
+  Deploy again once it has ended, or delete it and its pods. Policy: run: when-changed (annotation).
+---
+name: And its dry run says so
+live: {run: when-changed}
+sent: {image: "shop:2"}
+dryRun: true
+facts: {memory: {runs: [{ended: Running, stored: true, job: {metadata: {name: migrate-2}, status: {conditions: null}}, pods: [{metadata: {name: p}, spec: {nodeName: n}, status: {phase: Running}}]}]}}
+then: |
+  recreated
+  stores metadata.annotations.rejob.dev/would-recreate = ~ container main: image shop:1 -> shop:2
+  Warning: Job "migrate" would be replaced once another run under its key has ended, policy run: when-changed (annotation): ~ container main: image shop:1 -> shop:2
+---
+name: The fix for a once Job whose token rerun failed replaces it
+live: {run: once, rerun: "2", status: {conditions: [{type: Failed, status: "True"}]}}
+sent: {image: "shop:2"}
+facts: {memory: {runs: [{}]}}
+then: |
+  recreated
+  stores metadata.annotations.rejob.dev/pass = nonce
+  Warning: Job "migrate" was replaced, policy run: once (annotation): ~ container main: image shop:1 -> shop:2

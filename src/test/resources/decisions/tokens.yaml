@@ -106,7 +106,7 @@ then: |
   stores metadata.annotations.rejob.dev/skipped = "spec":{}
   stores spec.completions = 0
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
-  Warning: Not compared: anything. The Job runs once, however it has changed.
+  Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
 ---
 name: Nor does a retry token after a success
@@ -117,7 +117,7 @@ then: |
   stores metadata.annotations.rejob.dev/skipped = "spec":{}
   stores spec.completions = 0
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
-  Warning: Not compared: anything. The Job runs once, however it has changed.
+  Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
 ---
 name: Under an enforced once the create is refused
@@ -143,7 +143,7 @@ then: |
   stores metadata.annotations.rejob.dev/skipped = "spec":{}
   stores spec.completions = 0
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
-  Warning: Not compared: anything. The Job runs once, however it has changed.
+  Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
 ---
 name: One update cannot trade protect for keep and bring a token

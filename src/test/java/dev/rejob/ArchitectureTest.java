@@ -10,7 +10,7 @@ import com.tngtech.archunit.core.domain.JavaCall;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.rejob.core.decision.CreateVerdict;
+import dev.rejob.core.decision.RunVerdict;
 import dev.rejob.core.decision.Verdict;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Project;
@@ -68,7 +68,7 @@ class ArchitectureTest {
     void verdictsAreToldApartByTheirCasesAlone() {
         assertThat(SOURCE.stream().flatMap(type -> type.getInstanceofChecks().stream()))
                 .filteredOn(check -> (check.getRawType().isAssignableTo(Verdict.class)
-                                || check.getRawType().isAssignableTo(CreateVerdict.class))
+                                || check.getRawType().isAssignableTo(RunVerdict.class))
                         && !check.getOwner().getName().equals("equals"))
                 .isEmpty();
     }

@@ -18,7 +18,7 @@ import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Events;
 import dev.rejob.runs.JobWatch;
-import dev.rejob.runs.RunBook;
+import dev.rejob.runs.RunStore;
 import dev.rejob.swap.Sweep;
 import dev.rejob.swap.history.Records;
 import dev.rejob.swap.history.Retention;
@@ -107,7 +107,7 @@ final class ControllerWiring {
             Events events,
             CallerCheck callers,
             ClusterCache cache,
-            RunBook runs,
+            RunStore runs,
             JobWatch jobWatch,
             Supplier<Policy> policy,
             DecisionLog log) {

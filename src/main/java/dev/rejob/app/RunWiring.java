@@ -7,7 +7,7 @@ import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Events;
 import dev.rejob.kube.MetadataStreams;
 import dev.rejob.runs.JobWatch;
-import dev.rejob.runs.RunBook;
+import dev.rejob.runs.RunStore;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
@@ -20,12 +20,12 @@ import java.util.function.Supplier;
 final class RunWiring {
     @Produces
     @Singleton
-    RunBook book(ServeOptions options, Cluster cluster, Events events, Supplier<Policy> policy) {
-        return new RunBook(
+    RunStore store(ServeOptions options, Cluster cluster, Events events, Supplier<Policy> policy) {
+        return new RunStore(
                 cluster,
                 events,
                 policy,
-                new RunBook.Options(
+                new RunStore.Options(
                         options.namespace,
                         options.excluded(),
                         options.audit,
@@ -36,8 +36,8 @@ final class RunWiring {
 
     @Produces
     @Singleton
-    JobWatch watch(RunBook book, KubernetesClient client, ClusterCache cache, BackgroundTasks tasks) {
-        JobWatch watch = new JobWatch(book, new MetadataStreams(client), cache::labels);
+    JobWatch watch(RunStore store, KubernetesClient client, ClusterCache cache, BackgroundTasks tasks) {
+        JobWatch watch = new JobWatch(store, new MetadataStreams(client), cache::labels);
         cache.onLabel(Keys.RUN, watch::review);
         tasks.every(Duration.ofSeconds(1), "follow Jobs", watch::tend);
         tasks.soonAndEvery(Duration.ofSeconds(10), "close runs", watch::sweep);

@@ -15,7 +15,6 @@ import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
@@ -62,7 +61,7 @@ final class WatchWiring {
                 options.audit,
                 options.hideArguments,
                 options.limits(),
-                settings -> runs.get().witness(settings, Optional.empty()));
+                runs::get);
         ConfigWatch watch = new ConfigWatch(client.get(), cluster.get(), events.get(), meters, policy.get(), chosen);
         stop = watch::close;
         failures = watch::failures;

@@ -5,6 +5,7 @@ import dev.rejob.core.decision.Advice;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Keys;
 import dev.rejob.core.policy.Mode;
+import dev.rejob.core.policy.RunMode;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.Spelling;
 import dev.rejob.core.policy.WatchConfig;
@@ -69,7 +70,9 @@ record IdleSettings(Job job, Settings settings, Installation installation) {
                         when(hook && annotated(Keys.ON_CHANGE) && !token, Keys.ON_CHANGE, neverUpdated),
                         when(hook && annotated(Keys.IGNORE_CHANGES) && !remembers, Keys.IGNORE_CHANGES, neverUpdated),
                         when(
-                                annotated(Keys.ON_REVERT) && (hook || kept),
+                                annotated(Keys.ON_REVERT)
+                                        && (hook || kept)
+                                        && (!remembers || settings.run().once()),
                                 Keys.ON_REVERT,
                                 hook ? neverUpdated : "under " + settings.mode()),
                         when(
@@ -78,10 +81,15 @@ record IdleSettings(Job job, Settings settings, Installation installation) {
                                 hook ? neverUpdated : "under " + settings.mode()),
                         when(
                                 annotated(Keys.RUN_KEY)
-                                        && !remembers
+                                        && settings.run().mode() == RunMode.ALWAYS
                                         && !settings.run().mistyped(),
                                 Keys.RUN_KEY,
-                                "without run: when-changed or once"))
+                                "without run: when-changed or once"),
+                        when(
+                                annotated(Keys.RUN)
+                                        && settings.run().exemption().isPresent(),
+                                Keys.RUN,
+                                "on a hook for tests, deletes or failed syncs"))
                 .flatMap(Function.identity());
     }
 

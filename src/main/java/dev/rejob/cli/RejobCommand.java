@@ -80,7 +80,8 @@ public final class RejobCommand {
                 new RestoreCommand(terminal),
                 new DismissCommand(terminal),
                 new RerunCommand(terminal),
-                new ForgetCommand(terminal));
+                new ForgetCommand(terminal),
+                new RememberCommand(terminal));
         return all.stream()
                 .filter(command -> requireNonNull(command.getClass().getAnnotation(Command.class))
                         .name()

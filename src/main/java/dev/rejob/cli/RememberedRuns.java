@@ -23,7 +23,7 @@ record RememberedRuns(Session session) {
     void require(String verb) throws Refusal {
         if (!may(verb, session.namespace())) {
             throw new Refusal("You may not %s JobRuns in namespace %s. The %s role may."
-                    .formatted(verb, session.namespace(), verb.equals("delete") ? "edit" : "view"));
+                    .formatted(verb, session.namespace(), verb.equals("list") || verb.equals("get") ? "view" : "edit"));
         }
     }
 
@@ -45,20 +45,28 @@ record RememberedRuns(Session session) {
                         .max(Comparator.comparing(run -> run.result().time()));
     }
 
-    /** By its key or its object's name, or else by the name of a Job that ran under it. */
     JobRuns.Stored one(String typed) throws Refusal {
+        return find(typed)
+                .orElseThrow(() -> new Refusal(
+                        "Nothing is remembered of %s in namespace %s. To see what is:  kubectl -n %2$s get jobruns"
+                                .formatted(Spelling.quote(typed), session.namespace())));
+    }
+
+    /** By its key or its object's name, or else by the name of a Job that ran under it. */
+    Optional<JobRuns.Stored> find(String typed) throws Refusal {
         require("list");
-        String name = typed.replaceFirst("^job(run)?s?(\\.batch|\\.rejob\\.dev)?/", "");
+        String name = withoutKind(typed);
         List<JobRuns.Stored> all = in(session.namespace());
         return Stream.concat(
                         all.stream()
                                 .filter(stored -> stored.key().key().equals(typed)
                                         || stored.key().objectName().equals(name)),
                         all.stream().filter(stored -> concerns(stored, name)))
-                .findFirst()
-                .orElseThrow(() -> new Refusal(
-                        "Nothing is remembered of %s in namespace %s. To see what is:  kubectl -n %2$s get jobruns"
-                                .formatted(Spelling.quote(typed), session.namespace())));
+                .findFirst();
+    }
+
+    static String withoutKind(String typed) {
+        return typed.replaceFirst("^job(run)?s?(\\.batch|\\.rejob\\.dev)?/", "");
     }
 
     static boolean concerns(JobRuns.Stored stored, String job) {

@@ -1,22 +1,22 @@
 package dev.rejob.cli;
 
 import dev.rejob.cli.access.Discovery;
-import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.access.Session;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.decision.Advice;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.Safeguards;
+import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.job.Ticket;
+import dev.rejob.core.policy.Keys;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.run.RunResult;
 import dev.rejob.kube.Deadline;
 import dev.rejob.swap.SameJobSwap;
 import dev.rejob.swap.Swap;
-import dev.rejob.swap.SwapWitness;
 import dev.rejob.swap.history.Records;
 import java.time.Duration;
 import java.time.Instant;
@@ -139,7 +139,10 @@ final class RerunCommand implements Callable<Integer> {
                         .filter(run -> run.outcome() == RunResult.State.Succeeded)
                         .isPresent();
         if (!succeeded) {
-            throw new Refusal("There is no Job " + job + ". If a swap lost it, use rejob restore.");
+            throw new Refusal(
+                    ("There is no Job %s. If its TTL or its deploy tool has removed it, deploy it again, with a new"
+                                    + " value of %s if it would be skipped. If a swap lost it, use rejob restore.")
+                            .formatted(job, Keys.RERUN));
         }
         terminal.out().printf("Job %s is gone, and its last run succeeded, so it is not run again.%n", job);
     }
@@ -147,7 +150,8 @@ final class RerunCommand implements Callable<Integer> {
     /** Returns the new Job, unless this is a dry run. */
     private Optional<Job> rerun(Session session, Discovery discovery, Optional<Policy> given, Job old)
             throws InputException, Refusal {
-        requireSafe(session, discovery.installation(given), old);
+        RunPermission permission = RunPermission.of(old, session, discovery.installation(given));
+        requireSafe(session, permission, old);
         Records records = options.records.open(session, discovery, "create", "patch");
         SameJobSwap rerun = new SameJobSwap(session.cluster(), records, old, Deadline.after(SWAP_TIME), false);
         if (options.dryRun) {
@@ -155,10 +159,10 @@ final class RerunCommand implements Callable<Integer> {
             terminal.out().printf("Job %s (%s) would be run again.%n", old, old.phase());
             return Optional.empty();
         }
-        return Optional.of(report(rerun.run(session.user().name(), "rejob rerun", SwapWitness.NONE), old));
+        return Optional.of(report(rerun.run(session.user().name(), "rejob rerun", permission.reservation()), old));
     }
 
-    private void requireSafe(Session session, Installation installation, Job old) throws Refusal {
+    private void requireSafe(Session session, RunPermission permission, Job old) throws Refusal {
         for (String verb : List.of("delete", "create", "patch")) {
             if (!session.may(verb, old)) {
                 throw untouched(old, "Running it again takes the right to " + verb + " it, which you lack.");
@@ -173,11 +177,12 @@ final class RerunCommand implements Callable<Integer> {
                             : "It has not finished (" + old.phase() + ").");
         }
         requireNone(
-                Safeguards.against(old, RerunProtection.settings(old, session, installation), Instant.now())
+                Safeguards.against(old, permission.settings(), Instant.now())
                         .or(() -> ticketed(old) ? Optional.of(Obstacle.busy()) : Optional.empty()),
                 old);
-        if (!options.force) {
-            RerunProtection.requireNot(old, session, installation);
+        Optional<String> objection = permission.objection(options.force ? Trigger.FORCED : Trigger.RERUN);
+        if (objection.isPresent()) {
+            throw untouched(old, objection.get());
         }
         if (old.diverged()) {
             session.note(

@@ -3,9 +3,9 @@ package dev.rejob.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.access.Discovery;
-import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.access.Session;
 import dev.rejob.config.yaml.InputException;
+import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.diff.Redactor;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.FreshJob;
@@ -72,16 +72,13 @@ final class RestoreCommand implements Callable<Integer> {
             Records records = options.records.open(session, discovery, "list", "get");
             SwapRecord record = find(records, session.namespace()).hidingArguments(discovery.hidesArguments());
             Job job = job(record, session.namespace());
-            Installation installation = discovery.installation(given);
-            requireSafe(session, installation, record, job);
+            RunPermission permission = RunPermission.of(job, session, discovery.installation(given));
+            requireSafe(session, permission, record, job);
             // The ticket tells the webhook that this create means to run, whatever is remembered.
             Ticket ticket =
                     new Ticket(record.header().id(), "", "", Instant.now().plusSeconds(30));
             Job created = create(
-                    session,
-                    RerunProtection.settings(job, session, installation).run().remembers() || session.blind()
-                            ? ticket.onto(job)
-                            : job);
+                    session, permission.settings().run().remembers() || session.blind() ? ticket.onto(job) : job);
             if (!options.dryRun) {
                 tidy(session, records, record, created);
             }
@@ -120,7 +117,7 @@ final class RestoreCommand implements Callable<Integer> {
         });
     }
 
-    private void requireSafe(Session session, Installation installation, SwapRecord record, Job job) throws Refusal {
+    private void requireSafe(Session session, RunPermission permission, SwapRecord record, Job job) throws Refusal {
         if (session.jobs().get(job.namespace(), name, Session.deadline()).isPresent()) {
             throw new Refusal(
                     "Job " + job + " exists, so there is nothing to restore. To run it again, use rejob rerun.");
@@ -133,8 +130,10 @@ final class RestoreCommand implements Callable<Integer> {
                     + " of the old Job is still running, or may yet start. Try again when it has stopped.");
         }
         // The run that an unfinished swap was about to start has been allowed already.
-        if (!options.force && !job.suspended() && (previous || !unfinished(record))) {
-            RerunProtection.requireNot(job, session, installation);
+        Trigger trigger = job.suspended() || (!previous && unfinished(record)) ? Trigger.RESTORE : Trigger.RERUN;
+        Optional<String> objection = permission.objection(options.force ? Trigger.FORCED : trigger);
+        if (objection.isPresent()) {
+            throw new Refusal("Job " + job + " was not restored. " + objection.get());
         }
     }
 

@@ -33,7 +33,7 @@ enum Risk {
             "With Force=true and Replace=true, Argo CD deletes and creates it, so a sync runs it again even under keep or protect. Remove those sync options, or "
                     + Advice.setRun(RunMode.WHEN_CHANGED)),
     FORCE("Its force option turns a rejection into a delete, even while it runs. Choose recreate, keep or protect."),
-    FLOATING_IMAGE("An image has neither a digest nor a digit in its tag, so when-changed never skips it."),
+    FLOATING_IMAGE("An image has a tag that can move, and no digest, so when-changed never skips it."),
     OWNED("It has a controller, so recreate has no effect unless a rule says replaceOwned."),
     DIVERGED("It was kept while its manifest changed. To run the new version, delete it and deploy again."),
     FAILED("A deploy that does not change it succeeds, and leaves it failed. To run it again: rejob rerun."),
@@ -74,7 +74,8 @@ enum Risk {
                     case FORCE -> updated && settings.mode() == Mode.REJECT && deployer.forcesOnRejection();
                     case FLOATING_IMAGE ->
                         run.mode() == RunMode.WHEN_CHANGED
-                                && ImageName.floatingIn(job).isPresent();
+                                && run.remembers()
+                                && ImageName.movingIn(job).isPresent();
                     case OWNED -> false;
                     case DIVERGED -> job.diverged();
                     case FAILED -> updated && job.phase() == Job.Phase.FAILED;

@@ -24,6 +24,9 @@ record RunEntry(RunKey key, RecordedRun run) {
                 + sentence("Key", key.key().equals(run.job()) ? "" : key.key())
                 + sentence("Image", request.image());
         terminal.indented(Text.plain(facts.strip()));
+        if (!request.occasion().reason().isEmpty()) {
+            terminal.indented("Reason: " + Text.plain(request.occasion().reason()));
+        }
         request.changes().forEach(change -> terminal.indented(Text.plain(change)));
         terminal.indented("Outcome: " + run.outcome()
                 + (run.outcome().open() ? "" : " at " + run.result().time().truncatedTo(ChronoUnit.SECONDS)) + ".");
@@ -43,6 +46,7 @@ record RunEntry(RunKey key, RecordedRun run) {
                 .put("time", run.time().toString())
                 .put("user", run.request().user())
                 .put("cause", run.request().cause())
+                .put("reason", run.request().occasion().reason())
                 .put("image", run.request().image())
                 .put("outcome", run.outcome().toString());
         run.request().changes().forEach(json.putArray("diff")::add);

@@ -2,8 +2,12 @@ package dev.rejob.configwatch;
 
 import dev.rejob.configwatch.WatchReporter.Outcome;
 import dev.rejob.core.decision.Obstacle;
+import dev.rejob.core.decision.RunFacts;
+import dev.rejob.core.decision.RunRule;
+import dev.rejob.core.decision.RunVerdict;
 import dev.rejob.core.decision.Safeguards;
 import dev.rejob.core.decision.SwapLimits;
+import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Policy;
@@ -62,7 +66,7 @@ record JobRerunner(
     String forecast(ConfigChange change, Job job, Settings settings) {
         SameJobSwap rerun = new SameJobSwap(
                 api.cluster(), records, job.hidingArguments(options.hideArguments()), Deadline.after(SWAP_TIME));
-        RerunStep step = RerunStep.next(job, settings, change.baseline().owned(), options.limits(), rerun.facts());
+        RerunStep step = next(change, job, settings, rerun);
         Optional<String> cause = step instanceof RerunStep.Decline decline
                 ? Optional.of(decline.cause())
                 : rerun.objection().map(Obstacle::cause);
@@ -74,7 +78,7 @@ record JobRerunner(
         Deadline deadline = Deadline.after(SWAP_TIME);
         SameJobSwap rerun =
                 new SameJobSwap(api.cluster(), records, job.hidingArguments(options.hideArguments()), deadline);
-        RerunStep step = RerunStep.next(job, settings, change.baseline().owned(), options.limits(), rerun.facts());
+        RerunStep step = next(change, job, settings, rerun);
         if (step instanceof RerunStep.Decline decline) {
             reports.tell(
                     change.workload(),
@@ -116,7 +120,7 @@ record JobRerunner(
                 rerun.run(
                         USER,
                         BrokenRerun.CAUSE + change.summary(),
-                        options.witness().apply(settings)));
+                        options.runs().witness(settings)));
     }
 
     /** The readings must be from before the create, so that the new pods have seen no less. */
@@ -128,6 +132,12 @@ record JobRerunner(
                 "%s, so the Job runs again. The old run is in record %s."
                         .formatted(summary, done.record().id()));
         store.write(slot, Baseline.first(created, readings, store.key()));
+    }
+
+    private RerunStep next(ConfigChange change, Job job, Settings settings, SameJobSwap rerun) {
+        RunFacts runs = options.runs().store().lookUp(job, settings, Deadline.after(SWAP_TIME));
+        RunVerdict verdict = RunRule.decide(Trigger.CONFIG_CHANGE, job, settings, options.limits(), runs);
+        return RerunStep.next(job, settings, verdict, change.baseline().owned(), options.limits(), rerun.facts());
     }
 
     private Optional<NextLook> conclude(ConfigChange change, Swap.Result result) {

@@ -3,9 +3,11 @@ package dev.rejob.configwatch;
 import static java.util.stream.Collectors.toMap;
 
 import dev.rejob.configwatch.WatchReporter.Outcome;
+import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Settings;
+import dev.rejob.core.run.HelmRelease;
 import dev.rejob.core.watch.Baseline;
 import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.Interest;
@@ -19,6 +21,7 @@ import dev.rejob.kube.Call;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Projection;
+import dev.rejob.runs.Installations;
 import dev.rejob.swap.history.Records;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,6 +36,8 @@ import org.jboss.logging.Logger;
 /** One look at a workload, from top to bottom: read, compare with the baseline, let it settle, act. */
 final class Reconciler implements Tracker.Looker {
     private static final Logger LOG = Logger.getLogger(Reconciler.class);
+
+    private static final NextLook WHILE_HELM_WORKS = new NextLook.After(Duration.ofSeconds(3));
 
     /** All that {@link PodStart} reads. */
     private static final Projection POD_START = Projection.of("metadata.creationTimestamp", "status");
@@ -200,6 +205,22 @@ final class Reconciler implements Tracker.Looker {
     /** Returns empty once the change is dealt with. */
     private Optional<NextLook> answer(ConfigChange change) {
         Workload workload = change.workload();
+        Optional<String> release = pendingRelease(workload);
+        if (release.isPresent()) {
+            reports.tellOnce(
+                    workload,
+                    change.memory(),
+                    Outcome.POSTPONED,
+                    "%s, but Helm is at work on its release %s."
+                            .formatted(change.summary(), Text.clip(release.get(), 63)));
+            change.memory().heldForHelm = true;
+            return Optional.of(WHILE_HELM_WORKS);
+        }
+        if (change.memory().heldForHelm) {
+            // The workload was read before the release, so Helm may have changed it since.
+            change.memory().heldForHelm = false;
+            return Optional.of(new NextLook.After(Duration.ZERO));
+        }
         Optional<String> lacking = ConfigChange.lacking(change.readings());
         if (lacking.isPresent()) {
             reports.tellOnce(
@@ -220,6 +241,22 @@ final class Reconciler implements Tracker.Looker {
             return Optional.empty();
         }
         return job.isPresent() ? reruns.act(change, job.get(), inForce.get()) : rolls.act(change);
+    }
+
+    /** In the middle of an upgrade the configuration is new, and the workload is old or yet to be migrated for. */
+    private Optional<String> pendingRelease(Workload workload) {
+        Map<String, String> annotations = workload.subject(Map.of()).annotations();
+        String name = annotations.get(HelmRelease.NAME_ANNOTATION);
+        if (name == null) {
+            return Optional.empty();
+        }
+        String namespace = annotations.getOrDefault(
+                HelmRelease.NAMESPACE_ANNOTATION, workload.target().namespace());
+        return new Installations(api.cluster())
+                .releases(namespace, Deadline.after(JobRerunner.SWAP_TIME)).stream()
+                        .filter(release -> release.name().equals(name) && release.pending())
+                        .map(HelmRelease::name)
+                        .findFirst();
     }
 
     private void audit(ConfigChange change, Settings settings) {

@@ -94,9 +94,15 @@ record RerunRecovery(WatchApi api, Records records, BaselineStore store, JobReru
         BaselineStore.Slot slot = store.read(old.target());
         Job fresh = record.fresh().hidingArguments(reruns.options().hideArguments());
         Swap.Result result = new LateCreate(api.cluster(), records)
-                .run(new SwapRecord(header, record.old(), fresh, record.managedFields(), record.pods()), deadline);
+                .run(
+                        new SwapRecord(header, record.old(), fresh, record.managedFields(), record.pods()),
+                        reruns.options().runs().witness(interest.settings()),
+                        deadline);
         if (result instanceof Swap.Done done) {
             reruns.ranAgain(rerun.summary(), done, slot, readings);
+        }
+        if (result instanceof Swap.Stopped stopped) {
+            return postpone(rerun, memory, stopped.obstacle().cause());
         }
         return result instanceof Swap.Unfinished unfinished
                 ? postpone(rerun, memory, unfinished.cause())

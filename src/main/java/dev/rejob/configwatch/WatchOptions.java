@@ -1,12 +1,11 @@
 package dev.rejob.configwatch;
 
 import dev.rejob.core.decision.SwapLimits;
-import dev.rejob.core.policy.Settings;
-import dev.rejob.swap.SwapWitness;
+import dev.rejob.runs.JobWatch;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * The operator's choices.
@@ -26,4 +25,8 @@ public record WatchOptions(
         boolean audit,
         boolean hideArguments,
         SwapLimits limits,
-        Function<Settings, SwapWitness> witness) {}
+        Supplier<JobWatch> jobWatch) {
+    JobWatch runs() {
+        return jobWatch.get();
+    }
+}

@@ -25,6 +25,9 @@ final class WorkloadNotes {
     /** The Job has been seen running since the open change, so a deploy may be waiting for it. */
     boolean seenRunning;
 
+    /** The open change has waited for a Helm release that was pending. */
+    boolean heldForHelm;
+
     /** The last message of each kind, so that a state that lasts is reported once. */
     final Map<WatchReporter.Outcome, String> told = new HashMap<>();
 }

@@ -85,6 +85,13 @@ public record Jobs(Cluster cluster) {
         return selection.pods();
     }
 
+    public Reply deletePod(String namespace, String name, Deadline deadline) {
+        return cluster.send(
+                Call.delete(ApiResource.PODS.one(namespace, name), Json.object())
+                        .metadataOnly(),
+                deadline);
+    }
+
     /** Visits the metadata of each Job of a namespace, or of all if none is named. */
     public void forEachMetadata(String namespace, Deadline deadline, Consumer<Job> visitor) {
         Call call = Call.get(ApiResource.JOBS.inOrAll(namespace));

@@ -102,8 +102,8 @@ public record Reply(Call call, int code, JsonNode body, List<String> warnings) {
                         Stream.ofNullable(call.subject()),
                         call.body() instanceof ObjectNode sent ? Stream.of(new Job(sent)) : Stream.empty())
                 .toArray(Job[]::new);
-        return new ClusterException(
-                call + " got " + code + " " + Text.clip(new Redactor(quotable).message(objection()), 300));
+        String text = call + " got " + code + " " + Text.clip(new Redactor(quotable).message(objection()), 300);
+        return code == 403 ? new ForbiddenException(text) : new ClusterException(text);
     }
 
     @Override

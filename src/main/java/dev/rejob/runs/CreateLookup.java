@@ -1,63 +1,79 @@
 package dev.rejob.runs;
 
-import dev.rejob.core.decision.CreateFacts;
-import dev.rejob.core.decision.CreateVerdict;
 import dev.rejob.core.decision.JobRequest;
+import dev.rejob.core.decision.Obstacle;
+import dev.rejob.core.decision.RunVerdict;
+import dev.rejob.core.diff.Redactor;
+import dev.rejob.core.diff.Text;
+import dev.rejob.core.job.FreshJob;
 import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Markers;
 import dev.rejob.core.job.Stamp;
+import dev.rejob.core.job.Ticket;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.Subject;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunKey;
-import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
-import dev.rejob.core.run.RunResult;
-import dev.rejob.core.run.RunResult.State;
 import dev.rejob.kube.ApiResource;
+import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
+import dev.rejob.kube.Reply;
 import dev.rejob.kube.Right;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
-/** The facts about one create, and the write that admits it. */
-public final class CreateLookup implements CreateFacts {
-    private final RunBook book;
-    private final RunPage page;
+/** The facts about one create, which must take in every Job that has had the key, and the write that admits or skips it. */
+public final class CreateLookup extends RunLookup {
+    /** Other webhooks see the dry run too, and a slow one must not use up the create's time. */
+    private static final Duration DRY_RUN_TIME = Duration.ofSeconds(2);
+
     private final JobRequest.Create create;
     private final Settings settings;
-    private final Deadline deadline;
     private boolean nameTaken;
-    private @Nullable RunInputs inputs;
+    private boolean mayHaveMissedRun;
 
     CreateLookup(
-            RunBook book,
-            RunPage page,
+            RunStore store,
+            RunTransaction transaction,
             JobRequest.Create create,
             Settings settings,
             Map<String, String> namespaceLabels,
             Deadline deadline) {
-        this.book = book;
-        this.page = page;
+        super(store, transaction, create.job(), () -> inputsOf(create, settings, transaction), deadline);
         this.create = create;
         this.settings = settings;
-        this.deadline = deadline;
-        catchUp(namespaceLabels);
+        Set<String> storedUids = lookAtStoredJobs(namespaceLabels);
+        if (!settings.run().once() && memory().latest().isPresent()) {
+            followTraces(storedUids);
+        }
+        new LapsedCreates(store, transaction, deadline).close(true);
+        closeCreatesOfThisName();
+    }
+
+    /** No content decides anything under {@code once}, so none is read. */
+    private static RunInputs inputsOf(JobRequest.Create create, Settings settings, RunTransaction transaction) {
+        return settings.run().once()
+                ? transaction.inputs().specOf(create.asked())
+                : transaction.inputs().of(create.asked(), settings.ignoreChanges());
     }
 
     /** The watch may lag, and a Job that has this name or key counts although it has no setting of its own. */
-    private void catchUp(Map<String, String> namespaceLabels) {
-        RunKey key = RunKey.of(create.job(), settings);
-        Tracking tracking = new Tracking(key, settings, true);
-        Policy policy = book.policy.get();
+    private Set<String> lookAtStoredJobs(Map<String, String> namespaceLabels) {
+        RunKey key = transaction.key();
+        Policy policy = store.policy.get();
         List<Job> relatives = new ArrayList<>();
-        book.jobs.forEachMetadata(key.namespace(), deadline, job -> {
+        Set<String> uids = new HashSet<>();
+        store.jobs.forEachMetadata(key.namespace(), deadline, job -> {
+            uids.add(job.uid());
             boolean sameName = job.name().equals(create.job().name());
             nameTaken |= sameName;
             Subject subject = JobRequest.subjectOf(job, create.requester(), namespaceLabels);
@@ -65,82 +81,117 @@ public final class CreateLookup implements CreateFacts {
                     && job.annotation(Markers.SKIPPED).isEmpty()
                     && Tracking.of(job, policy, subject).stream()
                             .anyMatch(its -> its.key().equals(key) || (sameName && !its.remembered()));
-            if (related && page.memory().curiousAbout(job, true)) {
-                relatives.add(JobWatch.essence(job));
+            if (related && memory().needsFetch(job)) {
+                relatives.add(JobWatch.slimMetadata(job));
             }
         });
-        relatives.forEach(job -> page.look(job, tracking));
-        page.closeLapsed(true);
-        // This create outdates the others for its name. Of one that was not watched, nobody knows what came.
-        for (RunRequest other : page.memory().admitted()) {
-            if (!nameTaken
-                    && !other.job().isEmpty()
-                    && other.job().equals(create.job().name())
-                    && book.watchedSince
-                            .filter(since -> !since.isAfter(other.time()))
-                            .isEmpty()) {
-                page.change(memory -> memory.doubting(other));
+        relatives.forEach(job -> transaction.look(job, new Tracking(key, settings, true)));
+        return uids;
+    }
+
+    /** An open watch is not a current one. A Job that it has delivered is among the sightings, or has another key. */
+    private void followTraces(Set<String> storedUids) {
+        for (JobTrace trace : JobTrace.since(
+                memory(), JobTrace.list(store.cluster, transaction.key().namespace(), deadline))) {
+            if (storedUids.contains(trace.uid()) || store.sightings.delivered(trace.uid())) {
+                continue;
+            }
+            if (trace.belongsTo(memory())) {
+                transaction.change(memory -> memory.markUnknown(trace.uid(), trace.request()));
+            } else {
+                mayHaveMissedRun |= trace.mayBelongTo(memory());
             }
         }
     }
 
-    @Override
-    public Instant now() {
-        return deadline.now();
-    }
-
-    @Override
-    public RunMemory memory() {
-        return page.memory();
-    }
-
-    @Override
-    public RunInputs inputs() {
-        if (inputs == null) {
-            inputs = book.inputs.of(create.asked(), settings, create.dryRun(), deadline);
+    /** This create outdates the others for its name. Of one that was not watched, nobody knows what came. */
+    private void closeCreatesOfThisName() {
+        String name = create.job().name();
+        if (nameTaken || name.isEmpty() || settings.run().once()) {
+            return;
         }
-        return inputs;
+        for (RunRequest other : memory().admitted()) {
+            if (other.job().equals(name) && !store.watchedSince(other.time())) {
+                transaction.change(memory -> memory.markUnknown("", other));
+            }
+        }
     }
 
-    @Override
+    /** Whether a stored Job has the name. */
     public boolean nameTaken() {
         return nameTaken;
     }
 
     @Override
-    public List<EarlierRun> earlierRuns() {
-        String namespace = create.job().namespace();
-        return Stream.concat(memory().open(), memory().runs().stream().limit(2))
-                .distinct()
-                .filter(run -> !run.podLabels().isEmpty())
-                .map(run -> new EarlierRun(
-                        run, page.stored(run), book.jobs.pods(namespace, run.podLabels(), run.uid(), deadline)))
-                .toList();
+    public boolean mayHaveMissedRun() {
+        return mayHaveMissedRun;
     }
 
     @Override
     public boolean mayDelete(String job) {
-        return new Right("delete", ApiResource.JOBS, create.job().namespace(), job)
-                .heldBy(create.requester(), book.cluster, deadline);
+        return mayDelete(ApiResource.JOBS, job);
     }
 
-    /** Notes the create, so that no other under the key is admitted beside it. Returns its stamp. */
-    public Stamp admit(CreateVerdict.Start start) {
-        String id = JobRuns.newId();
-        RunRequest request = page.request(
-                id, create.job(), Optional.of(inputs()), create.requester().name(), start.cause(), Optional.empty());
-        start.stopped()
-                .forEach(job -> page.change(memory -> memory.ending(job.uid(), RunResult.of(State.Stopped, now()))));
-        page.change(memory -> memory.admitting(request));
-        return new Stamp(memory().key(), memory().id(), id);
+    @Override
+    public boolean mayDeletePod(String pod) {
+        return mayDelete(ApiResource.PODS, pod);
     }
 
-    public Stamp stamp() {
+    private boolean mayDelete(ApiResource resource, String name) {
+        return new Right("delete", resource, create.job().namespace(), name)
+                .heldBy(create.requester(), store.cluster, deadline);
+    }
+
+    /** By a dry run of Rejob's own. A refusal by a policy may be meant for Rejob's account alone, and so tells nothing. */
+    @Override
+    public Optional<Obstacle> refusalAhead() {
+        Job job = FreshJob.of(create.asked())
+                .editMetadata(metadata -> Json.copyField(create.job().metadata(), metadata, "generateName"));
+        Reply reply;
+        try {
+            reply = store.jobs.tryCreate(
+                    job, deadline.movedTo(Collections.min(List.of(deadline.end(), now().plus(DRY_RUN_TIME)))));
+        } catch (ClusterException slow) {
+            return Optional.empty();
+        }
+        boolean invalid = reply.code() == 422 && reply.causes().findAny().isPresent();
+        boolean overQuota = reply.code() == 403 && reply.message().contains("is forbidden: exceeded quota: ");
+        return invalid || overQuota
+                ? Optional.of(Obstacle.invalid(new Redactor(create.job()).message(reply.objection())))
+                : Optional.empty();
+    }
+
+    /**
+     * Notes the create, and returns its stamp. Empty if it is bound to fail and a note would do harm: hold up its own
+     * correction, pass for a run after a restart, or leave another Job stopped.
+     */
+    public Optional<Stamp> admit(RunVerdict.Start start) {
+        boolean noteMatters = settings.run().once() || !start.stopped().isEmpty();
+        if (noteMatters && !create.dryRun() && refusalAhead().isPresent()) {
+            return Optional.empty();
+        }
+        // A command has noted its create under its ticket, before its delete.
+        String id = Ticket.on(create.job())
+                .filter(ticket -> ticket.validAt(now()))
+                .map(ticket -> Text.clip(ticket.record(), 100))
+                .orElseGet(JobRuns::newId);
+        admit(id, create.requester().name(), settings.run().describe(), settings, start);
+        return Optional.of(new Stamp(memory().key(), memory().id(), id));
+    }
+
+    /** Notes the installation that the Job is skipped in, and returns its stamp. */
+    public Stamp skip() {
+        transaction.change(memory -> memory.seenIn(installation()));
         return new Stamp(memory().key(), memory().id(), "");
+    }
+
+    /** Deletes a pod that its Job has left behind. */
+    public void deleteOrphan(String pod) {
+        store.jobs.deletePod(create.job().namespace(), pod, deadline).conclusive();
     }
 
     /** Returns false if the memory has changed since it was read, so that the decision must be made again. */
     public boolean save() {
-        return page.save();
+        return transaction.save();
     }
 }

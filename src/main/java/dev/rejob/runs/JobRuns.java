@@ -9,29 +9,33 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.rejob.core.job.Json;
-import dev.rejob.core.run.RecordedRun;
+import dev.rejob.core.run.Occasion;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
+import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Reply;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
- * The JobRun objects. The {@code spec} of version v1 is {@link RunMemory}, name for name, so its records are a stored
+ * The JobRun objects. Their {@code spec} is a {@code version} and {@link RunMemory}, name for name, so its records are a stored
  * format. They have no owner, none of the Job's labels and no status, so that nothing prunes them and a backup restores them.
  */
 public record JobRuns(Cluster cluster) {
 
+    /** Version 1 has no such field, and no occasions or installation. */
+    private static final int VERSION = 2;
+
     static final String STATE_LABEL = "rejob.dev/state";
     static final String OPEN = "open";
-    static final String HISTORY = "history";
 
     private static final JsonMapper MAPPER = JsonMapper.builder()
             .addModules(new Jdk8Module(), new JavaTimeModule())
@@ -40,8 +44,12 @@ public record JobRuns(Cluster cluster) {
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
             .build();
 
-    /** Its uid and version are empty if there is no object yet. */
-    public record Stored(RunKey key, RunMemory memory, String uid, String resourceVersion) {
+    /**
+     * Its uid and resourceVersion are empty if there is no object yet.
+     *
+     * @param laterFormat a later release of Rejob has written it, so it is left alone
+     */
+    public record Stored(RunKey key, RunMemory memory, String uid, String resourceVersion, boolean laterFormat) {
         public boolean exists() {
             return !uid.isEmpty();
         }
@@ -51,7 +59,7 @@ public record JobRuns(Cluster cluster) {
         return cluster.send(Call.get(path(key)), deadline)
                 .found()
                 .map(object -> decode(key, object))
-                .orElseGet(() -> new Stored(key, RunMemory.blank(key.key(), newId()), "", ""));
+                .orElseGet(() -> new Stored(key, RunMemory.blank(key.key(), newId()), "", "", false));
     }
 
     /** Visits those of a namespace, or of all if none is named, that the selector matches. */
@@ -66,12 +74,15 @@ public record JobRuns(Cluster cluster) {
     }
 
     /** Empty if someone else has written or deleted it since it was read. */
-    Optional<Stored> write(Stored stored, RunMemory memory, Deadline deadline) {
+    public Optional<Stored> write(Stored stored, RunMemory memory, Deadline deadline) {
         RunKey key = stored.key();
+        if (stored.laterFormat()) {
+            throw new ClusterException("the JobRun " + key + " was written by a later release of Rejob");
+        }
         ObjectNode object = Json.object()
                 .put("apiVersion", ApiResource.JOB_RUNS.apiVersion())
                 .put("kind", "JobRun")
-                .set("spec", MAPPER.valueToTree(memory));
+                .set("spec", MAPPER.<ObjectNode>valueToTree(memory).put("version", VERSION));
         object.putObject("metadata")
                 .put("name", key.objectName())
                 .put("resourceVersion", stored.resourceVersion())
@@ -90,8 +101,8 @@ public record JobRuns(Cluster cluster) {
             return Optional.of(stored);
         }
         JsonNode metadata = reply.orThrow().path("metadata");
-        return Optional.of(
-                new Stored(key, memory, Json.text(metadata.path("uid")), Json.text(metadata.path("resourceVersion"))));
+        return Optional.of(new Stored(
+                key, memory, Json.text(metadata.path("uid")), Json.text(metadata.path("resourceVersion")), false));
     }
 
     /** Returns whether it was deleted, and not written or deleted by someone else first. */
@@ -109,27 +120,44 @@ public record JobRuns(Cluster cluster) {
     /** One that cannot be read tells only that something ran. */
     static Stored decode(RunKey key, JsonNode object) {
         JsonNode metadata = object.path("metadata");
+        int version = object.at("/spec/version").asInt(1);
         RunMemory memory;
         try {
-            memory = MAPPER.treeToValue(object.path("spec"), RunMemory.class);
+            JsonNode spec = version == 1 ? migrated(object.path("spec")) : object.path("spec");
+            memory = version > VERSION ? null : MAPPER.treeToValue(spec, RunMemory.class);
         } catch (JsonProcessingException damaged) {
             memory = null;
         }
         if (memory == null) {
             Instant time = Json.time(metadata.path("creationTimestamp")).orElse(Instant.EPOCH);
             memory = RunMemory.blank(key.key(), Json.text(object.at("/spec/id")))
-                    .doubting(RunRequest.unseen("", "its JobRun could not be read", time));
+                    .markUnknown("", RunRequest.unseen("", "its JobRun could not be read", time));
         }
-        return new Stored(key, memory, Json.text(metadata.path("uid")), Json.text(metadata.path("resourceVersion")));
+        return new Stored(
+                key,
+                memory,
+                Json.text(metadata.path("uid")),
+                Json.text(metadata.path("resourceVersion")),
+                version > VERSION);
+    }
+
+    private static JsonNode migrated(JsonNode versionOne) {
+        JsonNode spec = versionOne.deepCopy();
+        Stream<JsonNode> ofRuns = Stream.concat(Json.items(spec.path("runs")), Stream.of(spec.path("success")))
+                .map(run -> run.path("request"));
+        Stream.concat(ofRuns, Json.items(spec.path("admitted"))).forEach(request -> {
+            if (request instanceof ObjectNode fields) {
+                fields.set("occasion", MAPPER.valueToTree(Occasion.UNSEEN));
+            }
+        });
+        return spec;
     }
 
     private static String state(RunMemory memory) {
         if (memory.open().findAny().isPresent() || !memory.admitted().isEmpty()) {
             return OPEN;
         }
-        return memory.success().isPresent() || memory.runs().stream().anyMatch(RecordedRun::remembered)
-                ? "remembered"
-                : HISTORY;
+        return memory.success().isPresent() ? "remembered" : "history";
     }
 
     private static String path(RunKey key) {

@@ -3,8 +3,8 @@ package dev.rejob.runs;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.decision.Facts;
-import dev.rejob.core.decision.Finding;
 import dev.rejob.core.decision.JobRequest;
+import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Markers;
@@ -15,6 +15,7 @@ import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RunKey;
+import dev.rejob.core.run.RunResult;
 import dev.rejob.core.run.RunToken;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
@@ -30,6 +31,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * Follows the metadata of Jobs, so that an outcome is written while its Job is still there. Every replica does, and they
@@ -38,9 +40,12 @@ import java.util.function.Function;
 public final class JobWatch implements AutoCloseable {
     private static final Duration LIST_TIME = Duration.ofMinutes(2);
 
-    private final RunBook book;
+    /** By then the queue has given up on a sighting, as it does where a quota leaves no room for a JobRun. */
+    private static final Duration OVERDUE = Duration.ofMinutes(1);
+
+    private final RunStore store;
     private final Function<String, Optional<Map<String, String>>> cachedLabels;
-    private final WorkQueue queue = new WorkQueue(this::missed);
+    private final WorkQueue queue = new WorkQueue();
     private final MetadataFeed.Shared shared;
     private final MetadataFeed jobs;
     private final MetadataFeed jobRuns;
@@ -51,14 +56,15 @@ public final class JobWatch implements AutoCloseable {
     private final AtomicBoolean following = new AtomicBoolean();
     private volatile Optional<Instant> listedAt = Optional.empty();
     private Policy policy;
+    private Instant lastHeartbeat = Instant.EPOCH;
 
     /** The labels of a namespace come from a cache, which may not know. */
     public JobWatch(
-            RunBook book, MetadataStreams streams, Function<String, Optional<Map<String, String>>> cachedLabels) {
-        this.book = book;
+            RunStore store, MetadataStreams streams, Function<String, Optional<Map<String, String>>> cachedLabels) {
+        this.store = store;
         this.cachedLabels = cachedLabels;
-        this.policy = book.policy.get();
-        this.shared = new MetadataFeed.Shared(book.cluster, streams, "run-memory");
+        this.policy = store.policy.get();
+        this.shared = new MetadataFeed.Shared(store.cluster, streams, "run-memory");
         this.jobs = new MetadataFeed(
                 shared,
                 ApiResource.JOBS.all(),
@@ -72,61 +78,102 @@ public final class JobWatch implements AutoCloseable {
         jobRuns.follow();
     }
 
-    /** For the swap of a Job with these settings. The finding is there if an update is behind it. */
-    public SwapWitness witness(Settings settings, Optional<Finding> finding) {
-        return new SwapRecorder(book, queue, settings, finding);
+    /** For the swap that an update brings. */
+    public SwapWitness witness(Verdict.Recreate update) {
+        return new SwapRecorder(store, queue, update.finding().settings(), Optional.of(update));
+    }
+
+    /** For the swap that a change of configuration brings. */
+    public SwapWitness witness(Settings settings) {
+        return new SwapRecorder(store, queue, settings, Optional.empty());
+    }
+
+    public RunStore store() {
+        return store;
     }
 
     /** Takes another look at the Jobs of a namespace, or of all if none is named, as their settings may have changed. */
     public void review(String namespace) {
         queue.add(
                 "the Jobs of namespace \"" + namespace + "\"",
-                deadline -> book.jobs.forEachMetadata(namespace, Deadline.after(LIST_TIME), this::seen));
+                deadline -> store.jobs.forEachMetadata(namespace, Deadline.after(LIST_TIME), this::seen));
     }
 
     /** To be called every second. */
     public synchronized void tend() {
-        if (!policy.equals(book.policy.get())) {
-            policy = book.policy.get();
+        if (!policy.equals(store.policy.get())) {
+            policy = store.policy.get();
             review("");
         }
         Optional<Instant> since = listedAt.filter(time -> jobs.open());
-        if (since.isEmpty() || !since.equals(book.watchedSince)) {
-            book.watchedSince = Optional.empty();
+        if (since.isEmpty() || !since.equals(store.watchedSince)) {
+            store.watchedSince = Optional.empty();
             if (since.isPresent() && !known.isEmpty()) {
-                new UnseenRuns(book).follow("", Deadline.after(LIST_TIME));
+                followTraces(Deadline.after(LIST_TIME));
             }
-            book.watchedSince = since;
+            store.watchedSince = since;
+        }
+        if (since.isPresent() && Instant.now().isAfter(lastHeartbeat.plus(RunKeySecret.HEARTBEAT))) {
+            store.keySecret.ifPresent(secret -> secret.watched(Deadline.after(LIST_TIME)));
+            lastHeartbeat = Instant.now();
         }
     }
 
-    /** Closes the runs whose Jobs went unseen, and the creates that came to nothing. */
+    /** Writes down the Jobs that came and went in a gap of the watch, before their Events expire. */
+    private void followTraces(Deadline deadline) {
+        Map<String, List<JobTrace>> traces = JobTrace.list(store.cluster, "", deadline).stream()
+                .filter(trace -> !store.sightings.delivered(trace.uid()))
+                .collect(Collectors.groupingBy(JobTrace::namespace));
+        traces.forEach((namespace, found) -> store.jobRuns.forEach(
+                namespace,
+                "",
+                deadline,
+                stored -> JobTrace.since(stored.memory(), found).stream()
+                        .filter(trace -> trace.belongsTo(stored.memory()))
+                        .forEach(trace -> queue.add(
+                                "the trace of Job " + trace.uid() + " under " + stored.key(),
+                                later -> markUnknown(stored.key(), trace, later)))));
+    }
+
+    private void markUnknown(RunKey key, JobTrace trace, Deadline deadline) {
+        store.edit(key, deadline, transaction -> {
+            if (transaction.memory().latestIs(RunResult.State.Succeeded)
+                    && !JobTrace.since(transaction.memory(), List.of(trace)).isEmpty()
+                    && transaction.stored(trace.job(), trace.uid()).isEmpty()) {
+                transaction.change(memory -> memory.markUnknown(trace.uid(), trace.request()));
+            }
+        });
+    }
+
+    /** Closes the runs whose Jobs went unseen and the creates that came to nothing, and tries again what could not be written. */
     public void sweep() {
+        store.sightings.unwrittenSince(Instant.now().minus(OVERDUE)).forEach(this::retry);
         if (known.containsValue(true)) {
-            book.store.forEach("", JobRuns.STATE_LABEL + "=" + JobRuns.OPEN, Deadline.after(LIST_TIME), stored -> {
+            store.jobRuns.forEach("", JobRuns.STATE_LABEL + "=" + JobRuns.OPEN, Deadline.after(LIST_TIME), stored -> {
                 RunKey key = stored.key();
-                queue.add("the JobRun " + key, deadline -> book.edit(key, deadline, page -> page.closeLapsed(false)));
+                queue.add(
+                        "the JobRun " + key,
+                        deadline -> store.edit(
+                                key,
+                                deadline,
+                                transaction -> new LapsedCreates(store, transaction, deadline).close(false)));
             });
         }
     }
 
-    /** Lets go of the JobRuns that are history alone, once they are old. */
+    /** Lets go of the JobRuns that no longer keep a Job from running, once they are old. */
     public void prune() {
         Deadline deadline = Deadline.after(LIST_TIME);
-        Instant oldest = deadline.now().minus(book.options.maxAge());
-        book.store.forEach("", JobRuns.STATE_LABEL + "=" + JobRuns.HISTORY, deadline, stored -> {
-            if (stored.memory().tokens().isEmpty()
-                    && stored.memory()
-                            .latest()
-                            .filter(run -> run.time().isAfter(oldest))
-                            .isEmpty()) {
-                book.store.delete(stored, deadline);
+        Instant oldest = deadline.now().minus(store.options.maxAge());
+        store.jobRuns.forEach("", JobRuns.STATE_LABEL + "!=" + JobRuns.OPEN, deadline, stored -> {
+            if (!stored.laterFormat() && stored.memory().expired(oldest)) {
+                store.jobRuns.delete(stored, deadline);
             }
         });
     }
 
     /** The metadata without its large parts. */
-    static Job essence(Job job) {
+    static Job slimMetadata(Job job) {
         ObjectNode metadata = Json.object().setAll((ObjectNode) job.metadata());
         metadata.remove("managedFields");
         ObjectNode annotations = metadata.putObject("annotations");
@@ -158,20 +205,35 @@ public final class JobWatch implements AutoCloseable {
     }
 
     private void seen(Job whole) {
-        if (book.options.excluded().contains(whole.namespace())) {
+        if (store.options.excluded().contains(whole.namespace())) {
             return;
         }
-        Job job = essence(whole);
-        if (cachedLabels
-                .apply(job.namespace())
-                .map(labels -> !trackings(job, labels).isEmpty())
-                .orElse(job.controller().isEmpty())) {
-            queue.add("the Job " + job + " (" + job.uid() + ")", deadline -> observe(job, deadline));
+        Job job = slimMetadata(whole);
+        Optional<Map<String, String>> labels = cachedLabels.apply(job.namespace());
+        List<Tracking> trackings = trackings(job, labels.orElse(Map.of()));
+        if (!trackings.isEmpty() || (labels.isEmpty() && job.controller().isEmpty())) {
+            enqueue(job, trackings);
+        } else {
+            store.sightings.add(job, List.of(), Instant.now());
         }
     }
 
+    private void retry(Sightings.Sighting sighting) {
+        enqueue(sighting.job(), List.of(sighting.tracking()));
+    }
+
+    private void enqueue(Job job, List<Tracking> trackings) {
+        if (!store.sightings.add(job, trackings, Instant.now())) {
+            missed();
+        }
+        queue.add("the Job " + job + " (" + job.uid() + ")", deadline -> {
+            observe(job, deadline);
+            store.sightings.written(job, trackings);
+        });
+    }
+
     private List<Tracking> trackings(Job job, Map<String, String> labels) {
-        return Tracking.of(job, book.policy.get(), JobRequest.subjectOf(job, Requester.NOBODY, labels)).stream()
+        return Tracking.of(job, store.policy.get(), JobRequest.subjectOf(job, Requester.NOBODY, labels)).stream()
                 .filter(tracking -> wanted(job, tracking) || known.containsKey(name(tracking.key())))
                 .filter(tracking -> jobs.open() || !settled(job, tracking))
                 .toList();
@@ -182,7 +244,7 @@ public final class JobWatch implements AutoCloseable {
         return tracking.remembered()
                 || job.annotation(Markers.SKIPPED).isPresent()
                 || !RunToken.allOn(job).isEmpty()
-                || (book.options.logs()
+                || (store.options.logs()
                         && job.controller().isEmpty()
                         && tracking.settings().mode() == Mode.RECREATE);
     }
@@ -193,27 +255,29 @@ public final class JobWatch implements AutoCloseable {
                 && job.annotation(Markers.SKIPPED).isEmpty()
                 && RunToken.allOn(job).isEmpty()
                 && Stamp.on(job)
-                        .filter(stamp -> stamp.key().equals(tracking.key().key()))
+                        .filter(stamp -> stamp.key().equals(tracking.key().key())
+                                && !stamp.memory().isEmpty())
                         .isPresent();
     }
 
     private void observe(Job job, Deadline deadline) {
         Optional<Map<String, String>> labels = cachedLabels
                 .apply(job.namespace())
-                .or(() -> book.cluster
+                .or(() -> store.cluster
                         .send(Call.namespace(job.namespace()), deadline)
                         .found()
                         .map(namespace -> Facts.Namespace.of(namespace).labels()));
         for (Tracking tracking : labels.map(found -> trackings(job, found)).orElse(List.of())) {
-            RunPage page = book.edit(tracking.key(), deadline, open -> {
+            RunTransaction transaction = store.edit(tracking.key(), deadline, open -> {
                 if (open.exists() || wanted(job, tracking)) {
                     open.look(job, tracking);
                 }
             });
-            if (!book.options.audit()) {
-                page.stored(job)
+            if (!store.options.audit()) {
+                transaction
+                        .stored(job)
                         .filter(live -> live.phase().finished() && !live.terminating())
-                        .ifPresent(live -> new FinishedJob(book, live).mark(tracking, page.memory(), deadline));
+                        .ifPresent(live -> new FinishedJob(store, live).mark(tracking, transaction.memory(), deadline));
             }
         }
     }

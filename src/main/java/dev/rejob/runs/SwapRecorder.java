@@ -1,19 +1,21 @@
 package dev.rejob.runs;
 
-import dev.rejob.core.decision.CreateDecision;
-import dev.rejob.core.decision.Finding;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.RunObstacles;
-import dev.rejob.core.diff.DiffText;
+import dev.rejob.core.decision.RunRule;
+import dev.rejob.core.decision.RunVerdict;
+import dev.rejob.core.decision.SwapLimits;
+import dev.rejob.core.decision.Trigger;
+import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.policy.Settings;
+import dev.rejob.core.run.Occasion;
 import dev.rejob.core.run.RecordedRun;
+import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunKey;
-import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
 import dev.rejob.core.run.RunResult;
-import dev.rejob.core.run.RunResult.State;
 import dev.rejob.core.run.RunToken;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
@@ -27,65 +29,66 @@ import org.jboss.logging.Logger;
 /** Records one swap by Rejob's own account. A run that is remembered is admitted first, as a create would be. */
 final class SwapRecorder implements SwapWitness {
     private static final Logger LOG = Logger.getLogger(SwapRecorder.class);
-    private static final int DIFF_LENGTH = 1500;
 
-    private final RunBook book;
+    private final RunStore store;
     private final WorkQueue queue;
     private final Settings settings;
-    private final Optional<Finding> finding;
+
+    /** Empty for a change of configuration. */
+    private final Optional<Verdict.Recreate> update;
+
     private Optional<Obstacle> obstacle = Optional.empty();
     private Optional<RunRequest> admitted = Optional.empty();
+    private Instant begun = Instant.EPOCH;
 
-    SwapRecorder(RunBook book, WorkQueue queue, Settings settings, Optional<Finding> finding) {
-        this.book = book;
+    SwapRecorder(RunStore store, WorkQueue queue, Settings settings, Optional<Verdict.Recreate> update) {
+        this.store = store;
         this.queue = queue;
         this.settings = settings;
-        this.finding = finding;
+        this.update = update;
     }
 
     @Override
     public Optional<Obstacle> before(Swap.Plan plan, Deadline deadline) {
+        begun = deadline.now();
         Tracking tracking = tracking(plan.fresh());
         boolean needed = tracking.remembered() || token().isPresent();
-        if (!needed && !book.options.logs()) {
+        if (!needed && !store.options.logs()) {
             return Optional.empty();
         }
         try {
-            book.edit(tracking.key(), deadline, page -> prepare(page, plan, tracking));
+            store.edit(tracking.key(), deadline, transaction -> prepare(transaction, plan, tracking, deadline));
             return obstacle;
         } catch (ClusterException e) {
             LOG.warnf("The run of Job %s was not recorded before its swap: %s", plan.old(), e.getMessage());
-            return Optional.of(RunObstacles.unreadable(String.valueOf(e.getMessage())))
-                    .filter(any -> needed);
+            return needed ? Optional.of(RunObstacles.unreadable(String.valueOf(e.getMessage()))) : Optional.empty();
         }
     }
 
-    private void prepare(RunPage page, Swap.Plan plan, Tracking tracking) {
-        page.stored(plan.old()).ifPresent(old -> page.see(old, tracking));
-        page.closeLapsed(true);
-        obstacle = tracking.remembered() ? objection(page, plan.old()) : Optional.empty();
+    /** The rule has been asked, but only this answer is one with the write that keeps other Jobs under the key away. */
+    private void prepare(RunTransaction transaction, Swap.Plan plan, Tracking tracking, Deadline deadline) {
+        Optional<Job> old = transaction.stored(plan.old());
+        old.ifPresent(job -> transaction.see(job, tracking));
+        transaction.change(memory -> memory.withTokensOf(plan.old()));
+        new LapsedCreates(store, transaction, deadline).close(true);
+        obstacle = Optional.empty();
+        if (tracking.remembered() && !SkipMark.on(plan.fresh())) {
+            RunLookup facts = new RunLookup(
+                    store,
+                    transaction,
+                    plan.fresh(),
+                    () -> transaction.inputs().of(plan.fresh(), settings.ignoreChanges()),
+                    deadline);
+            Trigger trigger = update.isPresent() ? Trigger.UPDATE : Trigger.CONFIG_CHANGE;
+            RunVerdict verdict = RunRule.decide(trigger, plan.fresh(), settings, SwapLimits.DEFAULT, facts);
+            obstacle = verdict.objection();
+            admitted = verdict.started()
+                    .map(start -> new RunVerdict.Start(start.reason(), start.continues() && !revert(), List.of()))
+                    .map(start -> facts.admit(plan.ticket().record(), plan.user(), cause(plan), settings, start));
+        }
         if (obstacle.isEmpty()) {
-            page.stored(plan.old()).ifPresent(old -> page.seeEnding(old, tracking));
-            admitted = Optional.of(request(page, plan, tracking))
-                    .filter(any -> tracking.remembered() && !SkipMark.on(plan.fresh()));
-            admitted.ifPresent(request -> page.change(memory -> memory.admitting(request)));
+            old.ifPresent(job -> transaction.seeEnding(job, tracking));
         }
-    }
-
-    private Optional<Obstacle> objection(RunPage page, Job old) {
-        RunMemory memory = page.memory();
-        if (settings.run().once() && token().isEmpty() && memory.success().isPresent()) {
-            return Optional.of(RunObstacles.ranOnce());
-        }
-        return memory.open()
-                .filter(run -> !run.uid().equals(old.uid())
-                        && page.stored(run).filter(job -> !job.suspended()).isPresent())
-                .findFirst()
-                .map(run -> RunObstacles.running(run.job(), List.of()))
-                .or(() -> memory.admitted().stream()
-                        .filter(other -> !other.job().equals(old.name()))
-                        .findFirst()
-                        .map(other -> RunObstacles.starting()));
     }
 
     @Override
@@ -93,39 +96,56 @@ final class SwapRecorder implements SwapWitness {
         Tracking tracking = tracking(created);
         queue.add(
                 "the swap " + plan.ticket().record(),
-                deadline -> book.edit(tracking.key(), deadline, page -> {
-                    Instant now = deadline.now();
-                    Job old = plan.old();
-                    RunRequest unseen = page.request("", old, Optional.empty(), "", "", Optional.of(List.of()));
-                    RunRequest request = admitted.orElseGet(() -> request(page, plan, tracking));
-                    page.change(memory -> memory.seeing(old, tracking.remembered(), () -> unseen, plan::pods, now)
-                            .ending(old.uid(), RunResult.of(State.Stopped, now, plan.pods())));
+                deadline -> store.edit(tracking.key(), deadline, transaction -> {
+                    transaction.seeReplaced(plan.old(), plan.pods(), tracking.remembered(), begun);
                     if (!created.runsNoPod()) {
-                        // The Job as it was sent lacks the defaults and injected parts that a later create will have.
-                        RunRequest asCreated =
-                                request.withInputs(page.request("", created, tracking, "", "", Optional.empty())
-                                        .inputs()
-                                        .map(stored -> request.inputs()
-                                                .map(stored::withConfigOf)
-                                                .orElse(stored)));
-                        page.change(memory -> memory.started(RecordedRun.of(
-                                created, tracking.remembered(), asCreated, RunResult.of(State.Running, now))));
+                        recordStart(transaction, plan, created, tracking);
                     }
-                    page.look(created, tracking);
+                    transaction.look(created, tracking);
                 }));
     }
 
-    private RunRequest request(RunPage page, Swap.Plan plan, Tracking tracking) {
-        Optional<List<String>> changes = finding.map(found -> new DiffText(found.diff()).lines(DIFF_LENGTH));
-        String cause = token().map(token -> token + ", ").orElse("") + plan.cause();
-        return page.request(plan.ticket().record(), plan.fresh(), tracking, plan.user(), cause, changes);
+    @Override
+    public void abandoned(Swap.Plan plan) {
+        admitted.ifPresent(request -> queue.add(
+                "the swap " + request.id(),
+                deadline -> store.edit(
+                        tracking(plan.fresh()).key(),
+                        deadline,
+                        transaction -> transaction.change(memory -> memory.withoutAdmitted(request)))));
+    }
+
+    /** The Job as it was sent lacks the defaults and injected parts that a later create will have. */
+    private void recordStart(RunTransaction transaction, Swap.Plan plan, Job created, Tracking tracking) {
+        RunInputs spec = transaction.inputs().specOf(created);
+        Optional<RunRequest> seen = transaction.memory().run(created.uid()).map(RecordedRun::request);
+        Occasion occasion = new Occasion(
+                "A swap replaces the Job.", RunToken.allOn(created), false, !revert(), List.of(), Optional.empty());
+        RunRequest known = seen.filter(request -> !request.id().isEmpty())
+                .or(() -> admitted)
+                .orElseGet(() -> RunRequest.of(
+                        plan.ticket().record(), created, begun, plan.user(), cause(plan), spec, occasion));
+        RunRequest request = known.withInputs(known.inputs().map(inputs -> inputs.withOutline(spec.outline())))
+                .withChanges(transaction.inputs().specOf(plan.old()).describeChangesTo(spec));
+        transaction.change(memory -> seen.isPresent()
+                ? memory.withRequest(created.uid(), any -> request)
+                : memory.withStarted(RecordedRun.of(
+                        created, tracking.remembered(), request, RunResult.of(RunResult.State.Running, begun))));
+    }
+
+    private String cause(Swap.Plan plan) {
+        return token().map(token -> token + ", ").orElse("") + plan.cause();
     }
 
     private Optional<RunToken> token() {
-        return finding.flatMap(Finding::token);
+        return update.flatMap(recreate -> recreate.finding().token());
+    }
+
+    private boolean revert() {
+        return update.filter(Verdict.Recreate::revert).isPresent();
     }
 
     private Tracking tracking(Job job) {
-        return new Tracking(RunKey.of(job, settings), settings, CreateDecision.concerns(job, settings));
+        return new Tracking(RunKey.of(job, settings), settings, RunRule.remembers(job, settings));
     }
 }

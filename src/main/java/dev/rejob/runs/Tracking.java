@@ -1,6 +1,6 @@
 package dev.rejob.runs;
 
-import dev.rejob.core.decision.CreateDecision;
+import dev.rejob.core.decision.RunRule;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Stamp;
 import dev.rejob.core.policy.Policy;
@@ -19,7 +19,7 @@ record Tracking(RunKey key, Settings settings, boolean remembered) {
     static List<Tracking> of(Job job, Policy policy, Subject subject) {
         Settings settings =
                 policy.trial(subject).filter(trial -> trial.run().remembers()).orElseGet(() -> policy.resolve(subject));
-        Tracking now = new Tracking(RunKey.of(job, settings), settings, CreateDecision.concerns(job, settings));
+        Tracking now = new Tracking(RunKey.of(job, settings), settings, RunRule.remembers(job, settings));
         return Stamp.on(job)
                 .map(stamp -> new Tracking(new RunKey(job.namespace(), stamp.key()), settings, true))
                 .map(then -> then.key.equals(now.key) ? List.of(then) : List.of(then, now))

@@ -23,12 +23,6 @@ final class WorkQueue implements AutoCloseable {
     private final Map<String, Consumer<Deadline>> waiting = new ConcurrentHashMap<>();
     private final ScheduledThreadPoolExecutor threads = new ScheduledThreadPoolExecutor(
             THREADS, work -> new Thread(work, "run-memory"), new ThreadPoolExecutor.DiscardPolicy());
-    private final Runnable lost;
-
-    /** {@code lost} is told when a task is given up. */
-    WorkQueue(Runnable lost) {
-        this.lost = lost;
-    }
 
     void add(String about, Consumer<Deadline> task) {
         add(about, task, 0);
@@ -51,8 +45,11 @@ final class WorkQueue implements AutoCloseable {
             if (e instanceof ClusterException && failures + 1 < ATTEMPTS) {
                 add(about, task, failures + 1);
             } else {
-                LOG.warnf(e instanceof ClusterException ? null : e, "Run memory missed %s: %s", about, e.getMessage());
-                lost.run();
+                LOG.warnf(
+                        e instanceof ClusterException ? null : e,
+                        "Run memory could not record %s: %s",
+                        about,
+                        e.getMessage());
             }
         }
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.Facts.DryRun.Result;
 import dev.rejob.core.decision.Obstacle;
+import dev.rejob.core.decision.RunFacts;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.decision.WaitingDeploy;
 import dev.rejob.core.job.Digest;
@@ -15,7 +16,6 @@ import dev.rejob.core.job.Pod;
 import dev.rejob.core.job.Ticket;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RunKey;
-import dev.rejob.core.run.RunMemory;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
@@ -190,23 +190,13 @@ public class ClusterFacts implements Facts {
     }
 
     @Override
-    public boolean completed(PastSwap swap) {
-        return once(
-                swap,
-                () -> records.read(swap.record(), deadline)
-                        .filter(record -> record.old().phase() == Job.Phase.COMPLETE)
-                        .isPresent());
+    public final RunFacts runs(Settings settings) {
+        return once(List.of(RunKey.of(update.live(), settings), settings.run()), () -> lookUpRuns(settings));
     }
 
-    @Override
-    public final RunMemory runs(Settings settings) {
-        RunKey key = RunKey.of(update.live(), settings);
-        return once(key, () -> stored(key)).seeing(update.live(), settings.run().remembers(), now());
-    }
-
-    /** What is remembered under the key. By default, nothing. */
-    protected RunMemory stored(RunKey key) {
-        return RunMemory.blank(key.key(), "");
+    /** By default, nothing is remembered. */
+    protected RunFacts lookUpRuns(Settings settings) {
+        return RunFacts.Given.of(update.live(), settings, now());
     }
 
     @Override

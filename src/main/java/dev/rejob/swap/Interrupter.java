@@ -57,7 +57,7 @@ public final class Interrupter {
         jobs.amend(job, patch, deadline).found();
     }
 
-    void resume(Job job, Deadline deadline) {
+    public void resume(Job job, Deadline deadline) {
         setSuspended(job, null, deadline);
     }
 

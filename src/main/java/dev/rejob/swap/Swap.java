@@ -25,6 +25,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
 /**
@@ -89,9 +90,19 @@ public final class Swap {
     }
 
     public Result run(Plan plan, SwapWitness witness, Deadline deadline) {
-        Result result = witness.before(plan, deadline).<Result>map(Stopped::new).orElseGet(() -> run(plan, deadline));
+        return witnessed(plan, witness, deadline, () -> run(plan, deadline));
+    }
+
+    private static Result witnessed(Plan plan, SwapWitness witness, Deadline deadline, Supplier<Result> work) {
+        Optional<Obstacle> obstacle = witness.before(plan, deadline);
+        if (obstacle.isPresent()) {
+            return new Stopped(obstacle.get());
+        }
+        Result result = work.get();
         if (result instanceof Done done) {
             witness.after(plan, done.created());
+        } else if (!(result instanceof Unfinished)) {
+            witness.abandoned(plan);
         }
         return result;
     }
@@ -143,7 +154,7 @@ public final class Swap {
     }
 
     /** The second half alone, of a swap that had no client. The caller has claimed the record and seen the pods stop. */
-    Result finish(SwapRecord record, RecordHeader claimed, Ticket ticket, Deadline deadline) {
+    Result finish(SwapRecord record, RecordHeader claimed, Ticket ticket, SwapWitness witness, Deadline deadline) {
         Plan plan = new Plan(
                 record.old(),
                 record.fresh(),
@@ -153,7 +164,7 @@ public final class Swap {
                 claimed.cause(),
                 ticket,
                 claimed.asked());
-        return create(plan, claimed, deadline);
+        return witnessed(plan, witness, deadline, () -> create(plan, claimed, deadline));
     }
 
     /** Empty once the old Job is gone and it falls to this swap to create the new one. */

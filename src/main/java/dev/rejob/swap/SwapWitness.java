@@ -5,22 +5,16 @@ import dev.rejob.core.job.Job;
 import dev.rejob.kube.Deadline;
 import java.util.Optional;
 
-/** Is told of a swap. Rejob's own deletes and creates do not pass through its webhook, and would go unrecorded. */
+/** Is told of a swap, so that run memory knows of the new Job before the old one is deleted. */
 public interface SwapWitness {
-    /** For a swap with a user's credentials, which do pass through it. */
-    SwapWitness NONE = new SwapWitness() {
-        @Override
-        public Optional<Obstacle> before(Swap.Plan plan, Deadline deadline) {
-            return Optional.empty();
-        }
-
-        @Override
-        public void after(Swap.Plan plan, Job created) {}
-    };
+    SwapWitness NONE = (plan, deadline) -> Optional.empty();
 
     /** Called while the old Job and its pods are there. An obstacle stops the swap. */
     Optional<Obstacle> before(Swap.Plan plan, Deadline deadline);
 
     /** Must not throw. */
-    void after(Swap.Plan plan, Job created);
+    default void after(Swap.Plan plan, Job created) {}
+
+    /** The swap has ended, and certainly created nothing. Must not throw. */
+    default void abandoned(Swap.Plan plan) {}
 }

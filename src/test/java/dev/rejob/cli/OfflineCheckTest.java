@@ -36,7 +36,7 @@ class OfflineCheckTest {
                   ~ container migrate: image shop:1 -> shop:2
                   ~ container migrate: env DB_URI (value hidden)
                   To run it again on change:  kubectl -n shop annotate job migrate rejob.dev/on-change=recreate
-                  If it must run only once:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
+                  To keep the Job as it is:   kubectl -n shop annotate job migrate rejob.dev/on-change=keep
                   Or in the Job's manifest:   rejob.dev/on-change: recreate
                   Then deploy again.
 

@@ -49,7 +49,7 @@ class RejectionIT {
                       ~ container main: env DB_URI (value hidden)
                       + label team=payments
                     To run it again on change:  %srecreate
-                    If it must run only once:   %skeep
+                    To keep the Job as it is:   %skeep
                     Or in the Job's manifest:   rejob.dev/on-change: recreate
                     Then deploy again. Policy: reject (default).
                     """.formatted(annotate, annotate).strip());

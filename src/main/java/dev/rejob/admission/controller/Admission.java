@@ -5,19 +5,17 @@ import dev.rejob.core.decision.Answer;
 import dev.rejob.core.decision.Decision;
 import dev.rejob.core.decision.DoctorProbe;
 import dev.rejob.core.decision.Facts;
-import dev.rejob.core.decision.Finding;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.decision.VerdictReport;
 import dev.rejob.core.policy.Policy;
-import dev.rejob.core.policy.Settings;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
-import dev.rejob.runs.RunBook;
+import dev.rejob.runs.RunStore;
 import dev.rejob.swap.ClusterFacts;
 import dev.rejob.swap.Interrupter;
 import dev.rejob.swap.Swap;
@@ -29,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
@@ -42,7 +41,7 @@ public final class Admission {
     private final Supplier<Policy> policy;
     private final BiFunction<Update, Deadline, ClusterFacts> factsOf;
     private final Cluster cluster;
-    private final RunBook runs;
+    private final RunStore runs;
     private final Reporter reporter;
     private final VerdictActor.Tools tools;
 
@@ -55,8 +54,8 @@ public final class Admission {
             BiFunction<Update, Deadline, ClusterFacts> factsOf,
             Cluster cluster,
             Records records,
-            RunBook runs,
-            BiFunction<Settings, Optional<Finding>, SwapWitness> witness,
+            RunStore runs,
+            Function<Verdict.Recreate, SwapWitness> witness,
             Reporter reporter) {
         this.cluster = cluster;
         this.runs = runs;

@@ -1,15 +1,15 @@
 package dev.rejob.admission.controller;
 
 import dev.rejob.core.decision.Facts;
+import dev.rejob.core.decision.RunFacts;
 import dev.rejob.core.decision.Update;
-import dev.rejob.core.run.RunKey;
-import dev.rejob.core.run.RunMemory;
+import dev.rejob.core.policy.Settings;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Reply;
-import dev.rejob.runs.RunBook;
+import dev.rejob.runs.RunStore;
 import dev.rejob.swap.ClusterFacts;
 import dev.rejob.swap.history.Records;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -73,7 +73,7 @@ public final class ClusterCache implements AutoCloseable {
     }
 
     /** The given facts, but for those that are known here. */
-    public ClusterFacts over(Records records, RunBook runs, Update update, Deadline deadline, Executor executor) {
+    public ClusterFacts over(Records records, RunStore runs, Update update, Deadline deadline, Executor executor) {
         return new ClusterFacts(cluster, records, update, deadline, executor) {
             @Override
             public Facts.Namespace cachedNamespace() {
@@ -83,8 +83,8 @@ public final class ClusterCache implements AutoCloseable {
             }
 
             @Override
-            protected RunMemory stored(RunKey key) {
-                return runs.peek(key, deadline);
+            protected RunFacts lookUpRuns(Settings settings) {
+                return runs.lookUp(update, settings, this, deadline);
             }
 
             @Override

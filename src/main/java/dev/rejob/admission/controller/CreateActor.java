@@ -2,19 +2,20 @@ package dev.rejob.admission.controller;
 
 import dev.rejob.core.decision.Answer;
 import dev.rejob.core.decision.CreateAnswerer;
-import dev.rejob.core.decision.CreateVerdict;
-import dev.rejob.core.decision.CreateVerdict.Deny;
-import dev.rejob.core.decision.CreateVerdict.Hold;
-import dev.rejob.core.decision.CreateVerdict.Skip;
-import dev.rejob.core.decision.CreateVerdict.Start;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.Outcome;
+import dev.rejob.core.decision.RunVerdict;
+import dev.rejob.core.decision.RunVerdict.Deny;
+import dev.rejob.core.decision.RunVerdict.Hold;
+import dev.rejob.core.decision.RunVerdict.Skip;
+import dev.rejob.core.decision.RunVerdict.Start;
 import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.job.Stamp;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.kube.Deadline;
 import dev.rejob.runs.CreateLookup;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -29,49 +30,60 @@ record CreateActor(
         CreateLookup facts,
         boolean mayLinger,
         Deadline deadline)
-        implements CreateVerdict.Cases<Optional<Answer>> {
-    @Override
-    public Optional<Answer> pass() {
-        return Optional.of(answerer(Stamp.SEEN).pass());
-    }
-
-    @Override
-    public Optional<Answer> nameTaken() {
+        implements RunVerdict.Cases<Optional<Answer>> {
+    Optional<Answer> nameTaken() {
         return saved(() -> answerer(Stamp.SEEN).nameTaken());
     }
 
     @Override
     public Optional<Answer> start(Start start) {
-        Stamp stamp = facts.admit(start);
+        Optional<Stamp> stamp = facts.admit(start);
+        if (stamp.isEmpty()) {
+            // The API server has the best words for what is wrong with it. If it is created after all, its run counts.
+            return Optional.of(answerer(new Stamp(facts.memory().key(), "", ""))
+                    .start(new Start(start.reason(), false, List.of())));
+        }
         return saved(() -> {
             if (!create.dryRun()) {
                 start.stopped().forEach(job -> tools.interrupter().leaveStopped(job, deadline));
             }
-            tools.reporter().created(create, settings, Outcome.STARTED, start.doubt());
-            return answerer(stamp).start(start);
+            tools.reporter()
+                    .created(create, settings, Outcome.STARTED, start.reason().text());
+            return answerer(stamp.get()).start(start);
         });
     }
 
     /** Its Event is written once the Job exists. */
     @Override
     public Optional<Answer> skip(Skip skip) {
+        Stamp stamp = facts.skip();
         return saved(() -> {
             tools.reporter().created(create, settings, create.dryRun() ? Outcome.PREVIEWED : Outcome.SKIPPED, "");
-            return answerer(facts.stamp()).skip(skip);
+            return answerer(stamp).skip(skip);
         });
     }
 
     @Override
     public Optional<Answer> hold(Hold hold) {
-        Duration retries = hold.retryAfter().multipliedBy(SwapLimits.CLIENT_RETRIES);
-        hold.toStop()
-                .forEach(job -> tools.interrupter()
-                        .suspend(job, false, create.requester().name(), retries, deadline));
-        if (hold.passing() && mayLinger) {
+        if (!facts.save()) {
             return Optional.empty();
         }
+        if (!create.dryRun()) {
+            Duration retries = hold.retryAfter().multipliedBy(SwapLimits.CLIENT_RETRIES);
+            hold.toStop()
+                    .forEach(job -> tools.interrupter()
+                            .suspend(job, false, create.requester().name(), retries, deadline));
+            hold.orphans().forEach(facts::deleteOrphan);
+            if (hold.passing() && mayLinger) {
+                return Optional.empty();
+            }
+        }
         tools.reporter()
-                .created(create, settings, Outcome.WAITING, hold.obstacle().cause());
+                .created(
+                        create,
+                        settings,
+                        create.dryRun() ? Outcome.PREVIEWED : Outcome.WAITING,
+                        hold.obstacle().cause());
         return Optional.of(answerer(Stamp.SEEN).hold(hold));
     }
 
@@ -89,6 +101,6 @@ record CreateActor(
     }
 
     private CreateAnswerer answerer(Stamp stamp) {
-        return new CreateAnswerer(create, settings, stamp, deadline.now());
+        return new CreateAnswerer(create, settings, stamp);
     }
 }

@@ -3,20 +3,21 @@ package dev.rejob.admission.controller;
 import dev.rejob.core.decision.Answer;
 import dev.rejob.core.decision.CreateAnswerer;
 import dev.rejob.core.decision.CreateAudit;
-import dev.rejob.core.decision.CreateDecision;
-import dev.rejob.core.decision.CreateVerdict;
 import dev.rejob.core.decision.Fallback;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.Outcome;
+import dev.rejob.core.decision.RunFacts;
 import dev.rejob.core.decision.RunObstacles;
+import dev.rejob.core.decision.RunRule;
+import dev.rejob.core.decision.RunVerdict;
 import dev.rejob.core.job.Stamp;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import dev.rejob.runs.CreateLookup;
-import dev.rejob.runs.RunBook;
+import dev.rejob.runs.RunStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -29,7 +30,7 @@ import org.jboss.logging.Logger;
 /** One create, from top to bottom. The labels are its namespace's. */
 record CreateAdmission(
         Admission.Options options,
-        RunBook runs,
+        RunStore runs,
         VerdictActor.Tools tools,
         JobRequest.Create create,
         Map<String, String> labels,
@@ -41,10 +42,10 @@ record CreateAdmission(
 
     Answer review(Policy current) {
         Settings settings = current.resolve(create.subject(labels));
-        Optional<CreateAudit.Notice> would = current.trial(create.subject(labels))
-                .filter(trial -> !trial.run().equals(settings.run()))
-                .or(() -> Optional.of(settings).filter(any -> options.audit()))
-                .flatMap(this::trial);
+        Optional<Settings> onTrial = current.trial(create.subject(labels))
+                .filter(trial -> !trial.run().equals(settings.run()));
+        Optional<CreateAudit.Notice> would =
+                onTrial.isPresent() || options.audit() ? trial(onTrial.orElse(settings)) : Optional.empty();
         Answer answer = options.audit() ? Answer.Allowed.untouched() : enforce(settings);
         would.ifPresent(notice -> tools.reporter().audited(create, notice));
         return would.map(notice -> answer.withWarning(Admission.AUDIT + notice.text()))
@@ -52,41 +53,48 @@ record CreateAdmission(
     }
 
     private Answer enforce(Settings settings) {
-        CreateAnswerer plain = new CreateAnswerer(create, settings, Stamp.SEEN, deadline.now());
-        if (!CreateDecision.concerns(create.job(), settings)) {
-            return plain.pass();
+        CreateAnswerer plain = new CreateAnswerer(create, settings, Stamp.SEEN);
+        if (!RunRule.remembers(create.job(), settings)) {
+            return plain.start(RunRule.notRemembered(settings));
         }
         Instant lingerUntil = deadline.now()
                 .plus(Collections.min(List.of(LINGER, deadline.remaining().dividedBy(2))));
         Supplier<Optional<Answer>> attempt = () -> {
             CreateLookup facts = runs.lookUp(create, settings, labels, deadline);
-            CreateVerdict verdict = new CreateDecision(create, settings, options.limits(), facts).decide();
-            return verdict.match(new CreateActor(
-                    tools, create, settings, facts, deadline.now().isBefore(lingerUntil), deadline));
+            CreateActor actor = new CreateActor(
+                    tools, create, settings, facts, deadline.now().isBefore(lingerUntil), deadline);
+            // A dry run is told what would happen once the stored Job is gone, as that of a hook will be.
+            return facts.nameTaken() && !create.dryRun()
+                    ? actor.nameTaken()
+                    : decide(settings, facts).match(actor);
         };
         try {
             return deadline.poll(attempt, Optional::isPresent, deadline.remaining(), Duration.ofSeconds(1))
                     .orElseGet(() -> Fallback.busy(create, Duration.ofSeconds(1)));
         } catch (ClusterException e) {
-            if (!settings.run().once()) {
+            if (!settings.run().once() && !settings.run().mistyped()) {
                 throw e;
             }
             Obstacle obstacle = RunObstacles.unreadable(String.valueOf(e.getMessage()));
             tools.reporter().created(create, settings, Outcome.ERROR, obstacle.cause());
-            return plain.deny(new CreateVerdict.Deny(obstacle));
+            return plain.deny(new RunVerdict.Deny(obstacle));
         }
     }
 
+    private RunVerdict decide(Settings settings, RunFacts facts) {
+        return RunRule.decide(RunRule.triggerOf(create.job(), facts), create.job(), settings, options.limits(), facts);
+    }
+
     private Optional<CreateAudit.Notice> trial(Settings settings) {
-        if (!CreateDecision.concerns(create.job(), settings)) {
+        if (!RunRule.remembers(create.job(), settings)) {
             return Optional.empty();
         }
         JobRequest.Create dry = new JobRequest.Create(create.job(), create.requester(), true);
         try {
             CreateLookup facts = runs.lookUp(dry, settings, labels, deadline);
-            return new CreateDecision(create, settings, options.limits(), facts)
-                    .decide()
-                    .match(new CreateAudit(new CreateAnswerer(dry, settings, Stamp.SEEN, deadline.now())));
+            return facts.nameTaken() && !create.dryRun()
+                    ? Optional.empty()
+                    : decide(settings, facts).match(new CreateAudit(new CreateAnswerer(dry, settings, Stamp.SEEN)));
         } catch (ClusterException e) {
             LOG.warnf("No trial of the audit rules on Job %s: %s", create.job(), e.getMessage());
             return Optional.empty();

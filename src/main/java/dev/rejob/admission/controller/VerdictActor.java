@@ -18,7 +18,6 @@ import dev.rejob.core.decision.VerdictAnswerer;
 import dev.rejob.core.decision.WaitingDeploy;
 import dev.rejob.core.decision.Wording;
 import dev.rejob.core.policy.Mode;
-import dev.rejob.core.policy.Settings;
 import dev.rejob.kube.Deadline;
 import dev.rejob.swap.ClusterFacts;
 import dev.rejob.swap.Interrupter;
@@ -27,9 +26,8 @@ import dev.rejob.swap.SwapWitness;
 import dev.rejob.swap.WaitingRoom;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** Carries out the verdict on one update, reports it, and gives the answer. */
 record VerdictActor(Tools tools, Update update, ClusterFacts facts, Deadline deadline)
@@ -40,7 +38,7 @@ record VerdictActor(Tools tools, Update update, ClusterFacts facts, Deadline dea
             Interrupter interrupter,
             WaitingRoom waitingRoom,
             Reporter reporter,
-            BiFunction<Settings, Optional<Finding>, SwapWitness> witness) {}
+            Function<Recreate, SwapWitness> witness) {}
 
     /** Only a deploy that was to replace the Job can have been told to wait. */
     static boolean mayHaveWaited(Ruling ruling) {
@@ -112,8 +110,7 @@ record VerdictActor(Tools tools, Update update, ClusterFacts facts, Deadline dea
         // Worded first, so that a fault in it comes before the delete.
         Answer replaced = answer(recreate);
         Instant start = deadline.now();
-        Swap.Result result =
-                tools.swap().run(plan, tools.witness().apply(finding.settings(), Optional.of(finding)), deadline);
+        Swap.Result result = tools.swap().run(plan, tools.witness().apply(recreate), deadline);
         if (result instanceof Swap.Done done) {
             tools.waitingRoom().leave(update, facts, deadline);
             tools.reporter().swapped(update, recreate, done, Duration.between(start, deadline.now()));

@@ -4,10 +4,10 @@ import dev.rejob.cli.check.manifest.ServerDefaults;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.LegalChanges;
 import dev.rejob.core.decision.Obstacle;
+import dev.rejob.core.decision.RunFacts;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.policy.Settings;
-import dev.rejob.core.run.RunMemory;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -56,8 +56,8 @@ record AssumedFacts(Job live, Facts.Namespace namespace, Instant now) implements
     }
 
     @Override
-    public RunMemory runs(Settings settings) {
-        return RunMemory.blank("", "").seeing(live, settings.run().remembers(), now);
+    public RunFacts runs(Settings settings) {
+        return RunFacts.Given.of(live, settings, now);
     }
 
     @Override

@@ -10,11 +10,12 @@ import dev.rejob.cli.check.manifest.ServerDefaults;
 import dev.rejob.cli.check.manifest.SharedTrees;
 import dev.rejob.core.decision.CreateAnswerer;
 import dev.rejob.core.decision.CreateAudit;
-import dev.rejob.core.decision.CreateDecision;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.Outcome;
+import dev.rejob.core.decision.RunRule;
+import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
@@ -186,10 +187,13 @@ public final class EarlierManifests extends DeployTarget {
                                                 JobRequest.subjectOf(job, requester, namespaceLabels(job.namespace()))))
                         .equals(key))
                 .findFirst()
-                .filter(job -> new CreateDecision(
-                                create, settings, installation.limits(), new AssumedRun(job, create.job(), now))
-                        .decide()
-                        .match(new CreateAudit(new CreateAnswerer(create, settings, Stamp.SEEN, now)))
+                .filter(job -> RunRule.decide(
+                                Trigger.CREATE,
+                                create.job(),
+                                settings,
+                                installation.limits(),
+                                new AssumedRun(job, create.job(), now))
+                        .match(new CreateAudit(new CreateAnswerer(create, settings, Stamp.SEEN)))
                         .filter(notice -> notice.outcome() == Outcome.SKIPPED)
                         .isPresent())
                 .map(job ->

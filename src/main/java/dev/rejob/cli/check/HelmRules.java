@@ -132,7 +132,7 @@ record HelmRules(
         if (method.installs() && action == Action.SKIP) {
             warnings.add(
                     "This is a first install, yet the Job would be skipped on the memory of an earlier one. If its data is new:  "
-                            + Advice.forget(RunKey.of(job, settings)));
+                            + Advice.rejob("forget", RunKey.of(job, settings)));
         }
         boolean waitsForJobs = method.has(DeployMethod.Flag.WAIT_FOR_JOBS);
         if (helm() && hook.isEmpty() && method.revision().isEmpty() && !waitsForJobs && vanishes(action)) {

@@ -6,8 +6,8 @@ import dev.rejob.cli.check.manifest.HelmOwner;
 import dev.rejob.cli.check.manifest.Hook;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.core.decision.Advice;
-import dev.rejob.core.decision.CreateDecision;
 import dev.rejob.core.decision.Obstacle;
+import dev.rejob.core.decision.RunRule;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
@@ -217,7 +217,7 @@ final class JobForecaster {
     }
 
     private boolean remembered() {
-        return CreateDecision.concerns(job, settings)
+        return RunRule.remembers(job, settings)
                 && target.installation().bypass(job.namespace()).isEmpty();
     }
 

@@ -5,6 +5,9 @@ import dev.rejob.cli.access.Installation;
 import dev.rejob.core.decision.Decision;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.JobRequest;
+import dev.rejob.core.decision.RunRule;
+import dev.rejob.core.decision.RunVerdict;
+import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.diff.Diff;
@@ -129,7 +132,9 @@ record UpdateForecaster(DeployTarget target, Installation installation, Configur
         if (installation.watching() == Installation.Watching.OFF) {
             return predicted.because(reason + "Rejob was installed without configWatch.");
         }
-        return RerunStep.next(update.live(), settings, false, installation.limits(), facts)
+        RunVerdict verdict = RunRule.decide(
+                Trigger.CONFIG_CHANGE, update.live(), settings, installation.limits(), facts.runs(settings));
+        return RerunStep.next(update.live(), settings, verdict, false, installation.limits(), facts)
                         instanceof RerunStep.Decline decline
                 ? predicted.because(reason + decline.cause())
                 : new PredictedAction(

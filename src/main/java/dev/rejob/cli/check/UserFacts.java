@@ -6,15 +6,18 @@ import dev.rejob.cli.check.manifest.ServerDefaults;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.LegalChanges;
 import dev.rejob.core.decision.Obstacle;
+import dev.rejob.core.decision.RunFacts;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.diff.Diff;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
+import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Reply;
 import dev.rejob.runs.JobRuns;
+import dev.rejob.runs.RunStore;
 import dev.rejob.swap.ClusterFacts;
 import dev.rejob.swap.history.Records;
 import java.util.List;
@@ -25,6 +28,7 @@ import java.util.stream.Stream;
 final class UserFacts extends ClusterFacts {
     private final Session session;
     private final Installation installation;
+    private final Update update;
     private final Job live;
 
     UserFacts(Session session, Installation installation, Update update) {
@@ -36,6 +40,7 @@ final class UserFacts extends ClusterFacts {
                 ahead -> {});
         this.session = session;
         this.installation = installation;
+        this.update = update;
         this.live = update.live();
     }
 
@@ -112,13 +117,15 @@ final class UserFacts extends ClusterFacts {
     }
 
     @Override
-    public boolean completed(PastSwap swap) {
-        return !session.may("get", ApiResource.SECRETS, installation.namespace()) || super.completed(swap);
-    }
-
-    @Override
-    protected RunMemory stored(RunKey key) {
-        return memory(session, key);
+    protected RunFacts lookUpRuns(Settings settings) {
+        if (session.may("get", ApiResource.JOB_RUNS, live.namespace())
+                && session.may("list", ApiResource.PODS, live.namespace())) {
+            return RunStore.ofUser(session.cluster(), installation.namespace())
+                    .lookUp(update, settings, this, Session.deadline());
+        }
+        session.note(
+                "You may not read JobRuns in namespace " + live.namespace() + ", so earlier runs are not counted.");
+        return super.lookUpRuns(settings);
     }
 
     static RunMemory memory(Session session, RunKey key) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.rejob.core.diff.Change;
 import dev.rejob.core.diff.Diff;
+import dev.rejob.core.diff.ImageName;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.GitOpsTool;
 import dev.rejob.core.job.Job;
@@ -15,6 +16,9 @@ import dev.rejob.core.policy.Mode;
 import dev.rejob.core.policy.RunMode;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RunKey;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -39,26 +43,37 @@ public final class Advice {
                 .ifPresent(value -> text.append("To ignore such changes:     ")
                         .append(annotate(job, Keys.IGNORE_CHANGES, withPresent(job, value)))
                         .append('\n'));
-        if (job.spec().hasNonNull("ttlSecondsAfterFinished")
+        boolean expires = job.spec().hasNonNull("ttlSecondsAfterFinished")
                 && !settings.run().remembers()
-                && job.controller().isEmpty()) {
+                && job.controller().isEmpty();
+        if (expires && ImageName.movingIn(job).isEmpty() && !settings.origin().annotation()) {
             text.append("Its TTL makes any later deploy run it again. To run it only on change, put in its manifest:  ")
                     .append(manifestLine(Keys.RUN, RunMode.WHEN_CHANGED.toString()))
                     .append('\n');
         }
-        text.append("To run it again on change:  ").append(annotate(job, Keys.ON_CHANGE, Mode.RECREATE.toString()));
+        // Under once, recreate keeps a Job that has succeeded.
+        boolean ranOnce = settings.run().once() && job.phase() == Job.Phase.COMPLETE;
+        Optional<Obstacle> undeletable = Safeguards.against(job, settings, Instant.MAX);
+        List<String> ways = new ArrayList<>();
+        if (undeletable.isPresent()) {
+            ways.add(undeletable.get().cause());
+        } else if (!ranOnce) {
+            ways.add("To run it again on change:  " + annotate(job, Keys.ON_CHANGE, Mode.RECREATE.toString()));
+        }
         // A failed Job is never kept.
         if (job.phase() != Job.Phase.FAILED) {
-            text.append("\nIf it must run only once:   ").append(annotate(job, Keys.ON_CHANGE, Mode.KEEP.toString()));
+            String keep = annotate(job, Keys.ON_CHANGE, Mode.KEEP.toString());
+            ways.add((expires ? "To keep it until its TTL:   " : "To keep the Job as it is:   ") + keep);
         }
-        String recreate = manifestLine(Keys.ON_CHANGE, Mode.RECREATE.toString());
-        return text
-                + inManifest(job)
-                        .orElse(
-                                settings.origin().annotation()
-                                        ? "\nIf the manifest sets the annotation, change it there too:  " + recreate
-                                        : "\nOr in the Job's manifest:   " + recreate)
-                + "\nThen deploy again.";
+        String line = manifestLine(
+                Keys.ON_CHANGE, (undeletable.isPresent() || ranOnce ? Mode.KEEP : Mode.RECREATE).toString());
+        String where = settings.origin().annotation()
+                ? "\nIf the manifest sets the annotation, change it there too:  " + line
+                : "\nOr in the Job's manifest:   " + line;
+        if (undeletable.isPresent() && job.phase() == Job.Phase.FAILED) {
+            return text + undeletable.get().cause() + "\n" + undeletable.get().remedy();
+        }
+        return text + String.join("\n", ways) + inManifest(job).orElse(where) + "\nThen deploy again.";
     }
 
     /** The command that sets an annotation, or the line for the manifest where a controller would undo a command. */
@@ -109,8 +124,8 @@ public final class Advice {
         return "To run it anyway, give " + Keys.RERUN + " a new value in its manifest.";
     }
 
-    public static String forget(RunKey key) {
-        return rejob("forget", key.namespace(), key.key());
+    public static String rejob(String command, RunKey key) {
+        return rejob(command, key.namespace(), key.key());
     }
 
     public static String rejob(String command, Job job) {

@@ -2,29 +2,27 @@ package dev.rejob.core.decision;
 
 import dev.rejob.core.decision.Answer.Allowed;
 import dev.rejob.core.decision.Answer.Denied;
-import dev.rejob.core.decision.CreateVerdict.Deny;
-import dev.rejob.core.decision.CreateVerdict.Hold;
-import dev.rejob.core.decision.CreateVerdict.Skip;
-import dev.rejob.core.decision.CreateVerdict.Start;
+import dev.rejob.core.decision.RunVerdict.Deny;
+import dev.rejob.core.decision.RunVerdict.Hold;
+import dev.rejob.core.decision.RunVerdict.Skip;
+import dev.rejob.core.decision.RunVerdict.Start;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.job.Stamp;
+import dev.rejob.core.job.Ticket;
 import dev.rejob.core.policy.IgnoreChanges;
+import dev.rejob.core.policy.RunMode;
 import dev.rejob.core.policy.Settings;
-import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunToken;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Turns the verdict on a create into the answer. */
-public record CreateAnswerer(JobRequest.Create create, Settings settings, Stamp stamp, Instant now)
-        implements CreateVerdict.Cases<Answer> {
+public record CreateAnswerer(JobRequest.Create create, Settings settings, Stamp stamp)
+        implements RunVerdict.Cases<Answer> {
     /** The warnings of a dry run are all that a client learns while the name is taken. */
     private static final Pattern FORECAST = Pattern.compile("Job \".*\" would be skipped, policy .*?\\): (.*)");
 
@@ -33,32 +31,34 @@ public record CreateAnswerer(JobRequest.Create create, Settings settings, Stamp 
         return Optional.of(FORECAST.matcher(warning)).filter(Matcher::matches).map(match -> match.group(1));
     }
 
-    @Override
-    public Answer pass() {
-        return Allowed.as(create.job(), Stamp.SEEN.onto(create.asked()));
-    }
-
-    @Override
+    /** Refused here and now: if the stored Job went before the write, this one would be created undecided. */
     public Answer nameTaken() {
         return Denied.nameTaken(create.job().name());
     }
 
     @Override
     public Answer start(Start start) {
+        if (start.reason().kind() == Reason.Kind.NOT_REMEMBERED) {
+            // The chart's guard asks for a stamp wherever it takes the setting for "once", as it may do before Rejob
+            // does.
+            boolean untouched = settings.run().mode() == RunMode.WHEN_CHANGED;
+            return Allowed.as(create.job(), untouched ? create.asked() : Stamp.SEEN.onto(create.asked()));
+        }
         Answer answer = Allowed.as(create.job(), stamp.onto(create.asked())).withWarnings(settings.warnings());
-        return answer.withWarnings(Stream.concat(
-                        Stream.of(start.doubt())
-                                .filter(doubt -> !doubt.isEmpty())
-                                .map(doubt -> subject() + " runs whether or not it has changed: " + doubt + "."),
-                        start.stopped().stream()
-                                .map(job -> "Job \"" + Text.clip(job.name(), 63)
-                                        + "\" was suspended for this one, which stopped its run."))
+        if (start.reason().kind() == Reason.Kind.NO_PROOF) {
+            answer = answer.withWarning(subject()
+                    + (create.dryRun() ? " would run: " : " runs: ")
+                    + start.reason().text());
+        }
+        return answer.withWarnings(start.stopped().stream()
+                .map(job ->
+                        "Job \"" + Text.clip(job.name(), 63) + "\" was suspended for this one, which stopped its run.")
                 .toList());
     }
 
     @Override
     public Answer skip(Skip skip) {
-        String note = String.join(" ", reason(skip), uncompared(), waysOut());
+        String note = String.join(" ", skip.reason().text(), uncompared(), waysOut());
         return Allowed.as(
                         create.job(),
                         stamp.onto(
@@ -67,9 +67,17 @@ public record CreateAnswerer(JobRequest.Create create, Settings settings, Stamp 
                 .withWarnings(settings.warnings());
     }
 
+    /** A dry run never gets 429. That of a command is refused, so that it deletes no Job which it could not create again. */
     @Override
     public Answer hold(Hold hold) {
-        return Denied.tryLater(refusal(hold.obstacle()), hold.retryAfter());
+        if (!create.dryRun()) {
+            return Denied.tryLater(refusal(hold.obstacle()), hold.retryAfter());
+        }
+        return Ticket.on(create.job()).isPresent()
+                ? Denied.forbidden(refusal(hold.obstacle()))
+                : start(hold.then())
+                        .withWarning(
+                                subject() + " would wait. " + hold.obstacle().cause());
     }
 
     @Override
@@ -80,40 +88,28 @@ public record CreateAnswerer(JobRequest.Create create, Settings settings, Stamp 
     public String notice(Skip skip, boolean forecast) {
         return "%s %s skipped, policy %s: %s"
                 .formatted(
-                        subject(), forecast ? "would be" : "was", settings.run().describe(), reason(skip));
+                        subject(),
+                        forecast ? "would be" : "was",
+                        settings.run().describe(),
+                        skip.reason().text());
     }
 
     public String subject() {
         return "Job \"" + Text.clip(create.job().baseName(), 63) + "\"";
     }
 
-    private String reason(Skip skip) {
-        RecordedRun run = skip.standsFor();
-        return "The run of Job \"%s\" succeeded at %s, %s ago%s."
-                .formatted(
-                        Text.clip(run.job(), 63),
-                        run.result().time(),
-                        Text.age(Duration.between(run.result().time(), now)),
-                        settings.run().once() ? "" : ", with the same inputs");
-    }
-
     private String uncompared() {
         if (settings.run().once()) {
-            return "Not compared: anything. The Job runs once, however it has changed.";
+            return "Not compared: its spec and configuration. The Job runs once, however they have changed.";
         }
         String ignored = settings.ignoreChanges().equals(IgnoreChanges.NONE) ? "" : "what ignore-changes names, ";
-        return "Not compared: %s%s, what the image's tag stands for, and the data that the Job works on."
-                .formatted(
-                        ignored,
-                        settings.watchConfig().enabled()
-                                ? "unwatched ConfigMaps and Secrets"
-                                : "ConfigMaps and Secrets (see watch-config)");
+        return "Not compared: " + ignored + "what the image's tag stands for, and the data that the Job works on.";
     }
 
     private String waysOut() {
         boolean byToken = RunObstacles.against(RunToken.RERUN, settings).isEmpty();
         return (byToken ? Advice.runAnyway() + " If its data was wiped:  " : "To have the next create run:  ")
-                + Advice.forget(RunKey.of(create.job(), settings));
+                + Advice.rejob("forget", RunKey.of(create.job(), settings));
     }
 
     private String refusal(Obstacle obstacle) {

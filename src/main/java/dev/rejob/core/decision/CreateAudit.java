@@ -1,24 +1,14 @@
 package dev.rejob.core.decision;
 
-import dev.rejob.core.decision.CreateVerdict.Deny;
-import dev.rejob.core.decision.CreateVerdict.Hold;
-import dev.rejob.core.decision.CreateVerdict.Skip;
-import dev.rejob.core.decision.CreateVerdict.Start;
+import dev.rejob.core.decision.RunVerdict.Deny;
+import dev.rejob.core.decision.RunVerdict.Hold;
+import dev.rejob.core.decision.RunVerdict.Skip;
+import dev.rejob.core.decision.RunVerdict.Start;
 import java.util.Optional;
 
 /** One line on what would have come of a create, unless the Job would simply have run. */
-public record CreateAudit(CreateAnswerer words) implements CreateVerdict.Cases<Optional<CreateAudit.Notice>> {
+public record CreateAudit(CreateAnswerer words) implements RunVerdict.Cases<Optional<CreateAudit.Notice>> {
     public record Notice(Outcome outcome, String text) {}
-
-    @Override
-    public Optional<Notice> pass() {
-        return Optional.empty();
-    }
-
-    @Override
-    public Optional<Notice> nameTaken() {
-        return Optional.empty();
-    }
 
     @Override
     public Optional<Notice> start(Start start) {

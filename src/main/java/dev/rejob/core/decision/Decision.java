@@ -3,7 +3,6 @@ package dev.rejob.core.decision;
 import dev.rejob.core.decision.Facts.DryRun;
 import dev.rejob.core.decision.Verdict.Accept;
 import dev.rejob.core.decision.Verdict.Ignore;
-import dev.rejob.core.decision.Verdict.Keep;
 import dev.rejob.core.decision.Verdict.Refuse;
 import dev.rejob.core.decision.Verdict.Reject;
 import dev.rejob.core.decision.Verdict.Unchanged;
@@ -94,7 +93,7 @@ public final class Decision {
     }
 
     private List<String> knownTokens(Settings settings) {
-        return facts.runs(settings).withTokensOf(update.live()).tokens();
+        return facts.runs(settings).memory().withTokensOf(update.live()).tokens();
     }
 
     private IgnoreChanges ignored(Settings settings) {
@@ -162,29 +161,22 @@ public final class Decision {
             // it.
             return mode.guards() ? new Refuse(finding, Obstacle.stale()) : new Accept();
         }
-        if (finding.token().isPresent()) {
-            RunToken token = finding.token().get();
-            return RunObstacles.against(token, settings)
-                    .or(() -> RunObstacles.against(token, before))
-                    .<Verdict>map(obstacle -> new Refuse(finding, obstacle))
-                    .orElseGet(() -> new Replacement(update, finding, limits, facts).decide());
+        Optional<Obstacle> forbidden = finding.token()
+                .flatMap(token -> RunObstacles.against(token, settings).or(() -> RunObstacles.against(token, before)));
+        if (forbidden.isPresent()) {
+            return new Refuse(finding, forbidden.get());
         }
-        return switch (mode) {
+        return switch (finding.token().isPresent() ? Mode.RECREATE : settings.mode()) {
             case REJECT -> new Reject(finding);
             case PROTECT -> new Refuse(finding, Obstacle.protectedJob(update.live(), finding));
-            case KEEP -> keep(finding);
-            case RECREATE -> new Replacement(update, finding, limits, facts).decide();
+            case KEEP -> Replacement.kept(update.live(), finding, ranOnce(settings), facts);
+            case RECREATE ->
+                RunRule.decide(Trigger.UPDATE, update.fresh(), settings, limits, facts.runs(settings))
+                        .match(new Replacement(update, finding, limits, facts));
         };
     }
 
     private boolean ranOnce(Settings settings) {
-        return settings.run().once() && facts.runs(settings).success().isPresent();
-    }
-
-    /** Keeping a Job that has not done its work would swallow the change that is meant to fix it. */
-    private Verdict keep(Finding finding) {
-        return Safeguards.fault(update.live(), facts)
-                .<Verdict>map(fault -> new Refuse(finding, Obstacle.keptButBroken(update.live(), fault)))
-                .orElse(new Keep(finding, false));
+        return settings.run().once() && facts.runs(settings).memory().success().isPresent();
     }
 }

@@ -5,7 +5,6 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.policy.Settings;
-import dev.rejob.core.run.RunMemory;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -55,13 +54,8 @@ public interface Facts {
     /** The swaps under this Job's name that are on record, newest first. */
     List<PastSwap> history();
 
-    /** Whether the Job that this swap replaced had run to its end. */
-    default boolean completed(PastSwap swap) {
-        return true;
-    }
-
-    /** What is remembered under the key of these settings, the live Job included. */
-    RunMemory runs(Settings settings);
+    /** For the rule on whether the new Job may run, under the key of these settings. They include the live Job. */
+    RunFacts runs(Settings settings);
 
     /** The deploys that were told to come back for this Job's name. */
     default List<WaitingDeploy> waitingDeploys() {

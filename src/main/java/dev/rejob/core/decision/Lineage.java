@@ -13,8 +13,8 @@ import java.util.Optional;
  * The swaps that led to a Job, newest first. A Job that was deleted and installed again starts a new line, though its
  * name has older records: its data may have gone with it.
  */
-record Lineage(List<PastSwap> swaps) {
-    static Lineage of(Job job, List<PastSwap> history) {
+public record Lineage(List<PastSwap> swaps) {
+    public static Lineage of(Job job, List<PastSwap> history) {
         Map<String, PastSwap> byNewUid = new HashMap<>();
         history.stream().filter(swap -> !swap.newUid().isEmpty()).forEach(swap -> byNewUid.put(swap.newUid(), swap));
         List<PastSwap> swaps = new ArrayList<>();
@@ -22,13 +22,6 @@ record Lineage(List<PastSwap> swaps) {
             swaps.add(swap);
         }
         return new Lineage(swaps);
-    }
-
-    /** The newest swap that replaced a Job of this fingerprint. */
-    Optional<PastSwap> replacing(String fingerprint) {
-        return swaps.stream()
-                .filter(swap -> swap.fingerprint().equals(fingerprint))
-                .findFirst();
     }
 
     /** When the deploy arrived that gave the Job this fingerprint. A rerun since then has brought nothing new. */

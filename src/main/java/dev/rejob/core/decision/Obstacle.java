@@ -49,10 +49,13 @@ public record Obstacle(String cause, String remedy) {
                 "Leave metadata.resourceVersion out, or read the Job again.");
     }
 
-    static Obstacle keptButBroken(Job job, String fault) {
+    static Obstacle keptButBroken(Job job, String fault, boolean ranOnce) {
         return new Obstacle(
                 "The Job is to be kept, but " + fault + ", and keeping it would swallow this change.",
-                "If it is safe to run again:  " + Advice.kubectl(job, "delete") + "\nThen deploy again.");
+                ranOnce
+                        ? "An earlier run has succeeded. To have this one skipped:  " + Advice.kubectl(job, "delete")
+                                + "\nThen deploy again."
+                        : "If it is safe to run again:  " + Advice.kubectl(job, "delete") + "\nThen deploy again.");
     }
 
     public static Obstacle noRight(Requester requester, String verb) {

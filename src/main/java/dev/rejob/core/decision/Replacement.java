@@ -7,46 +7,66 @@ import dev.rejob.core.decision.Verdict.NewPass;
 import dev.rejob.core.decision.Verdict.Recreate;
 import dev.rejob.core.decision.Verdict.Refuse;
 import dev.rejob.core.decision.Verdict.Wait;
-import dev.rejob.core.diff.Diff;
 import dev.rejob.core.diff.Redactor;
 import dev.rejob.core.job.Divergence;
 import dev.rejob.core.job.Interruption;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.job.Ticket;
-import dev.rejob.core.policy.OnRevert;
 import dev.rejob.core.policy.WhenRunning;
+import dev.rejob.core.run.RunResult;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** The checks between {@code recreate} and a deletion, in the order in which they are made. */
-record Replacement(Update update, Finding finding, SwapLimits limits, Facts facts) {
+/** What the rule's verdict means for an update, and the checks between a run and a deletion, in the order in which they are made. */
+record Replacement(Update update, Finding finding, SwapLimits limits, Facts facts)
+        implements RunVerdict.Cases<Verdict> {
     private static final Duration SOON = Duration.ofSeconds(1);
 
-    Verdict decide() {
-        Job fresh = update.fresh();
-        Optional<Facts.PastSwap> earlier = finding.token().isPresent()
-                ? Optional.empty()
-                : lineage().replacing(Diff.fingerprint(facts.asCreated(fresh).orElse(fresh)));
-        if (earlier.isEmpty() || finding.settings().onRevert() != OnRevert.KEEP) {
-            return replace(fresh, earlier.isPresent());
+    @Override
+    public Verdict start(RunVerdict.Start start) {
+        return replace(update.fresh(), start.reason(), Optional.empty());
+    }
+
+    @Override
+    public Verdict skip(RunVerdict.Skip skip) {
+        if (skip.reason().kind() != Reason.Kind.REVERT) {
+            return kept(update.live(), finding, true, facts);
         }
         // A client that waits for the Job would never get past a broken one.
-        if (Safeguards.fault(update.live(), facts).isPresent() && facts.completed(earlier.get())) {
+        if (Safeguards.fault(update.live(), facts).isPresent()
+                && skip.standsFor().outcome() == RunResult.State.Succeeded
+                && SkipMark.obstacle(update.fresh()).isEmpty()) {
             String note =
                     "It stands for the run of this template before a rollback, as on-revert is keep. Nothing else was compared. "
                             + Advice.runAnyway();
-            Verdict skipped = replace(SkipMark.skip(fresh, earlier.get().oldUid(), note), true);
+            Verdict skipped = replace(
+                    SkipMark.skip(update.fresh(), skip.standsFor().uid(), note), skip.reason(), Optional.empty());
             return VerdictReport.of(skipped).outcome() == Outcome.REFUSED ? new Keep(finding, true) : skipped;
         }
-        // Coming back to the template that such a rollback gave up is another try at it.
-        return SkipMark.on(update.live()) && !facts.completed(earlier.get())
-                ? replace(fresh, false)
-                : new Keep(finding, true);
+        return new Keep(finding, true);
     }
 
-    private Verdict replace(Job fresh, boolean revert) {
+    @Override
+    public Verdict hold(RunVerdict.Hold hold) {
+        return replace(update.fresh(), hold.then().reason(), Optional.of(hold));
+    }
+
+    @Override
+    public Verdict deny(RunVerdict.Deny deny) {
+        return new Refuse(finding, deny.obstacle());
+    }
+
+    /** Keeping a Job that has not done its work would swallow the change that is meant to fix it. */
+    static Verdict kept(Job live, Finding finding, boolean ranOnce, Facts facts) {
+        Optional<String> fault = Safeguards.fault(live, facts);
+        return fault.isPresent()
+                ? new Refuse(finding, Obstacle.keptButBroken(live, fault.get(), ranOnce))
+                : new Keep(finding, false);
+    }
+
+    private Verdict replace(Job fresh, Reason reason, Optional<RunVerdict.Hold> hold) {
         Optional<Obstacle> obstacle = facts.missingRight()
                 .map(verb -> Obstacle.noRight(update.requester(), verb))
                 .or(() -> Safeguards.against(update.live(), finding.settings(), facts.now()))
@@ -68,8 +88,15 @@ record Replacement(Update update, Finding finding, SwapLimits limits, Facts fact
         Job old = stored.orElse(update.live()).hidingArguments(fresh.argumentsHidden());
         return stored.flatMap(job -> unsettled(job).or(this::overtaken).or(() -> unconfirmed(job)))
                 .or(() -> facts.objectionToCreate(fresh).map(objection -> new Refuse(finding, objection)))
+                .or(() -> hold.filter(any -> !update.dryRun()).map(held -> waitFor(held.obstacle(), held.retryAfter())))
                 .or(() -> running(old))
-                .orElseGet(() -> new Recreate(finding, old, fresh, facts.pods(), revert));
+                .orElseGet(() -> new Recreate(
+                        finding,
+                        old,
+                        fresh,
+                        facts.pods(),
+                        reason.kind() == Reason.Kind.REVERT,
+                        hold.map(RunVerdict.Hold::obstacle)));
     }
 
     /** Whether Rejob has suspended the Job in order to replace it. */

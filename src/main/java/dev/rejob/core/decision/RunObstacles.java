@@ -1,21 +1,21 @@
 package dev.rejob.core.decision;
 
 import dev.rejob.core.diff.Text;
+import dev.rejob.core.job.Markers;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.policy.Keys;
 import dev.rejob.core.policy.Mode;
 import dev.rejob.core.policy.RunSettings;
 import dev.rejob.core.policy.Settings;
-import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunToken;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /** Why run memory stands in the way of a request, and the way out. */
 public final class RunObstacles {
+    private static final String FORCE = "If it is safe to run again, give --force.";
+
     private RunObstacles() {}
 
     /** What the policy has against the token. */
@@ -40,12 +40,49 @@ public final class RunObstacles {
                 "Change that setting, or the run key, in a deploy of its own. Then deploy again.");
     }
 
-    static Obstacle inDoubt(RunKey key, RecordedRun run, Instant now) {
+    /** The doubt is a sentence. */
+    static Obstacle inDoubt(RunKey key, String doubt) {
         return new Obstacle(
-                "It is to run once, and Rejob could not see how its run of %s ago ended."
-                        .formatted(Text.age(Duration.between(run.time(), now))),
-                "If it is safe to run again:  " + Advice.forget(key)
-                        + "\nThen deploy again. If that run did its work, leave the Job out of the deploy.");
+                "It is to run once, and may have run already. " + doubt,
+                "To have it run:  " + Advice.rejob("forget", key) + "\n" + hasRun(key));
+    }
+
+    static Obstacle copied(RunKey key) {
+        return new Obstacle(
+                "It is to run once, and is a copy of a Job that may have run already, as from a backup. Rejob has no JobRun of that Job.",
+                "To have it run, create it from its own manifest, which lacks the annotations %s and %s.\n%s"
+                        .formatted(Markers.STAMP, Markers.SKIPPED, hasRun(key)));
+    }
+
+    private static String hasRun(RunKey key) {
+        return "If its work is done:  " + Advice.rejob("remember", key) + "\nThen deploy again.";
+    }
+
+    static Obstacle cannotSkip(RunKey key, String why) {
+        return new Obstacle(
+                "It has had its one run, and cannot be skipped: " + why + ".",
+                "Leave the Job out of the deploy. To have it run again:  " + Advice.rejob("forget", key)
+                        + "\nThen deploy again.");
+    }
+
+    static Obstacle guarded(Settings settings) {
+        return new Obstacle(
+                "It is meant to run once: its policy is %s (%s).".formatted(settings.mode(), settings.origin()), FORCE);
+    }
+
+    static Obstacle ranOnce(Settings settings) {
+        return new Obstacle(
+                "It is meant to run once, and has: its policy is "
+                        + settings.run().describe() + ".",
+                FORCE);
+    }
+
+    static Obstacle notRecreated(Settings settings) {
+        return new Obstacle("Its policy is %s (%s).".formatted(settings.mode(), settings.origin()), "");
+    }
+
+    static Obstacle hook() {
+        return new Obstacle("It is a hook, which only its own deploy starts.", "");
     }
 
     public static Obstacle starting() {
@@ -58,7 +95,8 @@ public final class RunObstacles {
                 "Deploy again. Unless you do, that Job is resumed.");
     }
 
-    public static Obstacle running(String job, List<Pod> pods) {
+    static Obstacle running(RunFacts.EarlierRun earlier, boolean interruptWouldHelp) {
+        List<Pod> pods = earlier.pods();
         String doing = pods.stream().anyMatch(Pod::running)
                 ? "is still running" + PodText.doing(pods)
                 : pods.stream()
@@ -67,13 +105,15 @@ public final class RunObstacles {
                         .map(pod -> "has a pod that may yet start (" + Text.clip(pod.name(), 80) + ")")
                         .orElse("has not finished");
         return new Obstacle(
-                "An earlier run, of Job \"%s\", %s.".formatted(Text.clip(job, 63), doing),
-                "Deploy again once it has ended, or delete it and its pods. To have it stopped for a change, put "
-                        + Keys.WHEN_RUNNING + ": interrupt in the manifest.");
-    }
-
-    public static Obstacle ranOnce() {
-        return new Obstacle("It is to run once, and a run under its key has succeeded.", "Deploy again.");
+                "An earlier run, of Job \"%s\", %s."
+                        .formatted(Text.clip(earlier.run().job(), 63), doing),
+                earlier.job().isEmpty()
+                        ? "That Job is gone. Deploy again once its pods have ended, or delete them."
+                        : "Deploy again once it has ended, or delete it and its pods."
+                                + (interruptWouldHelp
+                                        ? " To have it stopped for a change, put " + Keys.WHEN_RUNNING
+                                                + ": interrupt in the manifest."
+                                        : ""));
     }
 
     public static Obstacle unreadable(String cause) {

@@ -110,8 +110,10 @@ public sealed interface Verdict {
      *
      * @param old the Job to delete, as last read
      * @param revert the fresh Job is one that ran here before
+     * @param waitsFor for a dry run, another run under the key that has yet to end
      */
-    record Recreate(Finding finding, Job old, Job fresh, List<Pod> pods, boolean revert) implements Ruling {
+    record Recreate(Finding finding, Job old, Job fresh, List<Pod> pods, boolean revert, Optional<Obstacle> waitsFor)
+            implements Ruling {
         @Override
         public <T> T match(Cases<T> cases) {
             return cases.recreate(this);

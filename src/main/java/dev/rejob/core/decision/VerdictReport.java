@@ -97,6 +97,9 @@ public record VerdictReport(Outcome outcome, Optional<Finding> finding, String d
     }
 
     private static String circumstance(Recreate recreate) {
+        if (recreate.waitsFor().isPresent()) {
+            return " once another run under its key has ended";
+        }
         if (!Safeguards.running(recreate.old(), recreate.pods())) {
             return recreate.pods().stream().anyMatch(Pod::crashLooping) ? ", which stops its crash loop" : "";
         }

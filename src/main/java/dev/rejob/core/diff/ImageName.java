@@ -1,16 +1,29 @@
 package dev.rejob.core.diff;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A container image's name in its parts. The host is empty for Docker Hub's short names. */
 public record ImageName(String host, String path, String tag, String digest) {
     private static final Pattern PARTS =
             Pattern.compile("(?s)(?:([^/]*[.:][^/]*|localhost)/)?([^:@]*)(?::([^@]*))?(?:@(.*))?");
+
+    private static final Pattern NEWEST = Pattern.compile("(?i)latest|snapshot");
+
+    private static final Pattern CHANNEL = Pattern.compile(
+            "(?i)(?<![a-z])(main|master|trunk|head|dev|devel|develop|edge|nightly|daily|canary|next|stable|unstable|lts|current|rolling)(?![a-z])");
+
+    /** A commit, a date or a build number. A year alone is none of them. */
+    private static final Pattern ONE_BUILD = Pattern.compile(
+            "(?i)(?<![a-z0-9])(g?(?=[a-f]*\\d)[0-9a-f]{7,}|(?!20\\d\\d(?!\\d))\\d{4,}|20\\d\\d([.-])\\d\\d\\2\\d\\d|build[._-]?\\d+)");
+
+    private static final Pattern FULL_VERSION = Pattern.compile("\\D*\\d+\\.\\d+\\.\\d+");
 
     public static ImageName of(String image) {
         Matcher parts = PARTS.matcher(image);
@@ -19,17 +32,34 @@ public record ImageName(String host, String path, String tag, String digest) {
                 : new ImageName("", image, "", "");
     }
 
-    /** The first of the Job's images that {@link #floats}. */
-    public static Optional<String> floatingIn(Job job) {
-        return job.containers()
-                .map(container -> Json.text(container.path("image")))
-                .filter(image -> of(image).floats())
-                .findFirst();
+    /** The first of the Job's images, those of its volumes included, that {@link #moves}. */
+    public static Optional<String> movingIn(Job job) {
+        Stream<String> ofContainers = job.containers()
+                .flatMap(container -> moving(container.path("image"), container.path("imagePullPolicy")));
+        Stream<String> ofVolumes = Json.items(job.podSpec().path("volumes"))
+                .filter(volume -> volume.has("image"))
+                .flatMap(volume -> moving(volume.at("/image/reference"), volume.at("/image/pullPolicy")));
+        return Stream.concat(ofContainers, ofVolumes).findFirst();
     }
 
-    /** Whether the name may well stand for other content tomorrow, as {@code latest} and {@code stable} do. */
-    boolean floats() {
-        return digest.isEmpty() && tag.chars().noneMatch(Character::isDigit);
+    private static Stream<String> moving(JsonNode image, JsonNode pullPolicy) {
+        return Stream.of(Json.text(image))
+                .filter(name -> of(name).moves(Json.text(pullPolicy).equals("Always")));
+    }
+
+    /** Whether the name may well stand for other content tomorrow. Whoever always pulls an image expects that. */
+    private boolean moves(boolean alwaysPulled) {
+        if (!digest.isEmpty()) {
+            return false;
+        }
+        if (tag.chars().noneMatch(Character::isDigit) || NEWEST.matcher(tag).find()) {
+            return true;
+        }
+        if (ONE_BUILD.matcher(tag).find()) {
+            return false;
+        }
+        return CHANNEL.matcher(tag).find()
+                || (alwaysPulled && !FULL_VERSION.matcher(tag).lookingAt());
     }
 
     /** Whether this is the other image from another registry. A mirror may put a project of its own before the path. */

@@ -48,11 +48,24 @@ public record Outline(ObjectNode spec) {
         return new Diff(asJob(), later.asJob(), Differ.compare(spec, later.spec));
     }
 
-    /** A line for each change, with its values where they are no digests. */
-    public List<String> describeChangesTo(Outline later) {
+    /** With the other's count of completions, which can change while an Indexed Job runs. */
+    public Outline withCompletionsOf(Outline other) {
+        ObjectNode changed = Json.object().setAll(spec);
+        Json.copyField(other.spec, changed, "completions");
+        return new Outline(changed);
+    }
+
+    /** One that differs from every Job's. */
+    public Outline withUnknownCompletions() {
+        return withCompletionsOf(new Outline(Json.object().put("completions", "unknown")));
+    }
+
+    /** A line for each change that is not ignored, with its values where they are no digests. */
+    public List<String> describeChangesTo(Outline later, IgnoreChanges ignored) {
         Diff diff = to(later);
         ChangeText words = new ChangeText(diff);
         return diff.changes().stream()
+                .filter(change -> !Ignoring.covers(ignored, change))
                 .map(change -> change.isLabel() || change.last().equals("image")
                         ? words.describe(List.of(change))
                         : ChangeText.sign(change.kind()) + " " + ChangeText.subject(change))

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -16,6 +17,9 @@ import java.util.stream.Stream;
  */
 public record Job(ObjectNode json, boolean argumentsHidden) {
     private static final String BUILT_IN_CONTROLLER = "kubernetes.io/job-controller";
+
+    /** What Argo CD appends to the {@code generateName} of a hook: the revision, the phase and the time. */
+    private static final Pattern ARGO_CD_SUFFIX = Pattern.compile(".{0,40}-(presync|sync|postsync|syncfail)-\\d{9,}");
 
     /** How far a Job has come, as its own document tells it. */
     public enum Phase {
@@ -123,11 +127,16 @@ public record Job(ObjectNode json, boolean argumentsHidden) {
         return spec().path("completions").asInt(1) == 0;
     }
 
-    /** The name, or for a Job whose name the API server makes up, its {@code generateName}. */
+    /** The name, or for a Job whose name the API server or Argo CD makes up, its {@code generateName}. */
     public String baseName() {
         String prefix = Json.text(metadata().path("generateName"));
         String kept = prefix.substring(0, Math.min(prefix.length(), 58));
-        boolean madeUp = name().isEmpty() || (name().startsWith(kept) && name().length() == kept.length() + 5);
+        boolean madeUp = name().isEmpty()
+                || (name().startsWith(kept) && name().length() == kept.length() + 5)
+                || (name().startsWith(prefix)
+                        && ARGO_CD_SUFFIX
+                                .matcher(name().substring(prefix.length()))
+                                .matches());
         return madeUp && !prefix.isEmpty() ? prefix : name();
     }
 

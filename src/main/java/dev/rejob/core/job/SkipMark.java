@@ -13,15 +13,47 @@ public final class SkipMark {
     /** The other two are not valid beside zero completions. */
     public static final List<String> FIELDS = List.of("completions", "maxFailedIndexes", "successPolicy");
 
+    private static final String TTL = "ttlSecondsAfterFinished";
+
+    /** No run is over at once, so Helm takes its time to start watching a Job, and times out on one that is gone by then. */
+    private static final int SHORTEST_TTL = 5;
+
+    /** Kueue's webhook holds {@code completions} against these. */
+    private static final List<String> KUEUE_ANNOTATIONS =
+            List.of("kueue.x-k8s.io/job-min-parallelism", "kueue.x-k8s.io/job-completions-equal-parallelism");
+
     private SkipMark() {}
 
-    /** The note tells people which run the Job stands for. */
+    /** Why the Job cannot be made one that is Complete at once, if it cannot. */
+    public static Optional<String> obstacle(Job job) {
+        if (job.managedElsewhere()) {
+            return Optional.of("it has managedBy, so Kubernetes would never mark it Complete");
+        }
+        return KUEUE_ANNOTATIONS.stream()
+                .filter(key -> job.annotation(key).isPresent())
+                .findFirst()
+                .map(key -> "Kueue refuses zero completions beside its annotation " + key);
+    }
+
+    /**
+     * The note tells people which run the Job stands for. Like any Job that has finished, it is not suspended: some
+     * versions of Kubernetes would not complete it, and the others would give it no start time.
+     */
     public static Job skip(Job job, String standsFor, String note) {
         ObjectNode mark = Json.object().put("v", 1).put("note", note).put("uid", standsFor);
         ObjectNode original = mark.putObject("spec");
         FIELDS.forEach(field -> Json.copyField(job.spec(), original, field));
-        return job.editSpec(spec -> spec.remove(FIELDS).put("completions", 0))
-                .withAnnotation(Markers.SKIPPED, mark.toString());
+        Job skipped = job.editSpec(spec -> {
+            spec.remove(FIELDS).put("completions", 0);
+            if (job.suspended()) {
+                spec.put("suspend", false);
+            }
+            if (spec.path(TTL).asInt(SHORTEST_TTL) < SHORTEST_TTL) {
+                Json.copyField(spec, original, TTL);
+                spec.put(TTL, SHORTEST_TTL);
+            }
+        });
+        return skipped.withAnnotation(Markers.SKIPPED, mark.toString());
     }
 
     public static boolean on(Job job) {
@@ -34,9 +66,14 @@ public final class SkipMark {
             return job;
         }
         return original(job)
-                .map(original -> job.editSpec(spec -> FIELDS.stream()
-                        .filter(field -> field.equals("completions") || !spec.has(field))
-                        .forEach(field -> Json.copyField(original, spec, field))))
+                .map(original -> job.editSpec(spec -> {
+                    FIELDS.stream()
+                            .filter(field -> field.equals("completions") || !spec.has(field))
+                            .forEach(field -> Json.copyField(original, spec, field));
+                    if (original.has(TTL) && spec.path(TTL).asInt() == SHORTEST_TTL) {
+                        Json.copyField(original, spec, TTL);
+                    }
+                }))
                 .orElse(job)
                 .withoutAnnotation(Markers.SKIPPED);
     }

@@ -9,21 +9,31 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The template changes that do not count as a change. */
+/**
+ * The changes that do not count as a change.
+ *
+ * @param sources ConfigMaps and Secrets whose content is no input, such as {@code secret/session-key}
+ */
 public record IgnoreChanges(
         List<Glob> labels,
         List<Glob> annotations,
+        List<Glob> sources,
         boolean envOrder,
         boolean cosmetic,
         boolean registry,
         boolean resources) {
-    public static final IgnoreChanges NONE = new IgnoreChanges(List.of(), List.of(), false, false, false, false);
-    public static final IgnoreChanges COSMETIC = new IgnoreChanges(List.of(), List.of(), false, true, false, false);
+    public static final IgnoreChanges NONE =
+            new IgnoreChanges(List.of(), List.of(), List.of(), false, false, false, false);
+    public static final IgnoreChanges COSMETIC =
+            new IgnoreChanges(List.of(), List.of(), List.of(), false, true, false, false);
 
     private static final List<String> WORDS = List.of("cosmetic", "env-order", "registry", "resources");
     private static final Pattern KEY_GLOB = Pattern.compile("(labels|annotations):\\s*([\\w./*?-]{1,317})");
 
+    private static final Pattern SOURCE_GLOB = Pattern.compile("(configmap|secret)/[a-z0-9.*?-]{1,253}");
+
     public IgnoreChanges {
+        sources = List.copyOf(sources);
         labels = List.copyOf(labels);
         annotations = List.copyOf(annotations);
     }
@@ -32,12 +42,15 @@ public record IgnoreChanges(
     public static IgnoreChanges parse(String text) throws InvalidValueException {
         List<Glob> labels = new ArrayList<>();
         List<Glob> annotations = new ArrayList<>();
+        List<Glob> sources = new ArrayList<>();
         Set<String> words = new HashSet<>();
         for (String part : text.split(",", -1)) {
             String item = part.strip();
             Matcher keyed = KEY_GLOB.matcher(item);
             if (keyed.matches()) {
                 (keyed.group(1).equals("labels") ? labels : annotations).add(new Glob(keyed.group(2)));
+            } else if (SOURCE_GLOB.matcher(item).matches()) {
+                sources.add(new Glob(item));
             } else if (WORDS.contains(item)) {
                 words.add(item);
             } else if (!item.isEmpty()) {
@@ -47,6 +60,7 @@ public record IgnoreChanges(
         return new IgnoreChanges(
                 labels,
                 annotations,
+                sources,
                 words.contains("env-order"),
                 words.contains("cosmetic"),
                 words.contains("registry"),
@@ -55,19 +69,22 @@ public record IgnoreChanges(
 
     /** Without the changes that may be the cure for a Job that has failed or cannot start. */
     public IgnoreChanges withoutCures() {
-        return new IgnoreChanges(labels, annotations, envOrder, cosmetic, false, false);
+        return new IgnoreChanges(labels, annotations, sources, envOrder, cosmetic, false, false);
     }
 
     private static String advice(String item) {
-        String[] parts = item.split("[:=]", 2);
+        String[] parts = item.split("[:=/]", 2);
         Optional<String> meant = parts.length == 1
                 ? Spelling.close(item, WORDS)
                 : Spelling.close(parts[0], List.of("labels", "annotations"))
                         .map(kind -> kind + ":" + parts[1])
-                        .filter(KEY_GLOB.asMatchPredicate());
+                        .filter(KEY_GLOB.asMatchPredicate())
+                        .or(() -> Spelling.close(parts[0], List.of("configmap", "secret"))
+                                .map(kind -> kind + "/" + parts[1])
+                                .filter(SOURCE_GLOB.asMatchPredicate()));
         return meant.map(word -> "did you mean " + Spelling.quote(word) + "?")
                 .orElse(
-                        "use cosmetic, env-order, registry, resources, labels:GLOB or annotations:GLOB, with commas between them.");
+                        "use cosmetic, env-order, registry, resources, labels:GLOB, annotations:GLOB, configmap/NAME or secret/NAME, with commas between them.");
     }
 
     /** Whether this change to a template label is ignored. A null value means that the label is absent. */
@@ -81,6 +98,11 @@ public record IgnoreChanges(
         return Glob.any(annotations, key) || (cosmetic && Cosmetic.timestamps(key, before, after));
     }
 
+    /** Takes a name such as {@code secret/db}. */
+    public boolean coversSource(String source) {
+        return Glob.any(sources, source);
+    }
+
     /** The annotation's spelling. */
     @Override
     public String toString() {
@@ -90,6 +112,7 @@ public record IgnoreChanges(
         }
         labels.forEach(glob -> items.add("labels:" + glob));
         annotations.forEach(glob -> items.add("annotations:" + glob));
+        sources.forEach(glob -> items.add(glob.pattern()));
         if (envOrder) {
             items.add("env-order");
         }

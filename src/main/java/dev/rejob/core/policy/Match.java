@@ -32,6 +32,13 @@ public record Match(
         return !users.isEmpty() || !groups.isEmpty();
     }
 
+    /** A pattern of wildcards alone, such as {@code *}, picks no Job in particular. */
+    boolean picksByNameOrLabel() {
+        return !labels.isEmpty()
+                || (!names.isEmpty()
+                        && names.stream().noneMatch(glob -> glob.pattern().matches("[*?.-]*")));
+    }
+
     /** Whether it matches the Job for some requester. */
     public boolean selects(Subject subject) {
         return new Match(namespaces, names, labels, helmReleases, List.of(), List.of()).matches(subject);

@@ -1,5 +1,6 @@
 package dev.rejob.core.policy;
 
+import dev.rejob.core.job.HookEvents;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -99,7 +100,24 @@ final class Resolution {
                                 found.origin().source().compareTo(run.origin().source()) <= 0)
                         .isEmpty();
         String key = value(Keys.RUN_KEY, Choices::runKey, RunSettings::parseKey, "");
-        return new RunSettings(run.value(), run.origin(), key, decides, mistyped);
+        return new RunSettings(run.value(), run.origin(), key, decides, mistyped, exemption(run.value(), key));
+    }
+
+    private Optional<RunSettings.Exemption> exemption(RunMode mode, String key) {
+        if (mode != RunMode.ALWAYS && HookEvents.in(subject.annotations()).onlyOutsideDeploys()) {
+            return Optional.of(RunSettings.Exemption.HOOK);
+        }
+        if (mode != RunMode.WHEN_CHANGED) {
+            return Optional.empty();
+        }
+        boolean picked = !key.isEmpty()
+                || subject.annotations().getOrDefault(Keys.RUN, "").strip().equals(mode.toString())
+                || matching.stream()
+                        .anyMatch(rule ->
+                                rule.choices().run() == mode && rule.match().picksByNameOrLabel());
+        return picked || SetUpNames.include(subject.name())
+                ? Optional.empty()
+                : Optional.of(RunSettings.Exemption.NAME);
     }
 
     /** For the settings that a namespace's label can make too. */

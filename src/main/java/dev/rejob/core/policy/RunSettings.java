@@ -1,5 +1,6 @@
 package dev.rejob.core.policy;
 
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
@@ -8,8 +9,31 @@ import java.util.regex.Pattern;
  * @param key empty for the Job's own name
  * @param decidesUpdates the mode for updates comes from here, and not from an {@code on-change}
  * @param mistyped some value for {@code run} could not be read, and may have meant {@code once}
+ * @param exemption why the mode does not cover this Job, if it does not
  */
-public record RunSettings(RunMode mode, Origin origin, String key, boolean decidesUpdates, boolean mistyped) {
+public record RunSettings(
+        RunMode mode,
+        Origin origin,
+        String key,
+        boolean decidesUpdates,
+        boolean mistyped,
+        Optional<Exemption> exemption) {
+    /** A Job that runs on every create, although its mode says otherwise. */
+    public enum Exemption {
+        HOOK("A hook for tests, deletes or failed syncs is never skipped."),
+        NAME(
+                "Its name does not say that it only migrates or sets something up, and no setting picks it by name or label.");
+
+        private final String explanation;
+
+        Exemption(String explanation) {
+            this.explanation = explanation;
+        }
+
+        public String explanation() {
+            return explanation;
+        }
+    }
 
     private static final Pattern KEY = Pattern.compile("(\\w[\\w./:-]{0,252})?");
 
@@ -22,11 +46,11 @@ public record RunSettings(RunMode mode, Origin origin, String key, boolean decid
     }
 
     public boolean remembers() {
-        return mode != RunMode.ALWAYS;
+        return mode != RunMode.ALWAYS && exemption.isEmpty();
     }
 
     public boolean once() {
-        return mode == RunMode.ONCE;
+        return mode == RunMode.ONCE && exemption.isEmpty();
     }
 
     /** Such as {@code run: once (rule "init")}. */

@@ -3,6 +3,9 @@ package dev.rejob.core.run;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -27,13 +30,13 @@ public record RecordedRun(
                 ? Json.stringMap(job.spec().at("/selector/matchLabels"))
                 : Map.of("batch.kubernetes.io/controller-uid", job.uid());
         return new RecordedRun(
-                job.uid(), job.name(), job.createdAt().orElse(request.time()), remembered, labels, request, result);
-    }
-
-    /** A run of which there is only a trace. */
-    public static RecordedRun unseen(String uid, Instant time, RunRequest request) {
-        return new RecordedRun(
-                uid, request.job(), time, true, Map.of(), request, RunResult.of(RunResult.State.Unknown, time));
+                job.uid(),
+                job.name(),
+                job.createdAt().orElse(request.time()),
+                remembered,
+                labels,
+                request.on(request.occasion().withTokensOf(job)),
+                result);
     }
 
     public RunResult.State outcome() {
@@ -53,7 +56,13 @@ public record RecordedRun(
         return new RecordedRun(uid, job, time, true, podLabels, request.withInputs(inputs), result);
     }
 
-    boolean counts() {
+    /** To the second, as Kubernetes gives a Job's times. */
+    Instant end() {
+        return Collections.max(List.of(time, result.time())).truncatedTo(ChronoUnit.SECONDS);
+    }
+
+    /** Whether a skip can rest on it. */
+    public boolean counts() {
         return remembered && outcome() == RunResult.State.Succeeded;
     }
 }

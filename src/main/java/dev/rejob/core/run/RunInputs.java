@@ -1,52 +1,97 @@
 package dev.rejob.core.run;
 
 import dev.rejob.core.diff.Outline;
+import dev.rejob.core.diff.Text;
 import dev.rejob.core.policy.IgnoreChanges;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
  * What a run was given.
  *
  * @param keyId tells which key made the digests
- * @param config a digest of each watched ConfigMap and Secret, or {@link #UNKNOWN}
+ * @param config for each ConfigMap and Secret that the pod reads, a digest of what it reads, or one of the words below
  */
 public record RunInputs(String keyId, Outline outline, Map<String, String> config) {
+    /** An optional source that is not there. It is content like any other. */
+    public static final String ABSENT = "absent";
+
+    /** A required source or key that is not there. The pod waits, and reads whatever comes. */
+    public static final String MISSING = "missing";
+
+    /** Rejob may not read it, or it was written after the Job. */
     public static final String UNKNOWN = "unknown";
 
-    /** Whether the later inputs are known to be these. */
-    public boolean sameAs(RunInputs later, IgnoreChanges ignored) {
-        return keyId.equals(later.keyId)
-                && outline.to(later.outline).coveredBy(ignored)
-                && changedConfig(later).isEmpty();
+    /** It differs from all content that is on record. */
+    public static final String CHANGED = "changed";
+
+    /** Why the later inputs are not known to be these, in a sentence. */
+    public Optional<String> gapTo(RunInputs later, IgnoreChanges ignored) {
+        if (!keyId.equals(later.keyId)) {
+            return Optional.of(
+                    "The key with which Rejob compares inputs has changed since its last run, as it does after a long outage.");
+        }
+        List<String> changes = outline.describeChangesTo(later.outline, ignored);
+        if (!changes.isEmpty()) {
+            return Optional.of("Its spec has changed since its last run: %s%s."
+                    .formatted(
+                            Text.clip(changes.get(0), 110),
+                            changes.size() > 1 ? ", and " + (changes.size() - 1) + " more" : ""));
+        }
+        return later.config.keySet().stream()
+                .filter(source -> !ignored.coversSource(source))
+                .sorted()
+                .flatMap(source -> gapIn(source, later).stream())
+                .findFirst();
+    }
+
+    /** Whether the immutable fields are known to be the same. */
+    public boolean sameSpec(RunInputs later, IgnoreChanges ignored) {
+        return keyId.equals(later.keyId) && outline.to(later.outline).coveredBy(ignored);
     }
 
     public List<String> describeChangesTo(RunInputs later) {
-        return keyId.equals(later.keyId)
-                ? Stream.concat(
-                                outline.describeChangesTo(later.outline).stream(),
-                                changedConfig(later).stream().map(source -> "~ " + source))
-                        .toList()
-                : List.of();
-    }
-
-    public RunInputs withConfigOf(RunInputs earlier) {
-        return keyId.equals(earlier.keyId) ? new RunInputs(keyId, outline, earlier.config) : this;
-    }
-
-    public List<String> unreadConfig() {
-        return config.keySet().stream()
-                .filter(source -> UNKNOWN.equals(config.get(source)))
+        if (!keyId.equals(later.keyId)) {
+            return List.of();
+        }
+        Stream<String> sources = later.config.keySet().stream()
+                .filter(source ->
+                        config.containsKey(source) && gapIn(source, later).isPresent())
                 .sorted()
+                .map(source -> "~ " + source);
+        return Stream.concat(outline.describeChangesTo(later.outline, IgnoreChanges.NONE).stream(), sources)
                 .toList();
     }
 
-    private List<String> changedConfig(RunInputs later) {
-        return later.config.entrySet().stream()
-                .filter(now -> now.getValue().equals(UNKNOWN) || !now.getValue().equals(config.get(now.getKey())))
-                .map(Map.Entry::getKey)
-                .sorted()
-                .toList();
+    public RunInputs withOutline(Outline other) {
+        return new RunInputs(keyId, other, config);
+    }
+
+    /** With these sources in place of its own of the same names. */
+    public RunInputs withConfig(Map<String, String> sources) {
+        Map<String, String> all = new TreeMap<>(config);
+        all.putAll(sources);
+        return new RunInputs(keyId, outline, all);
+    }
+
+    private Optional<String> gapIn(String source, RunInputs later) {
+        String before = config.getOrDefault(source, UNKNOWN);
+        String now = later.config.getOrDefault(source, UNKNOWN);
+        String name = Text.clip(source, 100);
+        if (now.equals(UNKNOWN)) {
+            return Optional.of("Rejob may not read " + name + ", which its pod uses.");
+        }
+        if (now.equals(MISSING)) {
+            return Optional.of("Its pod needs " + name + ", which is missing or lacks a key.");
+        }
+        if (before.equals(UNKNOWN) || before.equals(MISSING)) {
+            return Optional.of("Rejob does not know what its last run read from " + name + ".");
+        }
+        return now.equals(before) && !now.equals(CHANGED)
+                ? Optional.empty()
+                : Optional.of("The content of " + name + " has changed since its last run began.");
     }
 }

@@ -10,21 +10,22 @@ import dev.rejob.core.run.RunResult.State;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
  * The runs under one key.
  *
  * @param id tells this memory from an earlier one that was forgotten
- * @param runs newest first
+ * @param runs those that are open, and then the others by when they ended, newest first
  * @param admitted the creates that were let through, and whose Jobs have not been seen. A create can still fail.
  * @param success the newest run that a skip can rest on. It outlasts the list.
+ * @param installation the one in which that run succeeded, if Rejob knows
  * @param tokens the digests of those that have been on a Job, oldest first
  */
 public record RunMemory(
@@ -33,9 +34,9 @@ public record RunMemory(
         List<RecordedRun> runs,
         List<RunRequest> admitted,
         Optional<RecordedRun> success,
+        Optional<KnownInstallation> installation,
         List<String> tokens,
         SkipCount skips) {
-    private static final int MOST_RUNS = 10;
     private static final int MOST_TOKENS = 256;
     private static final int MOST_ADMITTED = 5;
 
@@ -43,9 +44,11 @@ public record RunMemory(
     private static final Duration SKEW = Duration.ofSeconds(5);
 
     public static RunMemory blank(String key, String id) {
-        return new RunMemory(key, id, List.of(), List.of(), Optional.empty(), List.of(), SkipCount.NONE);
+        return new RunMemory(
+                key, id, List.of(), List.of(), Optional.empty(), Optional.empty(), List.of(), SkipCount.NONE);
     }
 
+    /** One that is open, or else the one that ended last. */
     public Optional<RecordedRun> latest() {
         return runs.stream().findFirst();
     }
@@ -62,20 +65,38 @@ public record RunMemory(
         return runs.stream().filter(run -> run.outcome().open());
     }
 
-    /** Whether the Job's own document could add anything, judged from its metadata. */
-    public boolean curiousAbout(Job job, boolean remembered) {
-        return run(job.uid())
-                .map(run -> !run.outcome().finished() || (remembered && !run.remembered()))
-                .orElseGet(() -> !outgrown(job) || (remembered && success.isEmpty()));
+    /** The latest run, and those that led up to it, newest first. */
+    public List<RecordedRun> line() {
+        long continuing = runs.stream()
+                .takeWhile(run -> run.request().occasion().continues())
+                .count();
+        return runs.stream().limit(continuing + 1).toList();
     }
 
     /**
-     * With what a stored Job shows.
-     *
-     * @param reconstruct makes up the request of a Job whose create Rejob did not see
+     * Whether it can go, as nothing has happened since that time. What keeps a Job from running again stays: a success,
+     * the doubt about a Job that is to run once, and the tokens of a run that succeeded, which a rollback may bring back.
      */
-    public RunMemory seeing(
-            Job job, boolean remembered, Supplier<RunRequest> reconstruct, Supplier<List<Pod>> pods, Instant now) {
+    public boolean expired(Instant oldest) {
+        return success.isEmpty()
+                && admitted.isEmpty()
+                && runs.stream()
+                        .noneMatch(run -> run.outcome().open() || run.end().isAfter(oldest))
+                && latest().filter(run -> run.outcome() == State.Unknown
+                                && run.request().occasion().once())
+                        .isEmpty()
+                && (tokens.isEmpty() || runs.stream().noneMatch(run -> run.outcome() == State.Succeeded));
+    }
+
+    /** Whether the Job's own document could add anything, judged from its metadata. */
+    public boolean needsFetch(Job job) {
+        return run(job.uid())
+                .map(run -> !run.outcome().finished() || !run.remembered())
+                .orElseGet(() -> !outgrown(job) || success.isEmpty());
+    }
+
+    /** With what a stored Job shows. */
+    public RunMemory withObserved(Job job, boolean remembered, JobDetails details, Instant now) {
         if (forgot(job) && job.phase().finished()) {
             return this;
         }
@@ -84,118 +105,141 @@ public record RunMemory(
             return SkipMark.on(job) ? noted.withSkip(job) : noted;
         }
         Optional<RecordedRun> known = run(job.uid());
+        Supplier<RunResult> result = () -> RunResult.of(job, () -> details.pods(job), now);
+        RecordedRun run;
         if (known.isEmpty()) {
-            return noted.started(RecordedRun.of(
-                    job, remembered, admittedAs(job).orElseGet(reconstruct), RunResult.of(job, pods, now)));
+            run = RecordedRun.of(
+                    job, remembered, admittedAs(job).orElseGet(() -> details.request(job, now)), result.get());
+        } else {
+            run = stands(known.get().result(), job, now)
+                    ? known.get()
+                    : known.get().with(result.get());
+            if (remembered && !run.remembered()) {
+                run = run.rememberedWith(details.request(job, now).inputs());
+            }
         }
-        RecordedRun run = remembered && !known.get().remembered()
-                ? known.get().rememberedWith(reconstruct.get().inputs())
-                : known.get();
-        return noted.with(stands(run.result(), job, now) ? run : run.with(RunResult.of(job, pods, now)));
-    }
-
-    /** With a Job about which no more is to be asked. */
-    public RunMemory seeing(Job job, boolean remembered, Instant now) {
-        return seeing(job, remembered, () -> RunRequest.unseen(job.name(), "", now), List::of, now);
+        if (run.counts() && known.filter(RecordedRun::counts).isEmpty()) {
+            run = run.with(details.atSuccess(job, run.request()));
+        }
+        return known.isEmpty() ? noted.withStarted(run) : noted.with(run);
     }
 
     /** With a Job of which only the metadata was seen, and which is gone. */
-    public RunMemory missing(Job job, boolean remembered, Supplier<RunRequest> reconstruct, Instant now) {
+    public RunMemory withVanished(Job job, boolean remembered, Instant now) {
         if (forgot(job) || run(job.uid()).isPresent()) {
             return this;
         }
-        return job.annotation(Markers.SKIPPED).isPresent()
-                ? withTokensOf(job).withSkip(job)
-                : withTokensOf(job)
-                        .started(RecordedRun.of(
-                                job,
-                                remembered,
-                                admittedAs(job).orElseGet(reconstruct),
-                                RunResult.of(State.Unknown, now)));
+        if (job.annotation(Markers.SKIPPED).isPresent()) {
+            return withTokensOf(job).withSkip(job);
+        }
+        // An old Job that has dropped off the list is not a new run.
+        if (outgrown(job) && admittedAs(job).isEmpty()) {
+            return this;
+        }
+        RunRequest request = admittedAs(job).orElseGet(() -> RunRequest.unseen(job.name(), "", now));
+        return withTokensOf(job)
+                .withStarted(RecordedRun.of(job, remembered, request, RunResult.of(State.Unknown, now)));
     }
 
-    /** The Job of an open run is gone. */
-    public RunMemory without(RecordedRun run, Instant now) {
-        return with(run.with(new RunResult(
-                run.outcome() == State.Deleting ? State.Stopped : State.Unknown,
-                now,
-                run.result().exits())));
+    /** The Job of an open run is gone, and these of its pods are left. */
+    public RunMemory withJobGone(RecordedRun run, List<Pod> pods, Instant now) {
+        return with(run.with(run.result().withJobGone(pods, now)));
     }
 
-    /** A run that has not finished is about to be ended. */
-    public RunMemory ending(String uid, RunResult result) {
-        return run(uid).filter(run -> !run.outcome().finished())
+    /** A run is ended by someone other than its own pods. */
+    public RunMemory withEnding(String uid, RunResult result) {
+        return run(uid).filter(run -> run.outcome().open() || run.outcome() == State.Unknown)
                 .map(run -> with(run.with(result)))
                 .orElse(this);
     }
 
-    public RunMemory admitting(RunRequest request) {
-        List<RunRequest> more = Stream.concat(Stream.of(request), admitted.stream())
-                .limit(MOST_ADMITTED)
-                .toList();
-        return new RunMemory(key, id, runs, more, success, tokens, skips);
+    public RunMemory withAdmitted(RunRequest request) {
+        Stream<RunRequest> others =
+                admitted.stream().filter(other -> !other.id().equals(request.id()));
+        return withAdmissions(
+                Stream.concat(Stream.of(request), others).limit(MOST_ADMITTED).toList());
     }
 
     /** The create has failed. */
-    public RunMemory dropping(RunRequest request) {
-        return dropping(request::equals);
+    public RunMemory withoutAdmitted(RunRequest request) {
+        return withAdmissions(admitted.stream()
+                .filter(other -> !other.id().equals(request.id()))
+                .toList());
     }
 
-    /** Its Job may have come and gone unseen. */
-    public RunMemory doubting(RunRequest request) {
-        return dropping(request).doubting("", request);
+    /** A Job may have run since the latest known one. Its uid is empty if it is not known. */
+    public RunMemory markUnknown(String uid, RunRequest request) {
+        return withoutAdmitted(request).withTokens(request.occasion().tokens()).withLast(uid, request, State.Unknown);
     }
 
-    /** A Job may have run since the latest known one. */
-    public RunMemory doubting(String uid, RunRequest request) {
-        Instant time = latest().map(RecordedRun::time)
-                .filter(request.time().truncatedTo(ChronoUnit.SECONDS)::isBefore)
-                .orElse(request.time().truncatedTo(ChronoUnit.SECONDS));
-        return withRuns(Stream.concat(Stream.of(RecordedRun.unseen(uid, time, request)), runs.stream()));
+    /** A person says that the Job has run, among these volume claims. */
+    public RunMemory markSucceeded(RunRequest request, List<Claim> claims) {
+        KnownInstallation vouched = new KnownInstallation(Map.of(), Optional.empty(), true).plus(claims);
+        return withAdmissions(List.of()).withLast("", request, State.Succeeded).in(Optional.of(vouched));
     }
 
     /** A Job has come of a request. Any other that was admitted for its name until then has lost. */
-    public RunMemory started(RecordedRun run) {
-        RunMemory rest = dropping(request -> request.id().equals(run.request().id())
-                || (request.job().equals(run.job())
-                        && !request.time().isAfter(run.time().plus(SKEW))));
-        return run(run.uid())
-                .map(known -> rest.with(known.with(run.request())))
-                .orElseGet(() -> rest.withRuns(Stream.concat(Stream.of(run), runs.stream())));
+    public RunMemory withStarted(RecordedRun run) {
+        RunMemory rest = withAdmissions(admitted.stream()
+                .filter(request -> !request.id().equals(run.request().id()))
+                .filter(request -> !request.job().equals(run.job())
+                        || request.time().isAfter(run.time().plus(SKEW)))
+                .toList());
+        return rest.withRuns(Stream.concat(
+                Stream.of(run), runs.stream().filter(other -> !other.uid().equals(run.uid()))));
+    }
+
+    /** With another account of how a run came about. */
+    public RunMemory withRequest(String uid, UnaryOperator<RunRequest> change) {
+        return run(uid).map(run -> with(run.with(change.apply(run.request())))).orElse(this);
+    }
+
+    /** A Job has arrived in the installation of the success, as it is now. */
+    public RunMemory seenIn(CurrentInstallation now) {
+        return now.claims().isEmpty()
+                ? this
+                : in(Optional.of(installation.orElse(KnownInstallation.BLANK).seenAs(now)));
     }
 
     public RunMemory withTokensOf(Job job) {
-        List<String> all = Stream.concat(tokens.stream(), RunToken.allOn(job).stream())
-                .distinct()
-                .toList();
-        return new RunMemory(
-                key,
-                id,
-                runs,
-                admitted,
-                success,
-                all.subList(Math.max(0, all.size() - MOST_TOKENS), all.size()),
-                skips);
+        return withTokens(RunToken.allOn(job));
     }
 
-    public RunMemory withSkip(Job job) {
-        return forgot(job) ? this : new RunMemory(key, id, runs, admitted, success, tokens, skips.plus(job));
+    private RunMemory withTokens(List<String> more) {
+        List<String> all =
+                Stream.concat(tokens.stream(), more.stream()).distinct().toList();
+        List<String> newest = all.subList(Math.max(0, all.size() - MOST_TOKENS), all.size());
+        return new RunMemory(key, id, runs, admitted, success, installation, newest, skips);
+    }
+
+    private RunMemory withSkip(Job job) {
+        return forgot(job)
+                ? this
+                : new RunMemory(key, id, runs, admitted, success, installation, tokens, skips.plus(job));
+    }
+
+    private RunMemory in(Optional<KnownInstallation> other) {
+        return new RunMemory(key, id, runs, admitted, success, other, tokens, skips);
+    }
+
+    private RunMemory withAdmissions(List<RunRequest> requests) {
+        return new RunMemory(key, id, runs, requests, success, installation, tokens, skips);
     }
 
     /** Whether the Job belongs to an earlier memory under this key. Learning from it again would undo the forgetting. */
     private boolean forgot(Job job) {
         return run(job.uid()).isEmpty()
                 && Stamp.on(job)
-                        .filter(stamp ->
-                                stamp.key().equals(key) && !stamp.memory().equals(id))
+                        .filter(stamp -> stamp.key().equals(key)
+                                && !stamp.memory().isEmpty()
+                                && !stamp.memory().equals(id))
                         .isPresent();
     }
 
     private boolean outgrown(Job job) {
-        return runs.size() == MOST_RUNS
-                && job.createdAt()
-                        .filter(runs.get(MOST_RUNS - 1).time()::isAfter)
-                        .isPresent();
+        Instant created = job.createdAt().orElse(Instant.MAX);
+        return runs.size() >= RunHistory.MOST_RUNS
+                && runs.stream().allMatch(run -> run.time().isAfter(created));
     }
 
     private Optional<RunRequest> admittedAs(Job job) {
@@ -219,29 +263,38 @@ public record RunMemory(
         };
     }
 
-    private RunMemory dropping(Predicate<RunRequest> which) {
-        return new RunMemory(
-                key, id, runs, admitted.stream().filter(which.negate()).toList(), success, tokens, skips);
-    }
-
     private RunMemory with(RecordedRun changed) {
         return withRuns(runs.stream().map(run -> run.uid().equals(changed.uid()) ? changed : run));
     }
 
-    /** Of two that began in one second, the one that comes first here is the newer. */
-    private RunMemory withRuns(Stream<RecordedRun> all) {
-        List<RecordedRun> sorted = new ArrayList<>(
-                all.sorted(Comparator.comparing(RecordedRun::time).reversed()).toList());
-        for (int i = 1; i < sorted.size(); i++) {
-            sorted.set(i, withoutInputs(sorted.get(i)));
-        }
-        Optional<RecordedRun> best = Stream.concat(sorted.stream().filter(RecordedRun::counts), success.stream())
-                .max(Comparator.comparing(RecordedRun::time))
-                .map(RunMemory::withoutInputs);
-        return new RunMemory(key, id, sorted.stream().limit(MOST_RUNS).toList(), admitted, best, tokens, skips);
+    /** With a run whose Job was never seen. It is the last to have ended, whatever the clocks say. */
+    private RunMemory withLast(String uid, RunRequest request, State outcome) {
+        Instant time = Stream.concat(
+                        runs.stream().map(RecordedRun::end),
+                        Stream.of(request.time().truncatedTo(ChronoUnit.SECONDS)))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        RecordedRun run =
+                new RecordedRun(uid, request.job(), time, true, Map.of(), request, RunResult.of(outcome, time));
+        return withRuns(Stream.concat(Stream.of(run), runs.stream()));
     }
 
-    private static RecordedRun withoutInputs(RecordedRun run) {
-        return run.with(run.request().withInputs(Optional.empty()));
+    private RunMemory withRuns(Stream<RecordedRun> all) {
+        List<RecordedRun> sorted = RunHistory.newestFirst(all);
+        Optional<RecordedRun> best = RunHistory.newestFirst(Stream.concat(sorted.stream(), success.stream())).stream()
+                .filter(RecordedRun::counts)
+                .findFirst();
+        boolean sameSuccess = best.map(RecordedRun::uid).equals(success.map(RecordedRun::uid));
+        return new RunMemory(
+                key,
+                id,
+                RunHistory.trimmed(sorted),
+                admitted,
+                best.map(RunHistory::summary),
+                sameSuccess
+                        ? installation
+                        : best.flatMap(run -> run.request().occasion().installation()),
+                tokens,
+                skips);
     }
 }

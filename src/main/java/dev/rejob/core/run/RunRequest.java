@@ -14,8 +14,8 @@ import java.util.stream.Stream;
  *
  * @param job empty if the API server is to make up the name
  * @param user empty if Rejob saw only the Job, and not the request
- * @param changes from the run before, masked
- * @param inputs kept for the latest run alone
+ * @param changes from the run before, without the value of any env entry or argument
+ * @param inputs kept for the latest run, and for earlier ones while there is room
  */
 public record RunRequest(
         String id,
@@ -25,7 +25,8 @@ public record RunRequest(
         String cause,
         String image,
         List<String> changes,
-        Optional<RunInputs> inputs) {
+        Optional<RunInputs> inputs,
+        Occasion occasion) {
     /** A request lasts 34 s at most. */
     public static final Duration LIFETIME = Duration.ofSeconds(40);
 
@@ -41,11 +42,31 @@ public record RunRequest(
     }
 
     public static RunRequest unseen(String job, String cause, Instant time) {
-        return new RunRequest("", job, time, "", cause, "", List.of(), Optional.empty());
+        return new RunRequest("", job, time, "", cause, "", List.of(), Optional.empty(), Occasion.UNSEEN);
     }
 
-    public static String imageOf(Job job) {
-        return Text.clip(Json.text(job.podSpec().at("/containers/0/image")), 300);
+    public static RunRequest of(
+            String id, Job job, Instant time, String user, String cause, RunInputs inputs, Occasion occasion) {
+        String image = Text.clip(Json.text(job.podSpec().at("/containers/0/image")), 300);
+        return new RunRequest(
+                id,
+                job.name(),
+                time,
+                Text.clip(user, 253),
+                Text.clip(cause, 400),
+                image,
+                List.of(),
+                Optional.of(inputs),
+                occasion);
+    }
+
+    /** With its changes from the latest run. */
+    public RunRequest after(RunMemory memory) {
+        Optional<RunInputs> earlier =
+                memory.latest().flatMap(run -> run.request().inputs());
+        return earlier.isPresent() && inputs.isPresent()
+                ? withChanges(earlier.get().describeChangesTo(inputs.get()))
+                : this;
     }
 
     /** Whether its Job may yet be created. */
@@ -54,6 +75,14 @@ public record RunRequest(
     }
 
     public RunRequest withInputs(Optional<RunInputs> given) {
-        return new RunRequest(id, job, time, user, cause, image, changes, given);
+        return new RunRequest(id, job, time, user, cause, image, changes, given, occasion);
+    }
+
+    public RunRequest withChanges(List<String> lines) {
+        return new RunRequest(id, job, time, user, cause, image, lines, inputs, occasion);
+    }
+
+    public RunRequest on(Occasion other) {
+        return new RunRequest(id, job, time, user, cause, image, changes, inputs, other);
     }
 }

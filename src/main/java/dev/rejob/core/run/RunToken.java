@@ -33,6 +33,19 @@ public enum RunToken {
                 .findFirst();
     }
 
+    /** The token that the Job shares with a run that has not succeeded. What it asked for is still to be done. */
+    public static Optional<RunToken> unmet(Job job, RecordedRun run) {
+        List<String> carried = run.request().occasion().tokens();
+        return Stream.of(values())
+                .filter(token -> run.outcome() != RunResult.State.Succeeded)
+                .filter(token -> token.on(job).filter(carried::contains).isPresent())
+                .findFirst();
+    }
+
+    public String key() {
+        return key;
+    }
+
     private Optional<String> on(Job job) {
         return job.annotation(key).filter(value -> !value.isEmpty()).map(value -> Digest.of(key + "=" + value));
     }

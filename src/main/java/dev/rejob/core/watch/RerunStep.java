@@ -2,11 +2,11 @@ package dev.rejob.core.watch;
 
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.Obstacle;
+import dev.rejob.core.decision.RunVerdict;
 import dev.rejob.core.decision.Safeguards;
 import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Ticket;
-import dev.rejob.core.policy.Mode;
 import dev.rejob.core.policy.Settings;
 import java.time.Duration;
 import java.util.Optional;
@@ -28,14 +28,21 @@ public sealed interface RerunStep {
     /** Say why not, and try again after a while. */
     record Postpone(String cause) implements RerunStep {}
 
-    static RerunStep next(Job job, Settings settings, boolean everOwned, SwapLimits limits, Facts facts) {
-        Optional<String> refusal = refusal(job, settings, everOwned, facts);
+    /** Takes the rule's verdict, and adds what it takes to replace the Job. */
+    static RerunStep next(
+            Job job, Settings settings, RunVerdict verdict, boolean everOwned, SwapLimits limits, Facts facts) {
+        Optional<String> objection = verdict.objection().map(Obstacle::cause);
+        Optional<String> refusal =
+                objection.filter(cause -> !verdict.waits()).or(() -> refusal(job, settings, everOwned, facts));
         if (refusal.isPresent()) {
             return new Decline(refusal.get());
         }
         if (job.awaitsController()
                 || Ticket.on(job).filter(ticket -> ticket.validAt(facts.now())).isPresent()) {
             return new Pause();
+        }
+        if (objection.isPresent()) {
+            return new Postpone(objection.get());
         }
         Optional<Obstacle> brake = Safeguards.brake(facts.history(), limits, facts.now());
         if (brake.isPresent()) {
@@ -66,15 +73,6 @@ public sealed interface RerunStep {
     }
 
     private static Optional<String> refusal(Job job, Settings settings, boolean everOwned, Facts facts) {
-        if (!settings.problems().isEmpty()) {
-            return Optional.of(Obstacle.mistyped(settings.problems()).cause());
-        }
-        if (settings.mode() != Mode.RECREATE) {
-            return Optional.of("Its policy is %s (%s).".formatted(settings.mode(), settings.origin()));
-        }
-        if (settings.run().once() && job.phase() == Job.Phase.COMPLETE) {
-            return Optional.of("Its policy is " + settings.run().describe() + ".");
-        }
         if (job.expired(facts.now())) {
             return Optional.of("Its time to live is over.");
         }

@@ -18,6 +18,7 @@ import dev.rejob.core.policy.Keys;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Settings;
+import dev.rejob.core.run.JobDetails;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Trees;
@@ -51,6 +52,7 @@ final class DecisionScenario implements Facts {
             "pods",
             "history",
             "memory",
+            "claims",
             "waiting",
             "interruptionOnRecord");
 
@@ -268,21 +270,28 @@ final class DecisionScenario implements Facts {
     }
 
     @Override
-    public RunMemory runs(Settings settings) {
-        return MemorySketch.of(facts.path("memory"))
-                .seeing(update.live(), settings.run().remembers(), NOW);
-    }
-
-    @Override
-    public boolean completed(PastSwap swap) {
-        return !swap.record().equals("failed");
+    public RunFacts runs(Settings settings) {
+        return new RunSketch(facts, asCreated(update.fresh()).orElseGet(update::fresh)) {
+            @Override
+            public RunMemory memory() {
+                RunMemory known = super.memory();
+                boolean swapped = !known.runs().isEmpty()
+                        && !facts.at("/memory/installedAgain").asBoolean();
+                return known.withObserved(update.live(), settings.run().remembers(), JobDetails.NONE, NOW)
+                        .withRequest(
+                                update.live().uid(),
+                                request ->
+                                        swapped ? request.on(request.occasion().continuing()) : request)
+                        .withTokensOf(update.live());
+            }
+        };
     }
 
     @Override
     public List<PastSwap> history() {
         return Json.items(facts.path("history"))
                 .map(swap -> new PastSwap(
-                        swap.path("ended").asText(),
+                        "record",
                         ago(swap.path("ago").asInt(600)),
                         ago(swap.path("asked").asInt(swap.path("ago").asInt(600))),
                         Diff.fingerprint(vary(base(), swap.path("replaced"))),

@@ -39,15 +39,21 @@ class OutlineTest {
     @ParameterizedTest
     @MethodSource("changed")
     void everyChangeShowsAndNoValueDoes(JobBuilder job) {
-        assertThat(of(JobBuilder.job()).describeChangesTo(of(job))).hasSize(1).noneMatch(line -> line.contains(SECRET));
+        assertThat(of(JobBuilder.job()).describeChangesTo(of(job), IgnoreChanges.NONE))
+                .hasSize(1)
+                .noneMatch(line -> line.contains(SECRET));
         assertThat(of(job).spec().toString()).doesNotContain(SECRET, JobBuilder.PASSWORD);
     }
 
     @Test
     void imagesAndLabelsAreToldWithTheirValues() {
         assertThat(of(JobBuilder.job())
-                        .describeChangesTo(of(
-                                JobBuilder.job().image("shop:2").env("A", "b").podMetadata("{labels: {team: a}}"))))
+                        .describeChangesTo(
+                                of(JobBuilder.job()
+                                        .image("shop:2")
+                                        .env("A", "b")
+                                        .podMetadata("{labels: {team: a}}")),
+                                IgnoreChanges.NONE))
                 .containsExactlyInAnyOrder(
                         "~ container main: image shop:1 -> shop:2", "+ container main: env A", "+ label team=a");
     }
@@ -95,13 +101,6 @@ class OutlineTest {
     })
     void aMirrorHasTheSameDigestOrTheSamePathAndTag(String before, String after, boolean same) {
         assertThat(ImageName.of(before).mirrors(ImageName.of(after))).isEqualTo(same);
-    }
-
-    @ParameterizedTest
-    @CsvSource({"shop,true", "shop:stable,true", "reg1:5000/shop2,true", "shop:v1,false", "shop:latest@sha256:ab,false"
-    })
-    void anImageFloatsWithoutADigestOrADigitInItsTag(String image, boolean floats) {
-        assertThat(ImageName.of(image).floats()).isEqualTo(floats);
     }
 
     @Test

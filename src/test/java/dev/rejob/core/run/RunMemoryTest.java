@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rejob.JobBuilder;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Markers;
+import dev.rejob.core.job.Pod;
 import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.job.Stamp;
+import dev.rejob.core.policy.Keys;
 import dev.rejob.core.run.RunResult.State;
 import java.time.Instant;
 import java.util.List;
@@ -25,14 +27,17 @@ class RunMemoryTest {
     private static Job job(int number, String condition) {
         return JobBuilder.job()
                 .metadata("{uid: u%d, creationTimestamp: '%s'}".formatted(number, NOW.plusSeconds(number * 10L)))
-                .set("/status", "{conditions: [{type: '%s', status: 'True'}]}".formatted(condition))
+                .set(
+                        "/status",
+                        "{conditions: [{type: '%s', status: 'True', lastTransitionTime: '%s'}]}"
+                                .formatted(condition, NOW.plusSeconds(number * 10L + 5)))
                 .document();
     }
 
     private static RunMemory seeing(Job... jobs) {
         RunMemory memory = BLANK;
         for (Job job : jobs) {
-            memory = memory.seeing(job, true, NOW);
+            memory = memory.withObserved(job, true, JobDetails.NONE, NOW);
         }
         return memory;
     }
@@ -58,7 +63,7 @@ class RunMemoryTest {
         Job skipped = SkipMark.skip(job(3, "Complete"), "u1", "");
         RunMemory memory = seeing(job(1, "Complete"), job(2, ""), skipped);
         assertThat(Stream.of(job(1, "Complete"), job(2, ""), skipped)
-                        .map(job -> memory.seeing(job, true, NOW.plusSeconds(99))))
+                        .map(job -> memory.withObserved(job, true, JobDetails.NONE, NOW.plusSeconds(99))))
                 .containsOnly(memory);
         assertThat(memory.skips().count()).isEqualTo(1);
     }
@@ -73,21 +78,26 @@ class RunMemoryTest {
     @Test
     void aJobThatWentUnseenIsUnknownAndOneThatWasSeenOffIsStopped() {
         RunMemory running = seeing(job(1, ""));
-        RunMemory deleting = running.ending("u1", RunResult.of(State.Deleting, NOW));
-        assertThat(running.without(running.latest().orElseThrow(), NOW).latestIs(State.Unknown))
+        RunMemory deleting = running.withEnding("u1", RunResult.of(State.Deleting, NOW));
+        assertThat(running.withJobGone(running.latest().orElseThrow(), List.of(), NOW)
+                        .latestIs(State.Unknown))
                 .isTrue();
-        assertThat(deleting.without(deleting.latest().orElseThrow(), NOW).latestIs(State.Stopped))
+        assertThat(deleting.withJobGone(deleting.latest().orElseThrow(), List.of(), NOW)
+                        .latestIs(State.Stopped))
                 .isTrue();
     }
 
     @Test
     void aDeleteThatNeverHappenedLapses() {
-        RunMemory deleting = seeing(job(1, "")).ending("u1", RunResult.of(State.Deleting, NOW));
-        assertThat(deleting.seeing(job(1, ""), true, NOW.plusSeconds(1)).latestIs(State.Deleting))
+        RunMemory deleting = seeing(job(1, "")).withEnding("u1", RunResult.of(State.Deleting, NOW));
+        assertThat(deleting.withObserved(job(1, ""), true, JobDetails.NONE, NOW.plusSeconds(1))
+                        .latestIs(State.Deleting))
                 .isTrue();
-        assertThat(deleting.seeing(job(1, ""), true, NOW.plusSeconds(41)).latestIs(State.Running))
+        assertThat(deleting.withObserved(job(1, ""), true, JobDetails.NONE, NOW.plusSeconds(41))
+                        .latestIs(State.Running))
                 .isTrue();
-        assertThat(deleting.seeing(job(1, "Complete"), true, NOW.plusSeconds(1)).success())
+        assertThat(deleting.withObserved(job(1, "Complete"), true, JobDetails.NONE, NOW.plusSeconds(1))
+                        .success())
                 .isPresent();
     }
 
@@ -95,8 +105,7 @@ class RunMemoryTest {
     void aFinishedJobFromAForgottenMemoryStaysForgotten() {
         Job forgotten = new Stamp("migrate", "before", "").onto(job(1, "Complete"));
         assertThat(seeing(forgotten)).isEqualTo(BLANK);
-        assertThat(BLANK.missing(forgotten, true, () -> RunRequest.unseen("", "", NOW), NOW))
-                .isEqualTo(BLANK);
+        assertThat(BLANK.withVanished(forgotten, true, NOW)).isEqualTo(BLANK);
         assertThat(seeing(new Stamp("another-key", "before", "").onto(job(1, "Complete")))
                         .success())
                 .isPresent();
@@ -104,20 +113,30 @@ class RunMemoryTest {
 
     @Test
     void aSuccessCountsOnceASettingArrivesWhileItsJobIsThere() {
-        RunMemory history = BLANK.seeing(job(1, "Complete"), false, NOW);
+        RunMemory history = BLANK.withObserved(job(1, "Complete"), false, JobDetails.NONE, NOW);
         assertThat(history.success()).isEmpty();
-        assertThat(history.curiousAbout(job(1, ""), true)).isTrue();
-        assertThat(history.seeing(job(1, "Complete"), true, NOW).success()).isPresent();
+        assertThat(history.needsFetch(job(1, ""))).isTrue();
+        assertThat(history.withObserved(job(1, "Complete"), true, JobDetails.NONE, NOW)
+                        .success())
+                .isPresent();
     }
 
     @Test
     void aJobTakesItsOwnRequestAndEndsTheOthersForItsName() {
         Function<String, RunRequest> request = id -> new RunRequest(
-                id, id.equals("c") ? "other" : "migrate", NOW, "user-" + id, "", "", List.of(), Optional.empty());
-        RunMemory memory = BLANK.admitting(request.apply("a"))
-                .admitting(request.apply("b"))
-                .admitting(request.apply("c"))
-                .seeing(new Stamp("migrate", "now", "a").onto(job(0, "")), true, NOW);
+                id,
+                id.equals("c") ? "other" : "migrate",
+                NOW,
+                "user-" + id,
+                "",
+                "",
+                List.of(),
+                Optional.empty(),
+                Occasion.UNSEEN);
+        RunMemory memory = BLANK.withAdmitted(request.apply("a"))
+                .withAdmitted(request.apply("b"))
+                .withAdmitted(request.apply("c"))
+                .withObserved(new Stamp("migrate", "now", "a").onto(job(0, "")), true, JobDetails.NONE, NOW);
         assertThat(memory.latest().orElseThrow().request().user()).isEqualTo("user-a");
         assertThat(memory.admitted()).containsExactly(request.apply("c"));
     }
@@ -125,9 +144,79 @@ class RunMemoryTest {
     @Test
     void doubtComesOnTopWhateverTheClocksSay() {
         assertThat(seeing(job(5, "Complete"))
-                        .doubting(RunRequest.unseen("migrate", "", NOW))
+                        .markUnknown("", RunRequest.unseen("migrate", "", NOW))
                         .latestIs(State.Unknown))
                 .isTrue();
+    }
+
+    private static Pod pod(Pod.State state) {
+        return new Pod("p", state, false, "", List.of());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        // The pod at the delete, the pod once the Job is gone, and the outcome
+        "RUNNING, SUCCEEDED, Unknown",
+        "RUNNING, ,          Unknown",
+        "RUNNING, RUNNING,   Deleting",
+        "RUNNING, FAILED,    Stopped",
+        "QUEUED,  SUCCEEDED, Unknown",
+        "QUEUED,  QUEUED,    Deleting",
+        "QUEUED,  ,          Stopped",
+        "STUCK,   ,          Stopped"
+    })
+    void aPodThatOutlivesItsJobMayHaveDoneTheWork(Pod.State atDelete, Pod.State afterwards, State outcome) {
+        RunMemory deleting =
+                seeing(job(1, "")).withEnding("u1", RunResult.of(State.Deleting, NOW, List.of(pod(atDelete))));
+        List<Pod> left = Stream.ofNullable(afterwards).map(RunMemoryTest::pod).toList();
+        assertThat(deleting.withJobGone(deleting.latest().orElseThrow(), left, NOW)
+                        .latestIs(outcome))
+                .isTrue();
+    }
+
+    @Test
+    void aJobThatWasSuspendedForManyRunsIsTheLatestOnceItEnds() {
+        Job late = job(0, "Complete")
+                .edit(json -> json.withObject("/status/conditions/0")
+                        .put("lastTransitionTime", NOW.plusSeconds(999).toString()));
+        RunMemory memory = seeing(IntStream.range(0, 15)
+                .mapToObj(i -> job(i, i == 0 ? "" : "Complete"))
+                .toArray(Job[]::new));
+        assertThat(memory.withObserved(late, true, JobDetails.NONE, NOW)
+                        .success()
+                        .orElseThrow()
+                        .uid())
+                .isEqualTo("u0");
+    }
+
+    @Test
+    void onlyAMemoryThatKeepsNoJobFromRunningExpires() {
+        Instant later = NOW.plusSeconds(999);
+        RunRequest once = RunRequest.unseen("migrate", "", NOW)
+                .on(new Occasion("", List.of(), true, false, List.of(), Optional.empty()));
+        assertThat(List.of(
+                        seeing(job(1, "Failed")),
+                        seeing(job(1, "Failed").withAnnotation(Keys.RETRY, "1")),
+                        BLANK.markUnknown("", RunRequest.unseen("migrate", "", NOW))))
+                .allMatch(memory -> memory.expired(later))
+                .noneMatch(memory -> memory.expired(NOW.minusSeconds(1)));
+        assertThat(List.of(seeing(job(1, "Complete")), seeing(job(1, "")), BLANK.markUnknown("", once)))
+                .noneMatch(memory -> memory.expired(later));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "migrate-x7k2p, migrate-",
+        "migrate-3f2a1c9-presync-1767268800, migrate-",
+        "migrate-1.2.0-postsync-1767268800, migrate-",
+        "migrate--sync-1767268800, migrate-",
+        "migrate-by-hand, migrate-by-hand"
+    })
+    void aNameThatKubernetesOrArgoCdMadeUpIsNoPartOfTheKey(String name, String key) {
+        Job job = JobBuilder.job()
+                .metadata("{generateName: migrate-, name: " + name + "}")
+                .document();
+        assertThat(job.baseName()).isEqualTo(key);
     }
 
     @ParameterizedTest

@@ -127,7 +127,7 @@ final class FaultRig implements AutoCloseable {
                         wire,
                         wired,
                         null,
-                        (settings, finding) -> SwapWitness.NONE,
+                        recreate -> SwapWitness.NONE,
                         new Reporter(new DecisionLog(meters, false, false), events, meters))
                 .review(update, wire.deadline());
         wire.answers.add(answer);

@@ -1,0 +1,66 @@
+package dev.rejob.cli;
+
+import dev.rejob.cli.access.Installation;
+import dev.rejob.cli.access.Session;
+import dev.rejob.core.decision.JobRequest;
+import dev.rejob.core.decision.Obstacle;
+import dev.rejob.core.decision.RunFacts;
+import dev.rejob.core.decision.RunRule;
+import dev.rejob.core.decision.Trigger;
+import dev.rejob.core.job.Job;
+import dev.rejob.core.policy.Settings;
+import dev.rejob.core.policy.Subject;
+import dev.rejob.core.run.RunKey;
+import dev.rejob.kube.ApiResource;
+import dev.rejob.runs.JobRuns;
+import dev.rejob.runs.Reservation;
+import dev.rejob.runs.RunStore;
+import dev.rejob.swap.SwapWitness;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Puts the question of {@code rerun} and {@code restore} to the one rule, with what the user may see. */
+record RunPermission(Session session, Installation installation, Job job, Settings settings) {
+    static RunPermission of(Job job, Session session, Installation installation) {
+        Subject subject = JobRequest.subjectOf(
+                job, session.user(), session.namespace(job.namespace()).labels());
+        return new RunPermission(
+                session, installation, job, installation.policy().resolve(subject));
+    }
+
+    /** What stands in the way, with the way out. */
+    Optional<String> objection(Trigger trigger) {
+        boolean seesRuns = may("get") && session.may("list", ApiResource.PODS, job.namespace());
+        RunFacts facts = seesRuns
+                ? RunStore.ofUser(session.cluster(), installation.namespace()).lookUp(job, settings, Session.deadline())
+                : RunFacts.Given.of(job, settings, Instant.now());
+        Optional<Obstacle> obstacle = RunRule.decide(trigger, job, settings, installation.limits(), facts)
+                .objection();
+        if (obstacle.isPresent()) {
+            return Optional.of(obstacle.get().cause() + " " + obstacle.get().remedy());
+        }
+        // A rule or label that could not be read may well say keep or once, and a JobRun that it has run.
+        boolean unknown = session.blind()
+                && (trigger == Trigger.RERUN || facts.memory().success().isPresent());
+        if (trigger != Trigger.FORCED && (unknown || (settings.run().once() && !seesRuns))) {
+            return Optional.of(
+                    "It is not known whether it is meant to run once, and has. %s If it is safe to run again, give --force."
+                            .formatted(
+                                    seesRuns
+                                            ? String.join(" ", session.notes())
+                                            : "You may not read its JobRun and pods."));
+        }
+        return Optional.empty();
+    }
+
+    /** Keeps other Jobs under the key from starting between the delete and the create, which would then have to wait. */
+    SwapWitness reservation() {
+        return RunRule.remembers(job, settings) && may("update")
+                ? new Reservation(new JobRuns(session.cluster()), RunKey.of(job, settings))
+                : SwapWitness.NONE;
+    }
+
+    private boolean may(String verb) {
+        return new RememberedRuns(session).may(verb, job.namespace());
+    }
+}

@@ -1,0 +1,177 @@
+package dev.rejob.core.decision;
+
+import dev.rejob.core.decision.RunFacts.EarlierRun;
+import dev.rejob.core.decision.RunVerdict.Deny;
+import dev.rejob.core.decision.RunVerdict.Hold;
+import dev.rejob.core.decision.RunVerdict.Skip;
+import dev.rejob.core.decision.RunVerdict.Start;
+import dev.rejob.core.job.Interruption;
+import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Pod;
+import dev.rejob.core.policy.Settings;
+import dev.rejob.core.policy.WhenRunning;
+import dev.rejob.core.run.RunRequest;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The second half of {@link RunRule}: a Job that is to run waits for the other runs under its key. Only a create stops one. */
+record OneAtATime(Trigger trigger, Job job, Settings settings, SwapLimits limits, RunFacts facts)
+        implements RunVerdict.Cases<RunVerdict> {
+    @Override
+    public RunVerdict start(Start start) {
+        // A stored Job of the same name is deleted first, or this one is not created.
+        List<EarlierRun> earlier = facts.earlierRuns().stream()
+                .filter(run -> run.job()
+                        .filter(stored -> stored.name().equals(job.name()))
+                        .isEmpty())
+                .toList();
+        List<EarlierRun> busy = earlier.stream().filter(this::busy).toList();
+        if (!busy.isEmpty()) {
+            return waitFor(busy, start);
+        }
+        if (rivalled()) {
+            return waitForRival(start);
+        }
+        List<Job> stopped = earlier.stream()
+                .flatMap(run -> run.job().stream())
+                .filter(stored -> Interruption.on(stored).isPresent())
+                .toList();
+        return new Start(start.reason(), start.continues(), stopped);
+    }
+
+    /** A Job that is on its way may change what the latest run is. */
+    @Override
+    public RunVerdict skip(Skip skip) {
+        return trigger == Trigger.CREATE && !settings.run().once() && rivalled()
+                ? waitForRival(new Start(
+                        new Reason(Reason.Kind.NO_PROOF, RunObstacles.starting().cause()), false, List.of()))
+                : skip;
+    }
+
+    @Override
+    public RunVerdict hold(Hold hold) {
+        return hold;
+    }
+
+    @Override
+    public RunVerdict deny(Deny deny) {
+        return deny;
+    }
+
+    /**
+     * Whether another create was admitted a moment ago. Two of one name cannot be there together, but a slow webhook can
+     * hold one until a TTL has removed the other, which matters to a Job that is to run once.
+     */
+    private boolean rivalled() {
+        boolean anyName = job.name().isEmpty()
+                || (trigger == Trigger.CREATE && settings.run().once());
+        return facts.memory().admitted().stream()
+                .anyMatch(other -> anyName || !other.job().equals(job.name()));
+    }
+
+    private static Hold waitForRival(Start start) {
+        return new Hold(
+                RunObstacles.starting(), SwapLimits.retryDelay(RunRequest.LIFETIME), true, List.of(), List.of(), start);
+    }
+
+    private RunVerdict waitFor(List<EarlierRun> busy, Start start) {
+        Obstacle running = RunObstacles.running(
+                busy.get(0), trigger == Trigger.CREATE && settings.whenRunning() != WhenRunning.INTERRUPT);
+        if (settings.whenRunning() == WhenRunning.REJECT) {
+            return new Deny(running);
+        }
+        List<Job> toStop = busy.stream()
+                .filter(this::mayStop)
+                .flatMap(run -> run.job().stream())
+                .toList();
+        List<String> orphans = busy.stream().flatMap(this::orphans).toList();
+        if (!toStop.isEmpty() || !orphans.isEmpty()) {
+            Optional<Obstacle> refusal = facts.refusalAhead();
+            if (refusal.isPresent()) {
+                return new Deny(refusal.get());
+            }
+        }
+        Duration patience = Stream.concat(
+                        Stream.of(patienceFor(busy)), toStop.stream().map(SwapLimits::stopTime))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        boolean passing = !toStop.isEmpty() || busy.stream().noneMatch(OneAtATime::working);
+        boolean stopping = !toStop.isEmpty()
+                || busy.stream()
+                        .flatMap(run -> run.job().stream())
+                        .anyMatch(stored -> Interruption.on(stored).isPresent());
+        return new Hold(
+                stopping ? RunObstacles.stopping() : running,
+                SwapLimits.retryDelay(patience),
+                passing,
+                toStop,
+                orphans,
+                start);
+    }
+
+    /** A long limit makes for long pauses between retries, which a run that is being stopped does not call for. */
+    private Duration patienceFor(List<EarlierRun> busy) {
+        boolean goesOn = busy.stream()
+                .filter(run -> !mayStop(run))
+                .anyMatch(run -> working(run)
+                        || run.job()
+                                .filter(stored -> !stored.terminating()
+                                        && Interruption.on(stored).isEmpty())
+                                .isPresent());
+        Duration own = limits.patience(settings);
+        return goesOn ? own : Collections.min(List.of(own, limits.patience()));
+    }
+
+    private static boolean working(EarlierRun earlier) {
+        return earlier.pods().stream().anyMatch(pod -> pod.running() && !pod.terminating());
+    }
+
+    /** Unlike the Job that a swap deletes, this one stays, and may start a pod at any time until it has finished. */
+    private boolean busy(EarlierRun earlier) {
+        if (earlier.pods().stream().anyMatch(Pod::mayRun)) {
+            return true;
+        }
+        if (earlier.job().isEmpty() || earlier.job().get().phase().finished()) {
+            return false;
+        }
+        Job stored = earlier.job().get();
+        // Until its outcome is known, a Job that is suspended or being deleted may yet be the one run.
+        boolean undecided = settings.run().once()
+                && earlier.run().outcome().open()
+                && Interruption.on(stored).isEmpty();
+        return undecided || (!stored.terminating() && !stored.suspended());
+    }
+
+    /** A run that cannot start would block its own fix. One with the same inputs is never stopped for this one. */
+    private boolean mayStop(EarlierRun earlier) {
+        boolean stuck = earlier.pods().stream().noneMatch(Pod::running)
+                && earlier.pods().stream().anyMatch(pod -> pod.state() == Pod.State.STUCK);
+        return trigger == Trigger.CREATE
+                && earlier.job()
+                        .filter(stored -> stored.phase() == Job.Phase.ACTIVE && !stored.terminating())
+                        .isPresent()
+                && (stuck || settings.whenRunning() == WhenRunning.INTERRUPT)
+                && earlier.run()
+                        .request()
+                        .inputs()
+                        .filter(inputs -> inputs.gapTo(facts.inputs(), settings.ignoreChanges())
+                                .isEmpty())
+                        .isEmpty()
+                && facts.mayDelete(earlier.run().job());
+    }
+
+    /** A pod whose Job was deleted without it has nobody to end it, and may never get to start. */
+    private Stream<String> orphans(EarlierRun earlier) {
+        if (trigger != Trigger.CREATE || earlier.job().isPresent()) {
+            return Stream.empty();
+        }
+        return earlier.pods().stream()
+                .filter(pod -> pod.mayRun() && !pod.running())
+                .map(Pod::name)
+                .filter(facts::mayDeletePod);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.rejob.core.decision;
+
+import dev.rejob.core.diff.ImageName;
+import dev.rejob.core.diff.Text;
+import dev.rejob.core.job.Job;
+import dev.rejob.core.policy.Settings;
+import dev.rejob.core.run.InstallationProof;
+import dev.rejob.core.run.RecordedRun;
+import dev.rejob.core.run.RunInputs;
+import java.util.Optional;
+
+/** What must hold before a create is skipped under {@code when-changed}. Each gap is the first thing that does not, in a sentence. */
+record SkipProof(Job job, Settings settings, RunFacts facts) {
+    Optional<String> gapToLatest(RecordedRun run) {
+        return itRan(run).or(() -> sameWork(run)).or(this::fixedImages).or(this::sameInstallation);
+    }
+
+    /** For a revert, where the point is that the earlier image does not run again, whatever its tag. */
+    Optional<String> gapToEarlier(RecordedRun run) {
+        return itRan(run).or(() -> sameWork(run)).or(this::sameInstallation);
+    }
+
+    private Optional<String> itRan(RecordedRun run) {
+        return switch (run.outcome()) {
+            case Running, Deleting -> Optional.of("Its last run has not ended.");
+            case Failed -> Optional.of("Its last run failed.");
+            case Stopped -> Optional.of("Its last run was stopped before it had finished.");
+            case Unknown -> Optional.of("Rejob could not see how its last run ended.");
+            case Succeeded ->
+                facts.mayHaveMissedRun()
+                        ? Optional.of("A Job came and went unseen since its last run, and may have had its key.")
+                        : Optional.empty();
+        };
+    }
+
+    private Optional<String> sameWork(RecordedRun run) {
+        Optional<RunInputs> given = run.request().inputs();
+        if (!run.remembered() || given.isEmpty()) {
+            return Optional.of("Rejob does not know what its last run was given.");
+        }
+        return given.get().gapTo(facts.inputs(), settings.ignoreChanges());
+    }
+
+    private Optional<String> fixedImages() {
+        return ImageName.movingIn(job)
+                .map(image -> "The image " + Text.clip(image, 100) + " has a tag that can move, and no digest.");
+    }
+
+    private Optional<String> sameInstallation() {
+        return new InstallationProof(job, facts.memory(), facts.installation()).gap();
+    }
+}

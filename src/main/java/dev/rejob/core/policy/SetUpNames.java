@@ -1,0 +1,82 @@
+package dev.rejob.core.policy;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Tells by its name whether a Job migrates or sets something up. The manual has the same table of words. */
+public final class SetUpNames {
+    private static final Pattern SETS_UP = words(
+            ".*migrat.*",
+            "schemas?",
+            "(db)?init(db|iali[sz].*)?",
+            "setup",
+            "set up",
+            "bootstrap.*",
+            "seed(s|er|ing)?",
+            "provision.*",
+            "db ?sync",
+            "flyway",
+            "liquibase");
+
+    /** Work that is needed again although nothing in the Job has changed. */
+    private static final Pattern RECURS = words(
+            ".*backups?",
+            "dump",
+            "snapshots?",
+            "restore",
+            "tests?",
+            "smoke.*",
+            "check.*",
+            "verify",
+            "validat.*",
+            "clean.*",
+            "purge",
+            "prune",
+            "delete",
+            "remove",
+            "drop",
+            "reset",
+            "uninstall",
+            "teardown",
+            "rollback",
+            "down",
+            "cert.*",
+            "tls",
+            "ssl",
+            "ca",
+            "cabundle",
+            "webhooks?",
+            "admission",
+            "patch",
+            "crds?",
+            "cache",
+            "refresh",
+            "rotat.*",
+            "renew.*",
+            "restart",
+            "notif.*",
+            "reports?",
+            "wait");
+
+    private SetUpNames() {}
+
+    public static boolean include(String name) {
+        List<String> parts = List.of(name.toLowerCase(Locale.ROOT).split("[^a-z]+"));
+        return says(parts, SETS_UP) && !says(parts, RECURS);
+    }
+
+    /** A word of the table is one part of the name, or two that follow each other. */
+    private static boolean says(List<String> parts, Pattern words) {
+        return IntStream.range(0, parts.size())
+                .boxed()
+                .flatMap(i -> Stream.of(parts.get(i), String.join(" ", parts.subList(Math.max(0, i - 1), i + 1))))
+                .anyMatch(words.asMatchPredicate());
+    }
+
+    private static Pattern words(String... patterns) {
+        return Pattern.compile(String.join("|", patterns));
+    }
+}

@@ -1,0 +1,25 @@
+package dev.rejob.core.run;
+
+import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Pod;
+import java.time.Instant;
+import java.util.List;
+
+/** What the memory may ask about a stored Job, beyond its document. The defaults know nothing. */
+public interface JobDetails {
+    JobDetails NONE = new JobDetails() {};
+
+    /** For a Job whose create Rejob did not see. */
+    default RunRequest request(Job job, Instant now) {
+        return RunRequest.unseen(job.name(), "", now);
+    }
+
+    default List<Pod> pods(Job job) {
+        return List.of();
+    }
+
+    /** The request of a Job that has succeeded, corrected for what changed while it ran. */
+    default RunRequest atSuccess(Job job, RunRequest request) {
+        return request;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.rejob.core.run;
+
+import dev.rejob.core.diff.Text;
+import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Json;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * The installation in which a run succeeded.
+ *
+ * @param claims the uid of each volume claim that was there at the success, or at a skip since
+ * @param helm the revision at which Rejob last saw the Job
+ * @param vouched a person has said that the Job has run here, and no Job has come since
+ */
+public record KnownInstallation(Map<String, String> claims, Optional<HelmRevision> helm, boolean vouched) {
+    public static final KnownInstallation BLANK = new KnownInstallation(Map.of(), Optional.empty(), false);
+
+    /** Keeps a JobRun well under the size that etcd takes. */
+    private static final int MOST_CLAIMS = 1000;
+
+    /** With those of the claims whose names are new. A hook may succeed before the first claim exists. */
+    public KnownInstallation plus(List<Claim> more) {
+        Map<String, String> all = new TreeMap<>(claims);
+        more.stream()
+                .sorted(Comparator.comparing(Claim::created))
+                .takeWhile(claim -> all.size() < MOST_CLAIMS)
+                .forEach(claim -> all.putIfAbsent(claim.name(), claim.uid()));
+        return new KnownInstallation(all, helm, vouched);
+    }
+
+    /** After a Job has arrived in it. */
+    public KnownInstallation seenAs(CurrentInstallation now) {
+        return new KnownInstallation(
+                        claims, now.release().map(HelmRelease::current).or(() -> helm), false)
+                .plus(now.claims().orElse(List.of()));
+    }
+
+    /** A sentence on how the volumes have changed, if their data may be gone. */
+    Optional<String> lostData(List<Claim> now, Job job) {
+        Optional<String> replaced = now.stream()
+                .filter(claim -> !claims.getOrDefault(claim.name(), claim.uid()).equals(claim.uid()))
+                .map(Claim::name)
+                .sorted()
+                .findFirst();
+        if (replaced.isPresent()) {
+            return Optional.of("The volume claim %s has been replaced since its last run."
+                    .formatted(Text.clip(replaced.get(), 80)));
+        }
+        if (!claims.isEmpty() && !survivesIn(now)) {
+            return Optional.of("Every volume claim that was there at its last run is gone.");
+        }
+        return Json.items(job.podSpec().path("volumes"))
+                .map(volume -> Json.text(volume.at("/persistentVolumeClaim/claimName")))
+                .filter(name -> claims.containsKey(name)
+                        && now.stream().noneMatch(claim -> claim.name().equals(name)))
+                .findFirst()
+                .map(name -> "The volume claim %s, which it mounts, is gone.".formatted(Text.clip(name, 80)));
+    }
+
+    boolean survivesIn(List<Claim> now) {
+        return now.stream().anyMatch(claim -> claim.uid().equals(claims.get(claim.name())));
+    }
+}

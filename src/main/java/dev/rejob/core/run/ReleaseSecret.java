@@ -1,0 +1,24 @@
+package dev.rejob.core.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.rejob.core.job.Json;
+import java.time.Instant;
+
+/** What the metadata of one of Helm's release Secrets says. */
+public record ReleaseSecret(HelmRevision revision, String status, Instant created) {
+    public static ReleaseSecret of(JsonNode metadata) {
+        JsonNode labels = metadata.path("labels");
+        return new ReleaseSecret(
+                new HelmRevision(
+                        Json.text(labels.path("name")),
+                        labels.path("version").asInt(),
+                        Json.text(metadata.path("uid"))),
+                Json.text(labels.path("status")),
+                Json.time(metadata.path("creationTimestamp")).orElse(Instant.EPOCH));
+    }
+
+    /** Whether Helm is at work on this revision, or was killed while it was. */
+    public boolean pending() {
+        return status.startsWith("pending-") || status.equals("uninstalling");
+    }
+}

@@ -1,0 +1,67 @@
+package dev.rejob.runs;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.rejob.core.job.Job;
+import dev.rejob.core.run.Claim;
+import dev.rejob.core.run.CurrentInstallation;
+import dev.rejob.core.run.HelmRelease;
+import dev.rejob.core.run.ReleaseSecret;
+import dev.rejob.kube.ApiResource;
+import dev.rejob.kube.Call;
+import dev.rejob.kube.Cluster;
+import dev.rejob.kube.Deadline;
+import dev.rejob.kube.ForbiddenException;
+import dev.rejob.kube.Projection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads the metadata that tells one installation from another: of volume claims, and of Helm's release Secrets. */
+public record Installations(Cluster cluster) {
+    private static final Projection FIELDS = Projection.of(
+            "metadata.name",
+            "metadata.uid",
+            "metadata.labels",
+            "metadata.ownerReferences",
+            "metadata.creationTimestamp",
+            "metadata.deletionTimestamp");
+
+    CurrentInstallation of(Job job, Deadline deadline) {
+        // A release that is stored in another namespace is none of the requester's business.
+        boolean storedHere = job.annotation(HelmRelease.NAMESPACE_ANNOTATION)
+                .orElse(job.namespace())
+                .equals(job.namespace());
+        Optional<HelmRelease> release = HelmRelease.mayHaveSent(job) && storedHere
+                ? HelmRelease.sending(job, releases(job.namespace(), deadline))
+                        .filter(found -> HelmRelease.sent(job) || found.pending())
+                : Optional.empty();
+        return new CurrentInstallation(
+                claims(job.namespace(), deadline), HelmRelease.sent(job) || release.isPresent(), release);
+    }
+
+    /** Empty if the caller may not list them. */
+    public Optional<List<Claim>> claims(String namespace, Deadline deadline) {
+        return list(Call.get(ApiResource.CLAIMS.in(namespace)), deadline)
+                .map(all -> all.stream()
+                        .flatMap(metadata -> Claim.of(metadata).stream())
+                        .toList());
+    }
+
+    /** None if the caller may not list Secrets. */
+    public List<HelmRelease> releases(String namespace, Deadline deadline) {
+        Call call = Call.get(ApiResource.SECRETS.in(namespace)).with("labelSelector", "owner=helm");
+        return HelmRelease.in(list(call, deadline).orElse(List.of()).stream()
+                .map(ReleaseSecret::of)
+                .toList());
+    }
+
+    private Optional<List<JsonNode>> list(Call call, Deadline deadline) {
+        List<JsonNode> found = new ArrayList<>();
+        try {
+            cluster.list(call.itemMetadataOnly(), FIELDS, deadline, item -> found.add(item.path("metadata")));
+            return Optional.of(found);
+        } catch (ForbiddenException noRight) {
+            return Optional.empty();
+        }
+    }
+}

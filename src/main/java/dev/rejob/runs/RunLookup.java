@@ -1,0 +1,102 @@
+package dev.rejob.runs;
+
+import dev.rejob.core.decision.RunFacts;
+import dev.rejob.core.decision.RunVerdict;
+import dev.rejob.core.job.Job;
+import dev.rejob.core.policy.Settings;
+import dev.rejob.core.run.CurrentInstallation;
+import dev.rejob.core.run.HelmRevision;
+import dev.rejob.core.run.KnownInstallation;
+import dev.rejob.core.run.Occasion;
+import dev.rejob.core.run.RunInputs;
+import dev.rejob.core.run.RunMemory;
+import dev.rejob.core.run.RunRequest;
+import dev.rejob.core.run.RunResult;
+import dev.rejob.core.run.RunToken;
+import dev.rejob.kube.Deadline;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The facts about one Job's run, read from the cluster when they are first asked for. */
+class RunLookup implements RunFacts {
+    final RunStore store;
+    final RunTransaction transaction;
+    final Deadline deadline;
+    private final Job job;
+    private final Supplier<RunInputs> readInputs;
+    private @Nullable RunInputs inputs;
+    private @Nullable CurrentInstallation installation;
+
+    RunLookup(RunStore store, RunTransaction transaction, Job job, Supplier<RunInputs> readInputs, Deadline deadline) {
+        this.store = store;
+        this.transaction = transaction;
+        this.job = job;
+        this.readInputs = readInputs;
+        this.deadline = deadline;
+    }
+
+    @Override
+    public Instant now() {
+        return deadline.now();
+    }
+
+    @Override
+    public RunMemory memory() {
+        return transaction.memory();
+    }
+
+    @Override
+    public RunInputs inputs() {
+        if (inputs == null) {
+            inputs = readInputs.get();
+        }
+        return inputs;
+    }
+
+    @Override
+    public CurrentInstallation installation() {
+        if (installation == null) {
+            installation = new Installations(store.cluster).of(job, deadline);
+        }
+        return installation;
+    }
+
+    @Override
+    public List<EarlierRun> earlierRuns() {
+        return Stream.concat(memory().open(), memory().runs().stream().limit(2))
+                .distinct()
+                .filter(run -> !run.podLabels().isEmpty())
+                .map(run -> new EarlierRun(run, transaction.stored(run), transaction.pods(run)))
+                .toList();
+    }
+
+    /** Notes that the Job is about to be created, so that no other under the key is admitted beside it. */
+    RunRequest admit(String id, String user, String cause, Settings settings, RunVerdict.Start start) {
+        Optional<HelmRevision> lastSeen = memory().installation().flatMap(KnownInstallation::helm);
+        Occasion occasion = new Occasion(
+                start.reason().text(),
+                RunToken.allOn(job),
+                settings.run().once(),
+                start.continues(),
+                start.stopped().stream().map(Job::uid).toList(),
+                installation()
+                        .claims()
+                        .map(readable -> new KnownInstallation(Map.of(), lastSeen, false).seenAs(installation())));
+        RunRequest request =
+                RunRequest.of(id, job, now(), user, cause, inputs(), occasion).after(memory());
+        for (String uid : occasion.stopped()) {
+            transaction.change(memory -> memory.withEnding(uid, RunResult.of(RunResult.State.Stopped, now())));
+        }
+        if (start.continues() && memory().installation().isPresent()) {
+            // Rejob has seen the Job at this revision, even if it then fails.
+            transaction.change(memory -> memory.seenIn(installation()));
+        }
+        transaction.change(memory -> memory.withAdmitted(request));
+        return request;
+    }
+}

@@ -1,0 +1,165 @@
+package dev.rejob.runs;
+
+import dev.rejob.core.decision.Facts;
+import dev.rejob.core.decision.JobRequest;
+import dev.rejob.core.decision.RunFacts;
+import dev.rejob.core.decision.Update;
+import dev.rejob.core.job.Job;
+import dev.rejob.core.job.SkipMark;
+import dev.rejob.core.policy.Mode;
+import dev.rejob.core.policy.Policy;
+import dev.rejob.core.policy.Settings;
+import dev.rejob.core.run.JobDetails;
+import dev.rejob.core.run.RunKey;
+import dev.rejob.kube.Cluster;
+import dev.rejob.kube.ClusterException;
+import dev.rejob.kube.Deadline;
+import dev.rejob.kube.Events;
+import dev.rejob.kube.Jobs;
+import dev.rejob.swap.history.Records;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** What it takes to read and write run memory. Each piece of work opens a {@link RunTransaction} in it. */
+public final class RunStore {
+    private static final int MOST_CONFLICTS = 20;
+
+    final Cluster cluster;
+    final Jobs jobs;
+    final JobRuns jobRuns;
+    final Records records;
+    final Supplier<Policy> policy;
+    final Options options;
+    final Consumer<Job> onSkip;
+    final Sightings sightings = new Sightings();
+
+    /** Empty in the command line, which may not read it. */
+    final Optional<RunKeySecret> keySecret;
+
+    /** Since when this replica's watch has had no gap, and the traces from before then have been followed. */
+    volatile Optional<Instant> watchedSince = Optional.empty();
+
+    /**
+     * The operator's choices.
+     *
+     * @param home Rejob's own namespace
+     * @param logs whether to keep the log of a failed run
+     * @param maxAge how long runs are kept that no skip can rest on
+     */
+    public record Options(
+            String home, Set<String> excluded, boolean audit, boolean hideArguments, boolean logs, Duration maxAge) {}
+
+    public RunStore(Cluster cluster, Events events, Supplier<Policy> policy, Options options) {
+        this(
+                cluster,
+                policy,
+                options,
+                job -> events.emit(Events.About.job(job), Events.Type.NORMAL, "Skipped", SkipMark.note(job)),
+                Optional.of(new RunKeySecret(cluster, options.home())));
+    }
+
+    private RunStore(
+            Cluster cluster,
+            Supplier<Policy> policy,
+            Options options,
+            Consumer<Job> onSkip,
+            Optional<RunKeySecret> keySecret) {
+        this.cluster = cluster;
+        this.jobs = new Jobs(cluster);
+        this.jobRuns = new JobRuns(cluster);
+        this.records = new Records(cluster, options.home());
+        this.policy = policy;
+        this.options = options;
+        this.onSkip = onSkip;
+        this.keySecret = keySecret;
+    }
+
+    /** For lookups with a user's rights. They cannot compare inputs with those in a JobRun. */
+    public static RunStore ofUser(Cluster cluster, String home) {
+        Options options = new Options(home, Set.of(), false, false, false, Duration.ZERO);
+        return new RunStore(cluster, () -> Policy.NONE, options, job -> {}, Optional.empty());
+    }
+
+    /** For the decision on a create. It writes nothing if that is a dry run. */
+    public CreateLookup lookUp(
+            JobRequest.Create create, Settings settings, Map<String, String> namespaceLabels, Deadline deadline) {
+        RunTransaction transaction = open(RunKey.of(create.job(), settings), create.dryRun(), deadline);
+        return new CreateLookup(this, transaction, create, settings, namespaceLabels, deadline);
+    }
+
+    /** For the decision on an update, whose other facts these are. It writes nothing. */
+    public RunFacts lookUp(Update update, Settings settings, Facts facts, Deadline deadline) {
+        Job live = update.live();
+        // Other webhooks and the server's defaults have had their way with the earlier Jobs too.
+        Supplier<Job> asCreated = () -> facts.asCreated(update.fresh())
+                .orElseGet(update::fresh)
+                .editMetadata(metadata -> metadata.put("name", live.name()));
+        RunTransaction transaction = openAround(live, settings, deadline);
+        transaction.change(
+                memory -> memory.withObserved(live, settings.run().remembers(), JobDetails.NONE, deadline.now())
+                        .withTokensOf(live));
+        if (settings.mode() == Mode.RECREATE && !settings.run().once()) {
+            new BackedUpRuns(records, transaction, deadline).addIfReverted(live, asCreated.get(), facts.history());
+        }
+        return new RunLookup(
+                this, transaction, update.fresh(), () -> transaction.inputs().specOf(asCreated.get()), deadline);
+    }
+
+    /** For running a Job again as it is, whether or not it is still stored. It writes nothing. */
+    public RunFacts lookUp(Job job, Settings settings, Deadline deadline) {
+        RunTransaction transaction = openAround(job, settings, deadline);
+        if (!job.uid().isEmpty()) {
+            transaction.change(
+                    memory -> memory.withObserved(job, settings.run().remembers(), JobDetails.NONE, deadline.now()));
+        }
+        return new RunLookup(this, transaction, job, () -> transaction.inputs().specOf(job), deadline);
+    }
+
+    /** Records how the Job stands before it goes. The review may be stale, so the Job is read afresh. */
+    public void deleting(JobRequest.Delete delete, Map<String, String> namespaceLabels, Deadline deadline) {
+        Job job = delete.job();
+        for (Tracking tracking : Tracking.of(job, policy.get(), delete.subject(namespaceLabels))) {
+            edit(tracking.key(), deadline, transaction -> {
+                if (transaction.exists() || tracking.remembered()) {
+                    transaction.stored(job).ifPresent(live -> transaction.seeEnding(live, tracking));
+                }
+            });
+        }
+    }
+
+    /** Applies the change to the current memory until the result is stored. */
+    RunTransaction edit(RunKey key, Deadline deadline, Consumer<RunTransaction> change) {
+        for (int i = 0; i < MOST_CONFLICTS; i++) {
+            RunTransaction transaction = open(key, false, deadline);
+            change.accept(transaction);
+            if (transaction.save()) {
+                return transaction;
+            }
+        }
+        throw new ClusterException("the JobRun " + key + " kept changing");
+    }
+
+    /** Whether this replica's watch has had no gap since then. */
+    boolean watchedSince(Instant time) {
+        return watchedSince.filter(since -> !since.isAfter(time)).isPresent();
+    }
+
+    private RunTransaction open(RunKey key, boolean readOnly, Deadline deadline) {
+        RunTransaction transaction = new RunTransaction(this, jobRuns.read(key, deadline), readOnly, deadline);
+        transaction.refreshOpenRuns();
+        return transaction;
+    }
+
+    /** Only a Job whose runs are remembered waits for others, so only it needs to know how they stand. */
+    private RunTransaction openAround(Job job, Settings settings, Deadline deadline) {
+        RunKey key = RunKey.of(job, settings);
+        return settings.run().remembers()
+                ? open(key, true, deadline)
+                : new RunTransaction(this, jobRuns.read(key, deadline), true, deadline);
+    }
+}

@@ -1,0 +1,210 @@
+package dev.rejob.runs;
+
+import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Markers;
+import dev.rejob.core.job.Pod;
+import dev.rejob.core.policy.IgnoreChanges;
+import dev.rejob.core.run.JobDetails;
+import dev.rejob.core.run.RecordedRun;
+import dev.rejob.core.run.RunInputs;
+import dev.rejob.core.run.RunKey;
+import dev.rejob.core.run.RunMemory;
+import dev.rejob.core.run.RunResult;
+import dev.rejob.core.run.RunResult.State;
+import dev.rejob.core.watch.DigestKey;
+import dev.rejob.kube.Deadline;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The memory of one key, brought up to date for one piece of work. Jobs are read after the JobRun, and the write is
+ * conditional, so an old sight never overwrites a newer one. Each Job and each run's pods are read once.
+ */
+final class RunTransaction {
+    private final RunStore store;
+    private final boolean readOnly;
+    private final Deadline deadline;
+    private final Map<String, Optional<Job>> jobs = new HashMap<>();
+    private final Map<String, List<Pod>> pods = new HashMap<>();
+    private final List<Runnable> afterSave = new ArrayList<>();
+    private final Map<String, Job> broken = new HashMap<>();
+    private JobRuns.Stored stored;
+    private RunMemory memory;
+    private @Nullable InputReader inputs;
+
+    RunTransaction(RunStore store, JobRuns.Stored stored, boolean readOnly, Deadline deadline) {
+        this.store = store;
+        this.stored = stored;
+        this.readOnly = readOnly;
+        this.memory = stored.memory();
+        this.deadline = deadline;
+    }
+
+    RunKey key() {
+        return stored.key();
+    }
+
+    RunMemory memory() {
+        return memory;
+    }
+
+    boolean exists() {
+        return stored.exists();
+    }
+
+    void change(UnaryOperator<RunMemory> change) {
+        memory = change.apply(memory);
+    }
+
+    /** For what must happen once only, and only if the change is stored. */
+    void afterSave(Runnable step) {
+        afterSave.add(step);
+    }
+
+    InputReader inputs() {
+        if (inputs == null) {
+            DigestKey key = store.keySecret
+                    .map(secret -> secret.key(readOnly, deadline))
+                    .orElseGet(RunKeySecret::throwaway);
+            inputs = new InputReader(store.cluster, key, deadline);
+        }
+        return inputs;
+    }
+
+    /** The Job of this name and uid, as it is now. */
+    Optional<Job> stored(String name, String uid) {
+        if (name.isEmpty()) {
+            return Optional.empty();
+        }
+        return jobs.computeIfAbsent(name, unread -> store.jobs.get(key().namespace(), name, deadline))
+                .filter(live -> live.uid().equals(uid));
+    }
+
+    Optional<Job> stored(Job job) {
+        return stored(job.name(), job.uid());
+    }
+
+    Optional<Job> stored(RecordedRun run) {
+        return stored(run.job(), run.uid());
+    }
+
+    List<Pod> pods(RecordedRun run) {
+        if (run.podLabels().isEmpty()) {
+            return List.of();
+        }
+        return pods.computeIfAbsent(
+                run.uid(), uid -> store.jobs.pods(key().namespace(), run.podLabels(), uid, deadline));
+    }
+
+    List<Pod> pods(Job job) {
+        return pods.computeIfAbsent(job.uid(), uid -> store.jobs.pods(job, deadline));
+    }
+
+    void refreshOpenRuns() {
+        for (RecordedRun run : memory.open().toList()) {
+            Optional<Job> job = stored(run);
+            if (job.isPresent()) {
+                see(job.get(), run.remembered(), IgnoreChanges.NONE);
+            } else {
+                memory = memory.withJobGone(run, pods(run), deadline.now());
+            }
+        }
+    }
+
+    /** Takes in a Job of which the metadata is known, whether or not it is still there. */
+    void look(Job metadata, Tracking tracking) {
+        Optional<Job> job = stored(metadata);
+        if (job.isPresent()) {
+            see(job.get(), tracking);
+        } else {
+            note(metadata, memory.withVanished(metadata, tracking.remembered(), deadline.now()));
+        }
+    }
+
+    /** Takes in the runs that the watch has delivered, and nobody has written yet. */
+    void lookAtSightings() {
+        for (Sightings.Sighting sighting : store.sightings.unwritten(key())) {
+            if (sighting.job().annotation(Markers.SKIPPED).isEmpty() && memory.needsFetch(sighting.job())) {
+                look(sighting.job(), sighting.tracking());
+            }
+        }
+    }
+
+    void see(Job job, Tracking tracking) {
+        see(job, tracking.remembered(), tracking.settings().ignoreChanges());
+    }
+
+    /** For a Job that is about to be deleted. */
+    void seeEnding(Job job, Tracking tracking) {
+        see(job, tracking);
+        if (!job.phase().finished()) {
+            memory = memory.withEnding(job.uid(), RunResult.of(State.Deleting, deadline.now(), pods(job)));
+            broken.put(job.uid(), job);
+        }
+    }
+
+    /** For a Job that a swap deleted at that time, after its pods had stopped. */
+    void seeReplaced(Job old, List<Pod> lastPods, boolean remembered, Instant time) {
+        pods.put(old.uid(), lastPods);
+        RunInputs spec = inputs().specOf(old);
+        see(old, remembered, IgnoreChanges.NONE);
+        memory = memory.withEnding(old.uid(), RunResult.of(State.Stopped, time, lastPods))
+                .withRequest(
+                        old.uid(),
+                        request -> request.withInputs(request.inputs()
+                                .filter(known -> known.keyId().equals(spec.keyId()))
+                                .or(() -> Optional.of(spec))));
+    }
+
+    /** Returns false if someone else wrote first, so that the work must be done again. */
+    boolean save() {
+        if (readOnly) {
+            return true;
+        }
+        if (!memory.equals(stored.memory())) {
+            Optional<JobRuns.Stored> written = store.jobRuns.write(stored, memory, deadline);
+            if (written.isEmpty()) {
+                return false;
+            }
+            stored = written.get();
+            afterSave.forEach(Runnable::run);
+        }
+        if (store.options.logs()) {
+            keepLog();
+        }
+        return true;
+    }
+
+    private void keepLog() {
+        memory.runs().stream()
+                .filter(run -> run.outcome() == State.Failed
+                        || run.result().exits().stream().anyMatch(exit -> exit.code() != 0))
+                .findFirst()
+                .filter(run -> run.outcome() != State.Succeeded)
+                .map(run -> broken.get(run.uid()))
+                .ifPresent(job -> new JobLogs(store.cluster)
+                        .keep(stored, job.hidingArguments(store.options.hideArguments()), deadline));
+    }
+
+    private void see(Job job, boolean remembered, IgnoreChanges ignored) {
+        JobDetails details =
+                new StoredJobDetails(this, new Installations(store.cluster), remembered, ignored, deadline);
+        note(job, memory.withObserved(job, remembered, details, deadline.now()));
+        if (job.phase() == Job.Phase.FAILED) {
+            broken.put(job.uid(), job);
+        }
+    }
+
+    private void note(Job job, RunMemory next) {
+        if (next.skips().count() > memory.skips().count()) {
+            afterSave(() -> store.onSkip.accept(job));
+        }
+        memory = next;
+    }
+}

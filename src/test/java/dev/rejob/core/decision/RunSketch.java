@@ -1,0 +1,156 @@
+package dev.rejob.core.decision;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.rejob.core.diff.Outline;
+import dev.rejob.core.job.Digest;
+import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Json;
+import dev.rejob.core.job.Pod;
+import dev.rejob.core.run.Claim;
+import dev.rejob.core.run.CurrentInstallation;
+import dev.rejob.core.run.HelmRelease;
+import dev.rejob.core.run.HelmRevision;
+import dev.rejob.core.run.KnownInstallation;
+import dev.rejob.core.run.Occasion;
+import dev.rejob.core.run.RecordedRun;
+import dev.rejob.core.run.ReleaseSecret;
+import dev.rejob.core.run.RunInputs;
+import dev.rejob.core.run.RunMemory;
+import dev.rejob.core.run.RunRequest;
+import dev.rejob.core.run.RunResult;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The facts of run memory as the decision tables write them. */
+class RunSketch implements RunFacts {
+    static final Set<String> FACTS =
+            Set.of("memory", "config", "claims", "helm", "missed", "mayDelete", "refusalAhead");
+
+    private final JsonNode facts;
+    private final Job job;
+
+    RunSketch(JsonNode facts, Job job) {
+        this.facts = facts;
+        this.job = job;
+    }
+
+    @Override
+    public Instant now() {
+        return DecisionScenario.NOW;
+    }
+
+    @Override
+    public RunMemory memory() {
+        JsonNode sketch = facts.path("memory");
+        RunMemory memory = RunMemory.blank("migrate", "now");
+        Instant time = now().minus(Duration.ofDays(sketch.path("runs").size()));
+        for (JsonNode run : sketch.path("runs")) {
+            memory = memory.withTokensOf(jobOf(run)).withStarted(recorded(run, time));
+            time = time.plus(Duration.ofDays(1));
+        }
+        for (JsonNode name : sketch.path("admitted")) {
+            memory = memory.withAdmitted(RunRequest.unseen(name.asText(), "", now()));
+        }
+        return sketch.has("vouched")
+                ? memory.markSucceeded(RunRequest.unseen("migrate", "", now()), claims(sketch.path("vouched")))
+                : memory;
+    }
+
+    private static RecordedRun recorded(JsonNode run, Instant time) {
+        Job job = jobOf(run).editMetadata(metadata -> metadata.put("creationTimestamp", time.toString()));
+        Optional<KnownInstallation> installation = Optional.of(new KnownInstallation(
+                        Json.stringMap(run.path("claims")),
+                        Optional.ofNullable(run.get("revision"))
+                                .map(number -> revision("shop", number.asInt(), "first")),
+                        false))
+                .filter(known -> !run.path("claims").isNull());
+        Occasion occasion =
+                new Occasion("", List.of(), false, run.path("continues").asBoolean(true), List.of(), installation);
+        RunInputs inputs = inputs(job, run.path("key").asText("k"), run.path("config"));
+        String id = run.path("admitted").asBoolean(true) ? "request" : "";
+        return RecordedRun.of(
+                job,
+                run.path("remembered").asBoolean(true),
+                RunRequest.of(id, job, time, "", "", inputs, occasion),
+                RunResult.of(
+                        RunResult.State.valueOf(run.path("ended").asText("Succeeded")),
+                        time.plus(Duration.ofHours(run.path("hours").asInt()))));
+    }
+
+    @Override
+    public RunInputs inputs() {
+        return inputs(job, "k", facts.path("config"));
+    }
+
+    @Override
+    public CurrentInstallation installation() {
+        List<ReleaseSecret> secrets = new ArrayList<>();
+        facts.path("helm")
+                .properties()
+                .forEach(release -> release.getValue().properties().forEach(revision -> {
+                    String[] words = revision.getValue().asText().split(" ");
+                    boolean again = words.length > 1;
+                    secrets.add(new ReleaseSecret(
+                            revision(release.getKey(), Integer.parseInt(revision.getKey()), again ? "again" : "first"),
+                            words[0],
+                            again ? now() : Instant.EPOCH));
+                }));
+        Optional<List<Claim>> claims =
+                facts.path("claims").isNull() ? Optional.empty() : Optional.of(claims(facts.path("claims")));
+        return new CurrentInstallation(claims, facts.has("helm"), HelmRelease.sending(job, HelmRelease.in(secrets)));
+    }
+
+    @Override
+    public boolean mayHaveMissedRun() {
+        return facts.path("missed").asBoolean();
+    }
+
+    @Override
+    public List<EarlierRun> earlierRuns() {
+        return Json.items(facts.at("/memory/runs"))
+                .map(run -> new EarlierRun(
+                        memory().run(jobOf(run).uid()).orElseThrow(),
+                        Optional.of(jobOf(run)).filter(any -> run.path("stored").asBoolean()),
+                        Json.items(run.path("pods")).map(Pod::of).toList()))
+                .toList();
+    }
+
+    @Override
+    public boolean mayDelete(String name) {
+        return facts.path("mayDelete").asBoolean(true);
+    }
+
+    @Override
+    public boolean mayDeletePod(String name) {
+        return mayDelete(name);
+    }
+
+    @Override
+    public Optional<Obstacle> refusalAhead() {
+        return Optional.ofNullable(facts.path("refusalAhead").textValue()).map(Obstacle::invalid);
+    }
+
+    private static HelmRevision revision(String release, int number, String installation) {
+        return new HelmRevision(release, number, installation + number);
+    }
+
+    private static List<Claim> claims(JsonNode uids) {
+        return uids.propertyStream()
+                .map(claim -> new Claim(claim.getKey(), claim.getValue().asText(), Instant.EPOCH))
+                .toList();
+    }
+
+    private static Job jobOf(JsonNode run) {
+        return DecisionScenario.vary(DecisionScenario.base(), run.path("job"))
+                .editMetadata(metadata ->
+                        metadata.put("uid", "run-" + Digest.of(run.toString()).substring(0, 4)));
+    }
+
+    private static RunInputs inputs(Job job, String key, JsonNode config) {
+        return new RunInputs(key, Outline.of(job, text -> Digest.of(key + text)), Json.stringMap(config));
+    }
+}
