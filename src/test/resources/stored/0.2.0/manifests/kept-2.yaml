@@ -1,0 +1,17 @@
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: kept
+  annotations:
+    rejob.dev/on-change: keep
+spec:
+  backoffLimit: 0
+  template:
+    spec:
+      restartPolicy: Never
+      containers:
+        - name: main
+          image: shop:2
+          args: [migrate, up]
+          env:
+            - {name: DB_HOST, value: db}

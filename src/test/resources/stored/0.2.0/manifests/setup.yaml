@@ -1,0 +1,20 @@
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: setup
+  annotations:
+    rejob.dev/run: when-changed
+    rejob.dev/watch-config: "true"
+spec:
+  backoffLimit: 0
+  template:
+    spec:
+      restartPolicy: Never
+      containers:
+        - name: main
+          image: shop:1
+          args: [migrate, up]
+          env:
+            - {name: DB_HOST, value: db}
+          envFrom:
+            - configMapRef: {name: script}
