@@ -127,7 +127,9 @@ class DisruptionsIT {
         controllers.pause();
         try {
             Client.APPLY.install(unseen.namespace, RECREATE);
-            assertThat(unseen.setImage("shop:2").message()).contains("has not yet seen the Job");
+            assertThat(unseen.patchOnce(Api.STRATEGIC_PATCH, Site.imagePatch("shop:2"))
+                            .message())
+                    .contains("has not yet seen the Job");
         } finally {
             controllers.resume();
         }

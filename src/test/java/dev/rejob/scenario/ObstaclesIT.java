@@ -8,6 +8,7 @@ import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.Wait;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -37,24 +38,36 @@ class ObstaclesIT {
         assertThat(site.setImage("shop:2").status()).isEqualTo(200);
     }
 
+    /** Nothing shows when Rejob has begun to wait. If the Job went before that, the next try gives it longer. */
     @Test
     void aJobThatItsTtlIsRemovingIsWaitedOutAndCreated() {
-        Site site = Site.completed(Client.APPLY, RECREATE);
+        Iterator<Duration> headStarts =
+                Stream.of(500, 1000, 2000, 3000, 3000).map(Duration::ofMillis).iterator();
+        Site site;
+        Response response;
+        do {
+            site = Site.completed(Client.APPLY, RECREATE);
+            response = changeWhileTheTtlRemovesIt(site, headStarts.next());
+        } while (response.status() == 404 && site.runs() == 1 && headStarts.hasNext());
+
+        assertThat(response.status()).as(response.text()).isEqualTo(200);
+        assertThat(site.imagesRun()).containsExactly("shop:1", "shop:2");
+        assertThat(site.job().finalizers()).isEmpty();
+    }
+
+    private static Response changeWhileTheTtlRemovesIt(Site site, Duration headStart) {
         String pod = holdPod(site);
         site.patch(Api.MERGE_PATCH, "{spec: {ttlSecondsAfterFinished: 0}}").orThrow();
         Wait.until("the TTL to strike", () -> site.job().terminating());
 
-        var change = CompletableFuture.supplyAsync(() -> site.setImage("shop:2"));
-        Wait.sleep(Duration.ofSeconds(1));
+        var change = CompletableFuture.supplyAsync(() -> site.setImage("shop:2"), task -> new Thread(task).start());
+        Wait.sleep(headStart);
         assertThat(change).isNotDone();
         site.namespace
                 .api()
                 .patch(pod, Api.MERGE_PATCH, "{\"metadata\":{\"finalizers\":null}}")
                 .orThrow();
-
-        assertThat(change.join().status()).as(change.join().text()).isEqualTo(200);
-        assertThat(site.image()).isEqualTo("shop:2");
-        assertThat(site.job().finalizers()).isEmpty();
+        return change.join();
     }
 
     @Test

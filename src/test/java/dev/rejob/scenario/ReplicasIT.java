@@ -10,6 +10,7 @@ import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Wait;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -83,6 +84,7 @@ class ReplicasIT {
                 .hasSize(5);
     }
 
+    /** A racer that was sent away may find itself overtaken. It is then refused, has no Job, and can deploy again. */
     @Test
     void clientsThatRaceWithDifferentChangesEachGetTheirOwnJobOnce() {
         Site site = site(RECREATE);
@@ -90,12 +92,27 @@ class ReplicasIT {
 
         List<Response> responses = race(site, images);
 
-        assertThat(responses.stream()
-                        .map(response -> response.orThrow()
+        List<String> served = new ArrayList<>();
+        List<String> refused = new ArrayList<>();
+        for (int i = 0; i < images.size(); i++) {
+            Response response = responses.get(i);
+            if (response.succeeded()) {
+                assertThat(response.json()
                                 .at("/spec/template/spec/containers/0/image")
-                                .asText()))
-                .isEqualTo(images);
-        assertThat(site.runs()).isEqualTo(4);
+                                .asText())
+                        .isEqualTo(images.get(i));
+                served.add(images.get(i));
+            } else {
+                assertThat(response.status()).as(response.text()).isEqualTo(403);
+                assertThat(response.message()).containsAnyOf("a later one has replaced the Job", "replaced a moment ago");
+                refused.add(images.get(i));
+            }
+        }
+        assertThat(served).contains(site.image());
+        assertThat(site.imagesRun().stream().skip(1)).containsExactlyInAnyOrderElementsOf(served);
+
+        refused.forEach(image -> deploy(site, image).orThrow());
+        assertThat(site.imagesRun().stream().skip(1)).containsExactlyInAnyOrderElementsOf(images);
     }
 
     @Test

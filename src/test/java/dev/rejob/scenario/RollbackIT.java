@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.JobBuilder;
+import dev.rejob.Tier;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Wait;
 import java.io.ByteArrayInputStream;
@@ -19,13 +20,14 @@ import org.junit.jupiter.api.TestFactory;
 class RollbackIT {
     @TestFactory
     Stream<DynamicTest> case16TheOldTemplateRunsAgainOrStaysAndTheFailureIsOnRecord() {
+        // Helm 3 takes a minute to believe that a Job has failed. A shorter timeout would race with this test.
+        Client helm = Tier.pick(Client.HELM_4, Client.HELM_3);
         return SideBySide.each(Stream.of("recreate", "keep"), onRevert -> {
             JobBuilder manifest = JobBuilder.job("recreate").setting("on-revert", onRevert);
-            Site site = Site.completed(Client.HELM_3, manifest);
+            Site site = Site.completed(helm, manifest);
 
-            var upgrade = Client.HELM_3
-                    .command(site.namespace, manifest.image("shop:2"))
-                    .async("--atomic", "--wait-for-jobs", "--timeout=12s");
+            var upgrade = helm.command(site.namespace, manifest.image("shop:2"))
+                    .async("--atomic", "--wait-for-jobs", "--timeout=2m");
             site.awaitEvent("Recreated");
             site.kubelet.fail(JobBuilder.NAME, 42, "no such column");
 
@@ -39,7 +41,7 @@ class RollbackIT {
             }
             assertThat(site.image()).isEqualTo("shop:1");
             assertThat(site.job().runsNoPod()).isEqualTo(onRevert.equals("keep"));
-            site.deploy(Client.HELM_3, manifest.image("shop:3")).orThrow();
+            site.deploy(helm, manifest.image("shop:3")).orThrow();
 
             assertThat(site.runs()).isEqualTo(4);
             assertThat(site.records().stream().map(RollbackIT::content))

@@ -3,6 +3,7 @@ package dev.rejob.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.JobBuilder;
 import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.Job;
@@ -15,11 +16,16 @@ import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Trees;
 import dev.rejob.sandbox.Wait;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A namespace of a test's own, and what the scenarios do in it. */
 final class Site {
+    private static final Pattern PASSING =
+            Pattern.compile("has not yet seen the Job|Another request is replacing|too many changes");
+
     final Namespace namespace;
     final Kubelet kubelet;
     private final String firstVersion;
@@ -91,7 +97,16 @@ final class Site {
         return "{spec: {template: {spec: {containers: [{name: main, image: '" + image + "'}]}}}}";
     }
 
+    /** A slow machine can make Rejob send any request away for a moment. As client-go does, this one comes back. */
     Response patch(String type, String yaml) {
+        return Wait.forValue(
+                "an answer that does not ask for a retry",
+                () -> Optional.of(patchOnce(type, yaml))
+                        .filter(answer -> answer.status() != 429
+                                || !PASSING.matcher(answer.message()).find()));
+    }
+
+    Response patchOnce(String type, String yaml) {
         return namespace
                 .api()
                 .patch(
@@ -112,11 +127,16 @@ final class Site {
         return container().path("image").asText();
     }
 
-    /**
-     * How many Jobs have ever been created here. The watch replays the namespace's history up to a Job that is created
-     * now as an end mark, so the count misses nothing.
-     */
+    /** How many Jobs have ever been created here. */
     long runs() {
+        return imagesRun().size();
+    }
+
+    /**
+     * The image of each Job that has ever been created here. The watch replays the namespace's history up to a Job that
+     * is created now as an end mark, so the list misses nothing.
+     */
+    List<String> imagesRun() {
         String mark = "mark-" + UUID.randomUUID();
         namespace
                 .api()
@@ -130,10 +150,11 @@ final class Site {
         try (Stream<JsonNode> history =
                 namespace.api().watch(namespace.jobsPath() + "?watch=true&resourceVersion=" + firstVersion)) {
             return history.filter(event -> event.path("type").asText().equals("ADDED"))
-                    .map(event -> event.at("/object/metadata/name").asText())
-                    .takeWhile(name -> !name.equals(mark))
-                    .filter(name -> !name.startsWith("mark-"))
-                    .count();
+                    .map(event -> new Job((ObjectNode) event.path("object")))
+                    .takeWhile(job -> !job.name().equals(mark))
+                    .filter(job -> !job.name().startsWith("mark-"))
+                    .map(job -> job.podSpec().at("/containers/0/image").asText())
+                    .toList();
         } finally {
             namespace.api().delete(namespace.jobPath(mark));
         }
