@@ -1,7 +1,7 @@
 # The central policy. A change reaches the running pods without a restart.
 policy:
-  defaults:
-    onChange: reject
+  # Empty, since Helm would merge a setting from here into yours. Unless a setting says otherwise, a change is rejected.
+  defaults: {}
   rules: []
   # - name: run-once
   #   match: {namespaces: ["pulsar*"], names: ["*-init"]}

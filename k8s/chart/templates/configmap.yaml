@@ -1,4 +1,8 @@
 {{- include "rejob.checkPolicy" (.Values.policy | default dict) -}}
+{{- /* "onChange: null" removes the default of earlier charts. Helm passes it on where there is nothing to remove. */}}
+{{- with (.Values.policy | default dict).defaults }}
+{{- if not .onChange }}{{ $_ := unset . "onChange" }}{{ end }}
+{{- end -}}
 apiVersion: v1
 kind: ConfigMap
 {{ include "rejob.metadata" (dict "root" . "name" "rejob") }}

@@ -3,10 +3,17 @@ package dev.rejob.install;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rejob.JobBuilder;
 import dev.rejob.cli.access.Discovery;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.access.Readers;
 import dev.rejob.cli.access.Session;
+import dev.rejob.config.PolicyParser;
+import dev.rejob.config.yaml.InputException;
+import dev.rejob.config.yaml.InputFile;
+import dev.rejob.core.decision.JobRequest;
+import dev.rejob.core.policy.Policy;
+import dev.rejob.core.policy.Requester;
 import dev.rejob.sandbox.Chart;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Project;
@@ -14,6 +21,7 @@ import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Tool;
 import dev.rejob.sandbox.Trees;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,6 +103,17 @@ class ChartIT {
     void valuesThatAnEarlierReleaseLacksMayBeAbsent() {
         Chart reused = Chart.render("--set=hideArguments=null,certificate.openShiftServiceCa=null");
         assertThat(reused.objects()).isEqualTo(DEFAULT.objects());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{run: when-changed}", "{run: when-changed, onChange: null}"})
+    void aDefaultRunDecidesUpdatesToo(String defaults) throws InputException {
+        Result render = Chart.template().stdin("policy: {defaults: " + defaults + "}").ok("--values=-");
+        Policy policy = PolicyParser.parse(InputFile.of("rendered", new Chart(Trees.documents(render.stdout())).policy()));
+
+        assertThat(policy.resolve(JobRequest.subjectOf(JobBuilder.job().document(), Requester.NOBODY, Map.of()))
+                        .describe())
+                .isEqualTo("run: when-changed (default)");
     }
 
     @Test

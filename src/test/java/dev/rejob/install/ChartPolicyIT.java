@@ -17,6 +17,7 @@ class ChartPolicyIT {
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             version: '1', rules: null                                          |
+            defaults: {run: when-changed}                                      |
             version: 2                                                         | version
             rules: [{name: a, onChange: keep}, {name: A, onChange: keep}]      |
             rules: [{name: a, onChange: keep}, {name: a, onChange: keep}]      | rules[0] and policy.rules[1] are both named "a"
@@ -68,7 +69,7 @@ class ChartPolicyIT {
 
         Result render = Chart.template()
                 .stdin("policy: " + policy)
-                .run("--values=-", "--set=policy.defaults.onChange=null,configWatch.enabled=true");
+                .run("--values=-", "--set=configWatch.enabled=true");
 
         if (cause == null) {
             assertThat(render.succeeded()).as(render.stderr()).isTrue();

@@ -102,6 +102,26 @@ class InstallIT {
                 .containsExactly(JOB_RUNS);
     }
 
+    /** With {@code --reuse-values}, the defaults of the installed chart take the place of this one's. */
+    @ParameterizedTest(name = "Helm {0}")
+    @ValueSource(ints = {3, 4})
+    void anUpgradeThatInheritsRejectFromAnEarlierChartSaysHowToDropIt(int version, @TempDir Path earlier) {
+        Namespace home = cluster.namespace();
+        Command helm = version == 3 ? home.helm3() : home.helm4();
+        Io.write(earlier.resolve("Chart.yaml"), "{apiVersion: v2, name: rejob, version: 0.2.0}");
+        ObjectNode values = Trees.yaml(Io.read(Project.CHART.resolve("values.yaml")));
+        values.withObject("/policy/defaults").put("onChange", "reject");
+        Io.write(earlier.resolve("values.yaml"), Trees.toYaml(values));
+        helm.ok("install", "rejob", earlier.toString(), "--set=policy.defaults.run=when-changed");
+        Command upgrade = helm.with("upgrade", "rejob", Project.CHART.toString(), "--dry-run=server");
+
+        String notes = upgrade.ok("--reuse-values").stdout();
+        assertThat(notes).contains("onChange: reject beside run: when-changed");
+        String[] advice = notes.substring(notes.indexOf("--reset-then")).strip().split("\\s+");
+
+        assertThat(upgrade.ok(advice).stdout()).contains("run: when-changed").doesNotContain("onChange: reject");
+    }
+
     @Test
     void thePlainInstallAppliesTwiceAndOneCommandTurnsItOff() {
         Namespace shop = cluster.namespace();
