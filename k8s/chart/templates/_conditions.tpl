@@ -69,6 +69,11 @@ and from 1.36 their containers' resources.
 {{- printf "^(%s)$" (join "|" $patterns) | quote }}
 {{- end }}
 
+{{/* A regular expression, as a string literal, for the start of Rejob's annotation keys and of slips in their prefix. */}}
+{{- define "rejob.cel.ownKey" -}}
+"(?i)^(re-?jobs?|rjob|reob|rejb|rejo|erjob|rjeob|reojb|rejbo)([a-z]{2,4}/|[/._-])"
+{{- end }}
+
 {{/* Takes a rule's match: whether it holds for the Job named "job". */}}
 {{- define "rejob.cel.matches" -}}
 {{- $tests := list }}
@@ -87,11 +92,13 @@ and from 1.36 their containers' resources.
 
 {{/*
 Whether the Job may be one to keep, protect or run once. Precedence is left out: a guard that matches too much only changes the
-error of an update that fails anyway. A mistyped mode counts, and so does a Job that was kept before.
+error of an update that fails anyway. A mistyped value counts, and so do a mistyped key that has a guarding value and a Job
+that was kept before.
 */}}
 {{- define "rejob.cel.marked" -}}
 {{- $policy := .Values.policy | default dict }}
 {{- $guarded := list "keep" "protect" }}
+{{- $ownValues := list "rejob.dev/on-revert" "rejob.dev/run-key" "rejob.dev/rerun" "rejob.dev/retry" | toJson }}
 {{- $rules := "" }}
 {{- range $policy.rules }}
 {{- if and (or (has (.onChange | default "") $guarded) (eq (toString .run) "once")) (ne (toString .audit) "true") }}
@@ -104,7 +111,11 @@ error of an update that fails anyway. A mistyped mode counts, and so does a Job 
 true
 {{- else -}}
 [object, oldObject].exists(job,
-  job.metadata.?annotations["rejob.dev/run"].orValue("") == "once" ||
+  !(job.metadata.?annotations["rejob.dev/run"].orValue("always") in {{ include "rejob.repeatableRuns" . }}) ||
+  job.metadata.?annotations.orValue({}).exists(key,
+    key.matches({{ include "rejob.cel.ownKey" . }}) &&
+    !(key in {{ $ownValues }}) &&
+    job.metadata.annotations[key].matches("(?i)^(keep|protect|once)$")) ||
   !(job.metadata.?annotations["rejob.dev/on-change"].orValue(
     job.metadata.?annotations["rejob.dev/diverged"].hasValue() ? "keep" : "reject") in ["reject", "recreate"]){{ $rules }})
 {{- end }}

@@ -1,5 +1,10 @@
 {{/* The CEL of run memory. */}}
 
+{{/* The values of "run" that let a Job run again. Every guard takes any other for "once", which it may have meant. */}}
+{{- define "rejob.repeatableRuns" -}}
+["always", "when-changed"]
+{{- end }}
+
 {{/* Whether the Job named "job" has no controller. Rejob never skips one that has. */}}
 {{- define "rejob.cel.unowned" -}}
 !job.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false))

@@ -155,7 +155,7 @@ spec:
     - name: settingsChanged
       expression: |-
         [variables.after, variables.before].exists(side, side.exists(key,
-          (key.matches("(?i)^(re-?jobs?|rjob|reob|rejb|rejo|erjob|rjeob|reojb|rejbo)([a-z]{2,4}/|[/._-])") ||
+          (key.matches({{ include "rejob.cel.ownKey" . }}) ||
             key == "meta.helm.sh/release-name") &&
           !(key in variables.markers) &&
           !(key == "rejob.dev/diverged" && key in variables.after) &&

@@ -38,7 +38,7 @@ spec:
         !object.metadata.?managedFields.orValue([]).exists(entry,
           dyn(entry).?fieldsV1["f:metadata"]["f:annotations"]["f:rejob.dev/stamp"].hasValue())
   validations:
-    - expression: variables.run in ["always", "when-changed"] || variables.stamped
+    - expression: variables.run in {{ include "rejob.repeatableRuns" . }} || variables.stamped
       reason: Forbidden
       message: >-
         The Job is to run once, and Rejob did not answer, so nobody knows whether it has run already.

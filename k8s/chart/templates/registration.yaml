@@ -115,7 +115,7 @@ webhooks:
   - name: guard-namespaces.rejob.dev
     {{- include "rejob.guard" (dict "root" . "label" "on-change" "otherThan" "reject, recreate") | nindent 4 }}
   - name: guard-once-namespaces.rejob.dev
-    {{- include "rejob.guard" (dict "root" . "label" "run" "otherThan" "always, when-changed") | nindent 4 }}
+    {{- include "rejob.guard" (dict "root" . "label" "run" "otherThan" (include "rejob.repeatableRuns" . | fromJsonArray | join ", ")) | nindent 4 }}
   # Kubernetes would store a new token, and the run that it asks for would never happen.
   - name: guard-tokens.rejob.dev
     {{- include "rejob.guard" (dict "root" . "when" "rejob.cel.newToken") | nindent 4 }}

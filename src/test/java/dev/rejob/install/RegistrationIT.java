@@ -3,8 +3,14 @@ package dev.rejob.install;
 import static dev.rejob.install.SampleJobs.NEW_IMAGE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rejob.JobBuilder;
 import dev.rejob.LongTier;
 import dev.rejob.Tier;
+import dev.rejob.core.decision.JobRequest;
+import dev.rejob.core.policy.Keys;
+import dev.rejob.core.policy.Policy;
+import dev.rejob.core.policy.Requester;
+import dev.rejob.core.policy.Settings;
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.ControlPlane;
 import dev.rejob.sandbox.Namespace;
@@ -105,6 +111,36 @@ class RegistrationIT {
     void guardsOnlyJobsThatMayBeKeptOrProtected(boolean guarded, String name, String metadata) {
         SampleJobs.create(namespace, name, metadata, "");
         assertGuarded(SampleJobs.patch(namespace, name, NEW_IMAGE), guarded);
+    }
+
+    /** If a force option could delete a Job whose create is then refused, the Job would be lost. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            true  | true  | rejob.dev/run: once           |
+            true  | true  | rejob.dev/run: Once           |
+            true  | true  | rejob.dev/run: ''             |
+            true  | true  | rejob.dev/run: whenchanged    |
+            true  | true  | rejob.dev/run: Always         | when-changed
+            true  | true  | a: b                          | Once
+            true  | false | rejob.dev/Run: once           |
+            true  | false | rejob.dev/onchange: keep      |
+            true  | false | rejob.io/on-change: Protect   |
+            false | false | rejob.dev/run: when-changed   |
+            false | false | rejob.dev/on-revert: keep     | when-changed
+            false | false | example.com/run: once         | always
+            """)
+    void theGuardsAgreeWithRejobOnWhatIsMistyped(boolean guarded, boolean refused, String annotation, String label) {
+        Map<String, String> labels = label == null ? Map.of() : Map.of(Keys.RUN, label);
+        Namespace shop = label == null ? namespace : sandbox.namespace("labelled", labels);
+        JobBuilder job = JobBuilder.job().metadata("{annotations: {" + annotation + "}}");
+        Settings settings = Policy.NONE.resolve(JobRequest.subjectOf(job.document(), Requester.NOBODY, labels));
+        assertThat(settings.run().once() || settings.mode().guards()).isEqualTo(guarded);
+        assertThat(settings.run().once() || settings.run().mistyped()).isEqualTo(refused);
+
+        Response create = shop.api().post(shop.jobsPath() + "?dryRun=All", job.json());
+        assertThat(create.status()).as(create.text()).isEqualTo(refused ? 403 : 201);
+        shop.api().as(Sandbox.ACCOUNT).post(shop.jobsPath(), job.json()).orThrow();
+        assertGuarded(SampleJobs.patch(shop, JobBuilder.NAME, NEW_IMAGE), guarded);
     }
 
     @Test
