@@ -84,6 +84,10 @@ and from 1.36 their containers' resources.
 {{- with .groups }}
 {{- $tests = append $tests (printf "request.userInfo.?groups.orValue([]).exists(g, g.matches(%s))" (include "rejob.cel.globs" .)) }}
 {{- end }}
+{{- /* As in Rejob, not even "*" matches a Job that has no release. */}}
+{{- if regexMatch `(^|,)\*+(,|$)` (join "," .helmReleases) }}
+{{- $tests = append $tests (printf `%s != ""` $subjects.helmReleases) }}
+{{- end }}
 {{- range $key, $glob := .labels }}
 {{- $tests = append $tests (printf "job.metadata.?labels[%q].hasValue() && job.metadata.labels[%q].matches(%s)" $key $key (include "rejob.cel.globs" $glob)) }}
 {{- end }}

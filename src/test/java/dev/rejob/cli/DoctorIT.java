@@ -39,7 +39,7 @@ class DoctorIT {
                 match:
                   namespaces: shop
                   names: init
-                  helmReleases: [shop]
+                  helmReleases: [shop, "*"]
                   labels: {tier: "d*", app.kubernetes.io/name: shop}
                   users: ['CI "bot" (1)\\\\$', jörg]
                   groups: "system:*"

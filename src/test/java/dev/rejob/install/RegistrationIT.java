@@ -3,6 +3,7 @@ package dev.rejob.install;
 import static dev.rejob.install.SampleJobs.NEW_IMAGE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.JobBuilder;
 import dev.rejob.LongTier;
 import dev.rejob.Tier;
@@ -45,6 +46,7 @@ class RegistrationIT {
               - {match: {labels: {tier: "db*", example.com/once: "*"}}, onChange: protect}
               - {match: {helmReleases: vault}, onChange: keep}
               - {match: {users: ['ci+"bot"\\'], groups: ["system:*"]}, onChange: keep}
+              - {match: {helmReleases: "*", names: [released]}, run: once}
               - {match: {names: [audited]}, onChange: keep, audit: true}
               - {match: {names: [rerun]}, onChange: recreate}
             """;
@@ -141,6 +143,16 @@ class RegistrationIT {
         assertThat(create.status()).as(create.text()).isEqualTo(refused ? 403 : 201);
         shop.api().as(Sandbox.ACCOUNT).post(shop.jobsPath(), job.json()).orThrow();
         assertGuarded(SampleJobs.patch(shop, JobBuilder.NAME, NEW_IMAGE), guarded);
+    }
+
+    @Test
+    void aRuleForEveryReleaseLeavesOutAJobThatHasNone() {
+        JobBuilder job = JobBuilder.job().metadata("{name: released}");
+        JsonNode released = job.annotated("meta.helm.sh/release-name", "shop").json();
+
+        assertThat(namespace.api().post(namespace.jobsPath(), released).message()).contains("is to run once");
+        namespace.api().post(namespace.jobsPath(), job.json()).orThrow();
+        assertGuarded(SampleJobs.patch(namespace, "released", NEW_IMAGE), false);
     }
 
     @Test

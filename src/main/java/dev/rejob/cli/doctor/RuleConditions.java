@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 final class RuleConditions {
     private static final String NAME = "job.metadata.?name.orValue(job.metadata.?generateName.orValue(\"\"))";
     private static final String NAME_IN_FIRST_RELEASE = "request.name";
+    private static final String RELEASE = "job.metadata.?annotations[\"meta.helm.sh/release-name\"].orValue(\"\")";
 
     /** The whole condition, or all of it that follows the test for a controller. */
     private static final Pattern EVERY_JOB = Pattern.compile("^\\s*true\\s*$|&& \\(\\s*true\\)\\)\\s*$|\\(true\\)");
@@ -39,14 +40,14 @@ final class RuleConditions {
 
     private static String cel(Match match, String name) {
         List<String> tests = new ArrayList<>();
-        add(
-                tests,
-                "job.metadata.?annotations[\"meta.helm.sh/release-name\"].orValue(\"\").matches(%s)",
-                match.helmReleases());
+        add(tests, RELEASE + ".matches(%s)", match.helmReleases());
         add(tests, name + ".matches(%s)", match.names());
         add(tests, "request.namespace.matches(%s)", match.namespaces());
         add(tests, "request.userInfo.username.matches(%s)", match.users());
         add(tests, "request.userInfo.?groups.orValue([]).exists(g, g.matches(%s))", match.groups());
+        if (match.helmReleases().stream().anyMatch(glob -> glob.matches(""))) {
+            tests.add(RELEASE + " != \"\"");
+        }
         new TreeMap<>(match.labels())
                 .forEach((key, glob) -> add(
                         tests,
