@@ -47,6 +47,11 @@ these checks against its parser.
 {{/* Takes a place, and the match there. */}}
 {{- define "rejob.checkMatch" -}}
 {{- $at := index . 0 }}{{ $match := index . 1 }}
+{{- range $key, $kinds := pick $match "kinds" }}
+{{- range toStrings $kinds }}
+{{- include "rejob.checkText" (list (print $at "." $key) . "Job|Deployment|StatefulSet|DaemonSet" "use one of Job, Deployment, StatefulSet, DaemonSet") }}
+{{- end }}
+{{- end }}
 {{- range $key, $globs := pick $match "namespaces" "names" "helmReleases" }}
 {{- range toStrings $globs }}
 {{- include "rejob.checkText" (list (print $at "." $key) . `[a-z0-9.*?-]+` `a pattern has only a-z, 0-9, "-", "." and the wildcards * and ?`) }}

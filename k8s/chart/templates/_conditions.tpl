@@ -74,6 +74,11 @@ and from 1.36 their containers' resources.
 "(?i)^(re-?jobs?|rjob|reob|rejb|rejo|erjob|rjeob|reojb|rejbo)([a-z]{2,4}/|[/._-])"
 {{- end }}
 
+{{/* Takes a rule's match, and gives "true" if it can match a Job at all. Otherwise it gives nothing. */}}
+{{- define "rejob.includesJobs" -}}
+{{- if has "Job" (toStrings (.kinds | default "Job")) }}true{{ end }}
+{{- end }}
+
 {{/* Takes a rule's match: whether it holds for the Job named "job". */}}
 {{- define "rejob.cel.matches" -}}
 {{- $tests := list }}
@@ -91,7 +96,7 @@ and from 1.36 their containers' resources.
 {{- range $key, $glob := .labels }}
 {{- $tests = append $tests (printf "job.metadata.?labels[%q].hasValue() && job.metadata.labels[%q].matches(%s)" $key $key (include "rejob.cel.globs" $glob)) }}
 {{- end }}
-{{- join " && " $tests | default "true" }}
+{{- if include "rejob.includesJobs" . }}{{ join " && " $tests | default "true" }}{{ else }}false{{ end }}
 {{- end }}
 
 {{/*

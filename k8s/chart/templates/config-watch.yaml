@@ -3,7 +3,7 @@
 {{- $labels := list }}
 {{- range (.Values.policy | default dict).rules }}
 {{- $match := .match | default dict }}
-{{- if not (or (eq (toString .audit) "true") $match.users $match.groups) }}
+{{- if and (include "rejob.includesJobs" $match) (not (or (eq (toString .audit) "true") $match.users $match.groups)) }}
 {{- $labels = concat $labels (keys ($match.labels | default dict)) }}
 {{- end }}
 {{- end }}

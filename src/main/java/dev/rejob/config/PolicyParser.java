@@ -15,6 +15,7 @@ import dev.rejob.core.policy.Rule;
 import dev.rejob.core.policy.RunMode;
 import dev.rejob.core.policy.RunSettings;
 import dev.rejob.core.policy.Spelling;
+import dev.rejob.core.policy.Subject;
 import dev.rejob.core.policy.WaitLimit;
 import dev.rejob.core.policy.WatchConfig;
 import dev.rejob.core.policy.WhenRunning;
@@ -40,7 +41,7 @@ public final class PolicyParser {
             .flatMap(List::stream)
             .toList();
     private static final List<String> MATCH =
-            List.of("namespaces", "names", "labels", "helmReleases", "users", "groups");
+            List.of("kinds", "namespaces", "names", "labels", "helmReleases", "users", "groups");
     private static final String VERSION = "1";
     // A name is repeated in refusals, warnings and Events, which have little room and one line.
     private static final Pattern RULE_NAME = Pattern.compile("[^\\p{C}\\p{Zl}\\p{Zp}\"]{1,63}");
@@ -154,6 +155,7 @@ public final class PolicyParser {
 
     private static Match match(Map<String, PolicyValue> fields) throws InputException {
         return new Match(
+                kinds(fields.get("kinds")),
                 globs(fields.get("namespaces"), true),
                 globs(fields.get("names"), true),
                 labels(fields.get("labels")),
@@ -162,12 +164,17 @@ public final class PolicyParser {
                 globs(fields.get("groups"), false));
     }
 
-    private static List<Glob> globs(@Nullable PolicyValue value, boolean objectNames) throws InputException {
-        if (value == null) {
-            return List.of();
+    private static List<String> kinds(@Nullable PolicyValue value) throws InputException {
+        List<String> kinds = new ArrayList<>();
+        for (PolicyValue item : alternatives(value)) {
+            kinds.add(item.parse(item.text(), text -> Spelling.choose(text, Subject.KINDS)));
         }
+        return kinds;
+    }
+
+    private static List<Glob> globs(@Nullable PolicyValue value, boolean objectNames) throws InputException {
         List<Glob> globs = new ArrayList<>();
-        for (PolicyValue item : value.oneOrMany()) {
+        for (PolicyValue item : alternatives(value)) {
             // A regular expression or a comma-separated list would silently match nothing.
             String pattern = objectNames
                     ? item.text(
@@ -175,10 +182,19 @@ public final class PolicyParser {
                     : item.text();
             globs.add(new Glob(pattern));
         }
-        if (globs.isEmpty()) {
+        return globs;
+    }
+
+    /** The items of a criterion, of which one must match. There are none if it is not given. */
+    private static List<PolicyValue> alternatives(@Nullable PolicyValue value) throws InputException {
+        if (value == null) {
+            return List.of();
+        }
+        List<PolicyValue> items = value.oneOrMany();
+        if (items.isEmpty()) {
             throw value.error(value.what() + " is empty. List at least one, or remove the key to match all.");
         }
-        return globs;
+        return items;
     }
 
     private static Map<String, Glob> labels(@Nullable PolicyValue value) throws InputException {

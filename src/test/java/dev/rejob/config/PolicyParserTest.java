@@ -32,7 +32,7 @@ class PolicyParserTest {
                 version: 1
                 rules:
                   - name: all
-                    match: {namespaces: no, names: ["*-init", 2024]}
+                    match: {kinds: Job, namespaces: no, names: ["*-init", 2024]}
                     onChange: recreate
                     whenRunning: interrupt
                     onRevert: keep
@@ -47,6 +47,7 @@ class PolicyParserTest {
                 .containsExactly(new Rule(
                         "all",
                         new Match(
+                                List.of("Job"),
                                 List.of(new Glob("no")),
                                 List.of(new Glob("*-init"), new Glob("2024")),
                                 Map.of(),
@@ -95,6 +96,9 @@ class PolicyParserTest {
             match:                        | "match" has no value; it must be a map of keys and values.
             match: {namespace: [a]}       | unknown key "namespace" in "match"; did you mean "namespaces"?
             match: {names: []}            | "names" is empty. List at least one, or remove the key to match all.
+            match: {kinds: [jobs]}        | "kinds": "jobs" is not valid; did you mean "Job"?
+            match: {kinds: CronJob}       | "kinds": "CronJob" is not valid; use one of Job, Deployment, StatefulSet, DaemonSet.
+            match: {kinds: []}            | "kinds" is empty. List at least one, or remove the key to match all.
             match: {names: "a,b"}         | "names": "a,b" is not valid; a pattern has only a-z, 0-9, "-", "." and the wildcards * and ?.
             match: {users: [!bob ]}       | quote a value that starts with "!".
             match: {labels: [a=b]}        | "labels" must be a map of keys and values.

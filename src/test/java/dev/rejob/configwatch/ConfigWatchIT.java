@@ -59,6 +59,8 @@ class ConfigWatchIT {
               - {name: operated, match: {namespaces: ["operated-*"], names: ["awx-*"]}, watchConfig: "true"}
               - {name: trial, match: {names: ["tried-*"]}, onChange: recreate, watchConfig: "true", audit: true}
               - {name: by-label, match: {labels: {rerun: "yes"}}, onChange: recreate, watchConfig: "true"}
+              - {name: jobs, match: {kinds: Job, names: ["db-*"]}, onChange: recreate, watchConfig: "true"}
+              - {name: agents, match: {kinds: DaemonSet, labels: {agent: "*"}}, watchConfig: "true"}
               - {name: by-release, match: {helmReleases: [rerun]}, onChange: recreate, watchConfig: "true"}
             """;
 

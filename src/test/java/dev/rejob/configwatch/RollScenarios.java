@@ -54,6 +54,18 @@ final class RollScenarios {
     }
 
     @Scenario
+    static void aRuleForJobsRollsNoStatefulSet(Scene scene) {
+        scene.deploy(workload("StatefulSet", "db-server", "", POD));
+        scene.finishedJob("db-setup", "", POD);
+        scene.afterDeploy();
+
+        scene.change("settings");
+
+        scene.assertRuns(2, "db-setup");
+        scene.assertRunsSoFar(1, "db-server");
+    }
+
+    @Scenario
     static void aChecksumThatAnOperatorRemovesIsNotPutBack(Scene scene) {
         ObjectNode manifest = Trees.yaml(workload("Deployment", "web", WATCH, POD));
         deployed(scene, manifest.toString(), "web");

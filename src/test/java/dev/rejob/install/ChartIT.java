@@ -117,6 +117,22 @@ class ChartIT {
     }
 
     @Test
+    void aLabelIsGuardedOnJobsOnlyIfItsRuleCanMatchOne() {
+        Result render = Chart.template().stdin("""
+                configWatch: {enabled: true}
+                policy:
+                  rules:
+                    - {match: {kinds: Job, labels: {setup: x}}, watchConfig: true}
+                    - {match: {kinds: [Deployment], labels: {web: x}}, watchConfig: true}
+                    - {match: {labels: {any: x}}, watchConfig: true}
+                """).ok("--values=-");
+
+        assertThat(Trees.documents(render.stdout()))
+                .flatMap(object -> object.findValuesAsText("rejob.dev/guarded-labels"))
+                .containsExactly("[\"any\",\"setup\"]");
+    }
+
+    @Test
     void exclusionsAndHiddenArgumentsReachTheProcesses() {
         List<JsonNode> containers = Chart.render("--set=excludedNamespaces={a,b},hideArguments=true")
                 .containers();

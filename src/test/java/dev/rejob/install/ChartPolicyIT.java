@@ -54,6 +54,11 @@ class ChartPolicyIT {
             match: {}                                                          |
             match: {namespaces: 'no', names: ['*-1.?', '007'], labels: {}}     |
             match: {users: ['', 'CI bot,^$'], groups: 'system:*'}              |
+            match: {kinds: StatefulSet}                                        |
+            match: {kinds: [Job, Deployment, DaemonSet], names: a}             |
+            match: {kinds: [Job, deployment]}                                  | match.kinds: "deployment" is not valid
+            match: {kinds: ''}                                                 | match.kinds: "" is not valid
+            match: {kinds: []}                                                 | kinds
             match: {namespaces: 'a,b'}                                         | match.namespaces: "a,b" is not valid
             match: {names: [a, '^db.*$']}                                      | match.names: "^db.*$" is not valid
             match: {helmReleases: [Shop]}                                      | match.helmReleases: "Shop" is not valid

@@ -47,6 +47,8 @@ class RegistrationIT {
               - {match: {helmReleases: vault}, onChange: keep}
               - {match: {users: ['ci+"bot"\\'], groups: ["system:*"]}, onChange: keep}
               - {match: {helmReleases: "*", names: [released]}, run: once}
+              - {match: {kinds: [Job, DaemonSet], names: [by-kind]}, onChange: keep}
+              - {match: {kinds: Deployment, names: [web]}, onChange: keep, run: once}
               - {match: {names: [audited]}, onChange: keep, audit: true}
               - {match: {names: [rerun]}, onChange: recreate}
             """;
@@ -101,6 +103,8 @@ class RegistrationIT {
             true  | job     | annotations: {rejob.dev/diverged: x}
             true  | job     | labels: {tier: db-main, example.com/once: ''}
             true  | job     | annotations: {meta.helm.sh/release-name: vault}
+            true  | by-kind | ``
+            false | web     | ``
             false | job     | ``
             false | job     | annotations: {rejob.dev/on-change: reject}
             false | job     | annotations: {rejob.dev/on-change: recreate, rejob.dev/diverged: x}

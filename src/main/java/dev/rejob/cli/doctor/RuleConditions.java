@@ -25,13 +25,13 @@ final class RuleConditions {
     private RuleConditions() {}
 
     static boolean covers(String condition, Match match) {
-        return EVERY_JOB.matcher(condition).find()
+        return !match.includesJobs() || EVERY_JOB.matcher(condition).find()
                 || Stream.of(NAME, NAME_IN_FIRST_RELEASE).anyMatch(name -> condition.contains(cel(match, name)));
     }
 
     /** For the admission policy's chain of choices. */
     static boolean choosesOnce(String chain, Match match) {
-        return chain.contains(cel(match, NAME) + " ? \"once\"");
+        return !match.includesJobs() || chain.contains(cel(match, NAME) + " ? \"once\"");
     }
 
     static boolean defaultsToOnce(String chain) {

@@ -5,10 +5,11 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * Which Jobs and requesters a rule is for. Every criterion that is given must hold: one glob of each list, and all of
+ * Which workloads and requesters a rule is for. Every criterion that is given must hold: one glob of each list, and all of
  * the labels.
  */
 public record Match(
+        List<String> kinds,
         List<Glob> namespaces,
         List<Glob> names,
         Map<String, Glob> labels,
@@ -16,9 +17,10 @@ public record Match(
         List<Glob> users,
         List<Glob> groups) {
 
-    public static final Match ALL = new Match(List.of(), List.of(), Map.of(), List.of(), List.of(), List.of());
+    public static final Match ALL = new Match(List.of(), List.of(), List.of(), Map.of(), List.of(), List.of(), List.of());
 
     public Match {
+        kinds = List.copyOf(kinds);
         namespaces = List.copyOf(namespaces);
         names = List.copyOf(names);
         labels = Map.copyOf(labels);
@@ -32,20 +34,29 @@ public record Match(
         return !users.isEmpty() || !groups.isEmpty();
     }
 
-    /** Whether it matches the Job for some requester. */
-    public boolean selects(Subject subject) {
-        return new Match(namespaces, names, labels, helmReleases, List.of(), List.of()).matches(subject);
+    /** Whether it can match a Job at all. */
+    public boolean includesJobs() {
+        return includes(Subject.JOB);
     }
 
-    /** The order of {@link #labels} differs from one process to the next. */
+    /** Whether it matches the Job for some requester. */
+    public boolean selects(Subject subject) {
+        return new Match(kinds, namespaces, names, labels, helmReleases, List.of(), List.of()).matches(subject);
+    }
+
+    /**
+     * The order of {@link #labels} differs from one process to the next. Without {@link #kinds} the text is that of the
+     * versions that had none, so that they agree on the policy's digest.
+     */
     String canonical() {
-        return List.of(namespaces, names, new TreeMap<>(labels), helmReleases, users, groups)
-                .toString();
+        return (kinds.isEmpty() ? "" : kinds.toString())
+                + List.of(namespaces, names, new TreeMap<>(labels), helmReleases, users, groups);
     }
 
     boolean matches(Subject subject) {
         Requester requester = subject.requester();
-        return holds(namespaces, subject.namespace())
+        return includes(subject.kind())
+                && holds(namespaces, subject.namespace())
                 && holds(names, subject.name())
                 && holds(helmReleases, subject.helmRelease())
                 && holds(users, requester.name())
@@ -54,6 +65,10 @@ public record Match(
                     String value = subject.labels().get(label.getKey());
                     return value != null && label.getValue().matches(value);
                 });
+    }
+
+    private boolean includes(String kind) {
+        return kinds.isEmpty() || kinds.contains(kind);
     }
 
     /** An absent value matches no glob, so that {@code helmReleases: ["*"]} means "installed by Helm". */

@@ -42,6 +42,7 @@ public record Workload(WorkloadName.Kind kind, ObjectNode json) {
     public Subject subject(Map<String, String> namespaceLabels) {
         WorkloadName target = target();
         return new Subject(
+                kind.toString(),
                 target.namespace(),
                 target.name(),
                 Json.stringMap(metadata().path("labels")),

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rejob.config.PolicyParser;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.config.yaml.InputFile;
+import dev.rejob.core.job.Json;
+import dev.rejob.core.watch.Workload;
+import dev.rejob.core.watch.WorkloadName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PolicyTest {
@@ -230,6 +234,8 @@ class PolicyTest {
     @CsvSource(delimiter = '|', textBlock = """
             {}                                        | true
             {namespaces: [other, "sh?p"]}             | true
+            {kinds: [Deployment, Job]}                | true
+            {kinds: Deployment}                       | false
             {namespaces: [sho]}                       | false
             {namespaces: [shop], names: [other]}      | false
             {labels: {tier: "d*", version: 1.10}}     | true
@@ -264,6 +270,19 @@ class PolicyTest {
         assertThat(policy.resolve(subject("job", Map.of(), Map.of())).mode()).isEqualTo(Mode.REJECT);
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aRuleWatchesTheKindsThatItNamesOrElseAll(WorkloadName.Kind named) throws Exception {
+        Policy narrow = policy("rules: [{watchConfig: true, match: {kinds: " + named + "}}]");
+        Policy wide = policy("rules: [{watchConfig: true}]");
+
+        for (WorkloadName.Kind kind : WorkloadName.Kind.values()) {
+            Subject subject = new Workload(kind, Json.object()).subject(Map.of());
+            assertThat(narrow.resolve(subject).watchConfig().enabled()).isEqualTo(kind == named);
+            assertThat(wide.resolve(subject).watchConfig().enabled()).isTrue();
+        }
+    }
+
     @Test
     void aGlobWithManyStarsEnds() {
         Glob glob = new Glob("*a".repeat(100) + "b");
@@ -287,6 +306,7 @@ class PolicyTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
         true  | {rules: [{onChange: keep, match: {labels: {c: d, a: b}}}], version: 1}
+        false | {rules: [{onChange: keep, match: {labels: {a: b, c: d}, kinds: Job}}]}
         false | {rules: [{onRevert: keep, match: {labels: {a: b, c: d}}}]}
         false | {rules: [{onChange: keep, match: {labels: {a: b, c: e}}}]}
         false | {rules: [{onChange: keep, match: {labels: {a: b, c: d}}, audit: true}]}
@@ -297,5 +317,11 @@ class PolicyTest {
                 .digest();
 
         assertThat(policy(other).digest().equals(digest)).isEqualTo(same);
+    }
+
+    @Test
+    void aPolicyWithoutKindsHasTheDigestThatTheLastReleaseGaveIt() throws InputException {
+        assertThat(policy("{rules: [{match: {labels: {a: b, c: d}}, onChange: keep}]}").digest())
+                .isEqualTo("d9658de7f63bcf40a47a951238d190fb");
     }
 }
