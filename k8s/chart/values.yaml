@@ -10,7 +10,8 @@ policy:
 # Report what would happen, and change nothing.
 audit: false
 
-# Show no value of a command or an argument in any message. Otherwise only what looks like a secret is masked.
+# Events and logs never have a value of a command or an argument. This hides them from whoever deploys too, and in the
+# kept logs of pods. Otherwise only what looks like a secret is masked there.
 hideArguments: false
 
 # The only namespaces in which Rejob may write Jobs. Empty means all. They must exist.

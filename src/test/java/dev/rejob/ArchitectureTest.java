@@ -11,7 +11,9 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.rejob.core.decision.CreateVerdict;
+import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.Verdict;
+import dev.rejob.core.diff.Redactor;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Project;
 import java.io.IOException;
@@ -114,6 +116,19 @@ class ArchitectureTest {
                 .orShould()
                 .dependOnClassesThat()
                 .belongToAnyOf(Clock.class, System.class, Thread.class, Random.class, SecureRandom.class, UUID.class)
+                .check(SOURCE);
+    }
+
+    /** What any other class quotes can end up in an Event, a log or a stored object, and takes {@link Redactor#report}. */
+    @Test
+    void onlyTextForTheRequesterQuotesArguments() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.rejob.cli..")
+                .and()
+                .doNotBelongToAnyOf(Redactor.class, Obstacle.class)
+                .should()
+                .callMethod(Redactor.class, "message", String.class)
                 .check(SOURCE);
     }
 

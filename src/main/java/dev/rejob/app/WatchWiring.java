@@ -60,7 +60,6 @@ final class WatchWiring {
                 options.configWatchSecrets,
                 options.configWatchSettle.duration(),
                 options.audit,
-                options.hideArguments,
                 options.limits(),
                 settings -> runs.get().witness(settings, Optional.empty()));
         ConfigWatch watch = new ConfigWatch(client.get(), cluster.get(), events.get(), meters, policy.get(), chosen);

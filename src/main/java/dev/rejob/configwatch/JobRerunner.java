@@ -61,7 +61,7 @@ record JobRerunner(
     /** What {@link #act} would come to, as the end of a sentence. */
     String forecast(ConfigChange change, Job job, Settings settings) {
         SameJobSwap rerun = new SameJobSwap(
-                api.cluster(), records, job.hidingArguments(options.hideArguments()), Deadline.after(SWAP_TIME));
+                api.cluster(), records, job, Deadline.after(SWAP_TIME));
         RerunStep step = RerunStep.next(job, settings, change.baseline().owned(), options.limits(), rerun.facts());
         Optional<String> cause = step instanceof RerunStep.Decline decline
                 ? Optional.of(decline.cause())
@@ -73,7 +73,7 @@ record JobRerunner(
     Optional<NextLook> act(ConfigChange change, Job job, Settings settings) {
         Deadline deadline = Deadline.after(SWAP_TIME);
         SameJobSwap rerun =
-                new SameJobSwap(api.cluster(), records, job.hidingArguments(options.hideArguments()), deadline);
+                new SameJobSwap(api.cluster(), records, job, deadline);
         RerunStep step = RerunStep.next(job, settings, change.baseline().owned(), options.limits(), rerun.facts());
         if (step instanceof RerunStep.Decline decline) {
             reports.tell(

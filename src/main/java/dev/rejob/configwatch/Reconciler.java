@@ -66,7 +66,7 @@ final class Reconciler implements Tracker.Looker {
         this.sources = new SourceReader(api, store.key());
         this.reruns = new JobRerunner(api, new Records(api.cluster(), options.home()), store, reports, policy, options);
         this.recovery = new RerunRecovery(api, reruns.records(), store, reruns, sources);
-        this.rolls = new WorkloadRoller(api, store, reports, options.hideArguments());
+        this.rolls = new WorkloadRoller(api, store, reports);
     }
 
     @Override

@@ -92,9 +92,7 @@ record RerunRecovery(WatchApi api, Records records, BaselineStore store, JobReru
             return postpone(rerun, memory, hindrance.get());
         }
         BaselineStore.Slot slot = store.read(old.target());
-        Job fresh = record.fresh().hidingArguments(reruns.options().hideArguments());
-        Swap.Result result = new LateCreate(api.cluster(), records)
-                .run(new SwapRecord(header, record.old(), fresh, record.managedFields(), record.pods()), deadline);
+        Swap.Result result = new LateCreate(api.cluster(), records).run(record, deadline);
         if (result instanceof Swap.Done done) {
             reruns.ranAgain(rerun.summary(), done, slot, readings);
         }

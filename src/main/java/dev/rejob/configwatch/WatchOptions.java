@@ -24,6 +24,5 @@ public record WatchOptions(
         boolean secrets,
         Duration settle,
         boolean audit,
-        boolean hideArguments,
         SwapLimits limits,
         Function<Settings, SwapWitness> witness) {}

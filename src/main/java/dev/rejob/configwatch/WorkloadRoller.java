@@ -17,7 +17,7 @@ import java.util.Optional;
  * Rolls a Deployment, StatefulSet or DaemonSet for a change that has settled. The annotation is written once and never
  * put back, so there is nothing to fight over with an operator that removes it.
  */
-record WorkloadRoller(WatchApi api, BaselineStore store, WatchReporter reports, boolean hideArguments) {
+record WorkloadRoller(WatchApi api, BaselineStore store, WatchReporter reports) {
     /** Returns empty once the change is dealt with. */
     Optional<NextLook> act(ConfigChange change) {
         Workload workload = change.workload();
@@ -26,10 +26,11 @@ record WorkloadRoller(WatchApi api, BaselineStore store, WatchReporter reports, 
         patch.putObject("metadata").put("uid", workload.uid());
         Json.objectAt(patch, "spec", "template", "metadata", "annotations").put(Workload.CHECKSUM, checksum);
         Call call = Call.mergePatch(ApiResource.path(workload.target()), patch).with("fieldManager", Workload.MANAGER);
-        Reply reply = api.send(call.metadataOnly()).conclusive();
+        // The server's own words may quote the pod template, which these kinds have where a Job has it.
+        Job quotable = new Job(workload.json());
+        Reply reply = api.send(call.about(quotable).metadataOnly()).conclusive();
         if (!reply.ok()) {
-            // The server's own words may quote the pod template, which these kinds have where a Job has it.
-            String reason = new Redactor(new Job(workload.json(), hideArguments)).message(reply.objection());
+            String reason = new Redactor(quotable).report(reply.objection());
             reports.tellOnce(
                     workload,
                     change.memory(),

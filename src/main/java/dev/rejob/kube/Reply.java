@@ -96,14 +96,14 @@ public record Reply(Call call, int code, JsonNode body, List<String> warnings) {
         return causes.isEmpty() ? message() : causes;
     }
 
-    /** An exception that gives the server's reason, and is safe to show. */
+    /** An exception that gives the server's reason, and is safe to show and to log. */
     private ClusterException failure() {
         Job[] quotable = Stream.concat(
                         Stream.ofNullable(call.subject()),
                         call.body() instanceof ObjectNode sent ? Stream.of(new Job(sent)) : Stream.empty())
                 .toArray(Job[]::new);
         return new ClusterException(
-                call + " got " + code + " " + Text.clip(new Redactor(quotable).message(objection()), 300));
+                call + " got " + code + " " + Text.clip(new Redactor(quotable).report(objection()), 300));
     }
 
     @Override

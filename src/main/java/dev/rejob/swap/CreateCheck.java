@@ -20,20 +20,18 @@ record CreateCheck(Cluster cluster, boolean asRejob, Deadline deadline) {
             return Optional.empty();
         }
         Redactor redactor = new Redactor(old, fresh);
-        String message = redactor.message(reply.objection());
         if (JobQuotas.refused(reply)) {
             return (JobQuotas.justFull(reply)
                             ? JobQuotas.overdrawn(cluster, fresh.namespace(), deadline)
-                            : Optional.of(message))
-                    .map(Obstacle::overQuota);
+                            : Optional.of(reply.objection()))
+                    .map(error -> Obstacle.quoting(Obstacle::overQuota, error, redactor));
         }
         Reply bare = dryRun(fresh);
         if (nameTakenAtMost(bare) || JobQuotas.refused(bare)) {
-            return Optional.of(Obstacle.ticketDenied(message));
+            return Optional.of(Obstacle.quoting(Obstacle::ticketDenied, reply.objection(), redactor));
         }
         boolean invalid = bare.causes().findAny().isPresent();
-        String reason = redactor.message(bare.objection());
-        return Optional.of(invalid || !asRejob ? Obstacle.invalid(reason) : Obstacle.createDenied(reason));
+        return Optional.of(Obstacle.quoting(invalid || !asRejob ? Obstacle::invalid : Obstacle::createDenied, bare.objection(), redactor));
     }
 
     private Reply dryRun(Job job) {

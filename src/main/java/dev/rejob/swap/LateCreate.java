@@ -43,7 +43,7 @@ public final class LateCreate {
         Ticket ticket = new Ticket(header.id(), Digest.of(header.user()), "", deadline.end());
         Reply trial = jobs.tryCreate(ticket.onto(record.fresh()), deadline).conclusive();
         if (!trial.ok()) {
-            String reason = new Redactor(record.old(), record.fresh()).message(trial.objection());
+            String reason = new Redactor(record.old(), record.fresh()).report(trial.objection());
             return new Swap.Unfinished(header, reason);
         }
         // The new deadline keeps other replicas, the sweep and a dismissal away. If one of them came first, this fails.

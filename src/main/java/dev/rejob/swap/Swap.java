@@ -267,6 +267,6 @@ public final class Swap {
     }
 
     private static String redacted(Plan plan, Reply reply) {
-        return new Redactor(plan.old(), plan.fresh()).message(reply.objection());
+        return new Redactor(plan.old(), plan.fresh()).report(reply.objection());
     }
 }

@@ -11,10 +11,10 @@ import org.junit.jupiter.api.Test;
 
 class JobsTest {
     @Test
-    void aFailedWriteQuotesNoHiddenArgument() {
+    void aFailedWriteQuotesNoArgument() {
         Jobs jobs =
                 new Jobs((call, deadline) -> new Reply(call, 500, Json.object().put("message", "cannot run acme")));
-        Job job = JobBuilder.job().args("acme").document().hidingArguments(true);
+        Job job = JobBuilder.job().args("acme").document();
         Deadline deadline = Deadline.after(Duration.ofMinutes(1));
 
         for (Reply reply :

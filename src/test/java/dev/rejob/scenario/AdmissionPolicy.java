@@ -31,7 +31,7 @@ public final class AdmissionPolicy {
                 JobBuilder.job().metadata("{name: probe}"));
     }
 
-    private static void onCreate(
+    static void onCreate(
             Namespace namespace, String expression, String messageExpression, Namespace client, JobBuilder denied) {
         String name = namespace.name();
         ObjectNode policy = Trees.yaml("""

@@ -27,6 +27,7 @@ class RefusedCreateIT {
         Stream.of(Client.APPLY, Client.HELM_3)
                 .forEach(client ->
                         scenarios.put(client + " learns why its Job is missing", () -> refusedAfterTheDelete(client)));
+        scenarios.put("the refusal quotes an argument", RefusedCreateIT::refusedWithAnArgument);
         scenarios.put("a rival takes the freed quota slot", RefusedCreateIT::rivalTakesTheSlot);
         scenarios.put("annotations are allow-listed", RefusedCreateIT::annotationsAreAllowListed);
         scenarios.put("Rejob's account is barred", RefusedCreateIT::rejobIsBarred);
@@ -85,6 +86,22 @@ class RefusedCreateIT {
 
         assertThat(result.succeeded()).isFalse();
         assertToldEverywhere(site, result.stderr(), AdmissionPolicy.MESSAGE);
+    }
+
+    private static void refusedWithAnArgument() {
+        Site site = new Site().queue(RECREATE.args("adduser", "app", "monkfish"));
+        AdmissionPolicy.onCreate(
+                site.namespace,
+                "request.dryRun && object.metadata.name != 'canary'",
+                "'no Job for ' + object.spec.template.spec.containers[0].args[2]",
+                site.namespace,
+                RECREATE.args("a", "b", "c").metadata("{name: canary}"));
+
+        assertThat(site.setImage("shop:2").succeeded()).isFalse();
+
+        assertThat(site.awaitEvent("SwapUnfinished")).contains("no Job for ***");
+        assertThat(site.records().toString()).contains("no Job for ***");
+        assertThat(Sandbox.shared().logs()).doesNotContain("monkfish");
     }
 
     private static void rivalTakesTheSlot() {

@@ -84,6 +84,24 @@ class RejectionIT {
     }
 
     @Test
+    void onlyTheRequesterSeesAnArgument() {
+        Function<String, JobBuilder> adding = password -> JobBuilder.job().args("adduser", "app", password);
+        Site site = new Site().queue(adding.apply("swordfish"));
+
+        assertThat(site.apply(adding.apply("sailfish")).stderr()).contains("swordfish", "sailfish");
+        assertThat(site.apply(adding.apply("sailfish").onChange("recreate")).stderr())
+                .contains("was replaced", "swordfish", "sailfish");
+        AdmissionPolicy.denyCreates(site.namespace, "'no Job for ' + object.spec.template.spec.containers[0].args[2]");
+        assertThat(site.setImage("shop:2").message()).contains("no Job for sailfish");
+
+        assertThat(site.awaitEvent("Rejected")).contains("container main: args (value hidden)");
+        assertThat(site.awaitEvent("Recreated")).contains("container main: args (value hidden)");
+        site.awaitEvent("Refused");
+        assertThat(site.namespace.events(JobBuilder.NAME).toString()).doesNotContain("swordfish", "sailfish");
+        assertThat(Sandbox.shared().logs()).contains("no Job for ***").doesNotContain("swordfish", "sailfish");
+    }
+
+    @Test
     void theSuggestionToKeepWorksOverAnAnnotationThatIsThere() {
         Site site = Site.completed(Client.HELM_3, JobBuilder.job());
         site.namespace.kubectl().ok("annotate", "job/migrate", "rejob.dev/on-change=protect");

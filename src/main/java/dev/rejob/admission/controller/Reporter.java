@@ -23,7 +23,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Tells of each decision in the log and the metrics and, unless it was a dry run, in an Event on the Job. */
+/**
+ * Tells of each decision in the log and the metrics and, unless it was a dry run, in an Event on the Job. These travel
+ * far, so they get no value of a command or an argument.
+ */
 public final class Reporter {
     private static final int SUMMARY_LENGTH = 600;
 
@@ -126,7 +129,7 @@ public final class Reporter {
     /** The text of the Event, if there is to be one. */
     private static Optional<String> message(Update update, VerdictReport report, boolean forecast) {
         String requester = Text.clip(update.requester().name(), 160);
-        return report.notice(update.live(), forecast, SUMMARY_LENGTH)
+        return report.hidingArguments().notice(update.live(), forecast, SUMMARY_LENGTH)
                 .filter(text -> !update.dryRun())
                 .map(text -> text
                         + ". Requested by %s for uid %s."
@@ -135,7 +138,7 @@ public final class Reporter {
 
     private static Map<String, String> details(VerdictReport report) {
         Map<String, String> details = new LinkedHashMap<>();
-        report.finding().ifPresent(finding -> {
+        report.hidingArguments().finding().ifPresent(finding -> {
             details.put("policy", finding.policy());
             details.put("changes", finding.summary(SUMMARY_LENGTH));
         });

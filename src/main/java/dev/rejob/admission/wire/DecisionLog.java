@@ -44,7 +44,7 @@ public final class DecisionLog {
         }
     }
 
-    /** The details are further fields, none of which may hold an env value. */
+    /** The details are further fields, none of which may hold an env value or an argument. */
     public void record(JobRequest request, Outcome outcome, Map<String, String> details) {
         requireNonNull(counters.get(outcome)).increment();
         ObjectNode line = Json.object()

@@ -12,6 +12,10 @@ public record Finding(Diff diff, Settings settings, Optional<RunToken> token) {
         return settings.describe();
     }
 
+    Finding hidingArguments() {
+        return new Finding(diff.hidingArguments(), settings, token);
+    }
+
     public String summary(int room) {
         String asked = token.map(fresh -> fresh + (diff.isEmpty() ? "" : "; ")).orElse("");
         return asked + new DiffText(diff).summary(room - asked.length());

@@ -1,5 +1,6 @@
 package dev.rejob.core.decision;
 
+import dev.rejob.core.diff.Redactor;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Divergence;
 import dev.rejob.core.job.GitOpsTool;
@@ -13,18 +14,30 @@ import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.WhenRunning;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Why a change is not made, and the way out.
  *
- * @param cause whole sentences
+ * @param cause whole sentences, without any value of a command or an argument
  * @param remedy whole sentences or commands, one to a line
+ * @param causeForRequester the same cause, in which a quoted error has only its secrets masked
  */
-public record Obstacle(String cause, String remedy) {
+public record Obstacle(String cause, String remedy, String causeForRequester) {
     /** Room for a quoted error, such that the whole answer stays near 1,000 characters. */
     private static final int QUOTE = 360;
 
     private static final String AGAIN = "Deploy again.";
+
+    public Obstacle(String cause, String remedy) {
+        this(cause, remedy, cause);
+    }
+
+    /** An obstacle around an error from the API server, which may quote the Jobs that the redactor knows. */
+    public static Obstacle quoting(Function<String, Obstacle> wording, String error, Redactor redactor) {
+        Obstacle reported = wording.apply(redactor.report(error));
+        return new Obstacle(reported.cause, reported.remedy, wording.apply(redactor.message(error)).cause);
+    }
 
     public static Obstacle mistyped(List<String> problems) {
         return new Obstacle(Text.clip(String.join(" ", problems), QUOTE), "Correct the setting, then deploy again.");

@@ -19,6 +19,7 @@ import dev.rejob.core.policy.WhenRunning;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The checks between {@code recreate} and a deletion, in the order in which they are made. */
 record Replacement(Update update, Finding finding, SwapLimits limits, Facts facts) {
@@ -131,8 +132,8 @@ record Replacement(Update update, Finding finding, SwapLimits limits, Facts fact
             case INVALID ->
                 SkipMark.on(old)
                         ? Optional.empty()
-                        : Optional.of(new Refuse(finding, Obstacle.invalid(redacted(dryRun.message()))));
-            case DENIED -> Optional.of(new Refuse(finding, Obstacle.denied(redacted(dryRun.message()))));
+                        : Optional.of(refusal(Obstacle::invalid, dryRun));
+            case DENIED -> Optional.of(refusal(Obstacle::denied, dryRun));
             case MOVED -> update.dryRun() ? Optional.empty() : Optional.of(waitFor(Obstacle.busy(), SOON));
         };
     }
@@ -164,7 +165,7 @@ record Replacement(Update update, Finding finding, SwapLimits limits, Facts fact
         return new Wait(finding, obstacle, delay, false);
     }
 
-    private String redacted(String message) {
-        return new Redactor(update.live(), update.sent()).message(message);
+    private Refuse refusal(Function<String, Obstacle> wording, DryRun dryRun) {
+        return new Refuse(finding, Obstacle.quoting(wording, dryRun.message(), new Redactor(update.live(), update.sent())));
     }
 }

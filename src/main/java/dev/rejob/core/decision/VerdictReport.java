@@ -105,6 +105,11 @@ public record VerdictReport(Outcome outcome, Optional<Finding> finding, String d
                 : " once it has stopped";
     }
 
+    /** For an Event or a log, which are read by more people than the answer is. */
+    public VerdictReport hidingArguments() {
+        return new VerdictReport(outcome, finding.map(Finding::hidingArguments), deed, event, cause);
+    }
+
     /** One line on what was done to the Job, or in a forecast would be. Empty unless there was a real change. */
     public Optional<String> notice(Job job, boolean forecast, int room) {
         return finding.map(found -> {

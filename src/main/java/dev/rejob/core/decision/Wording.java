@@ -38,7 +38,7 @@ public final class Wording {
                 ? "It has not been replaced."
                 : "It is untouched (" + state() + ").";
         return compose(
-                "Job \"" + name() + "\" was not changed. " + obstacle.cause() + " " + consequence,
+                "Job \"" + name() + "\" was not changed. " + obstacle.causeForRequester() + " " + consequence,
                 finding.diff(),
                 obstacle.remedy() + (obstacle.remedy().endsWith(".") ? " " : "\n") + "Policy: " + finding.policy()
                         + ".");

@@ -25,6 +25,11 @@ public record Diff(Job before, Job after, List<Change> changes) {
         return Digest.of(GoType.PLAIN.canonical(Generated.immutableFields(job)));
     }
 
+    /** The same changes, which are put into words without any value of a command or an argument. */
+    public Diff hidingArguments() {
+        return new Diff(before.hidingArguments(true), after.hidingArguments(true), changes);
+    }
+
     public boolean isEmpty() {
         return changes.isEmpty();
     }

@@ -37,10 +37,11 @@ public final class Redactor {
 
     private final Set<String> secrets = new HashSet<>();
     private final Set<String> values;
-    private final List<String> hiddenArguments;
+    private final List<JsonNode> containers;
+    private final boolean argumentsHidden;
 
     public Redactor(Job... jobs) {
-        List<JsonNode> containers = Stream.of(jobs).flatMap(Job::containers).toList();
+        containers = Stream.of(jobs).flatMap(Job::containers).toList();
         List<String> commands =
                 containers.stream().flatMap(Redactor::commands).distinct().toList();
         int left = COMMANDS_READ;
@@ -52,13 +53,26 @@ public final class Redactor {
                 .flatMap(container -> Json.items(container.path("env")))
                 .map(entry -> Json.text(entry.path("value")));
         values = spellings(Stream.concat(env, secrets.stream()));
-        hiddenArguments = Stream.of(jobs).anyMatch(Job::argumentsHidden)
-                ? containers.stream().flatMap(Redactor::arguments).distinct().toList()
-                : List.of();
+        argumentsHidden = Stream.of(jobs).anyMatch(Job::argumentsHidden);
     }
 
-    /** Text of any length that may quote the Jobs, such as an error from the API server. A long one is cut. */
+    /**
+     * Text of any length that may quote the Jobs, such as an error from the API server. A long one is cut. It is for
+     * the requester's eyes alone, since an argument that looks like no secret may stay.
+     */
     public String message(String text) {
+        return masked(text, argumentsHidden);
+    }
+
+    /** The same without any word of a command or an argument, for an Event, a log, an exception or a stored object. */
+    public String report(String text) {
+        return masked(text, true);
+    }
+
+    private String masked(String text, boolean hideArguments) {
+        List<String> hiddenArguments = hideArguments
+                ? containers.stream().flatMap(Redactor::arguments).distinct().toList()
+                : List.of();
         int end = text.length() <= LONGEST_LINE ? text.length() : Math.max(0, text.lastIndexOf(' ', LONGEST_LINE));
         String read = text.substring(0, Math.min(text.length(), end + LONGEST_LINE));
         BitSet repeated = find(values, read);
@@ -90,7 +104,7 @@ public final class Redactor {
                             ? line(text)
                             : new Excerpt(text, credentials.get(start, end), find(values, text)))
                     .toString();
-            String line = hiddenArguments.isEmpty() ? masked : message(masked);
+            String line = argumentsHidden ? message(masked) : masked;
             left -= line.getBytes(UTF_8).length + 1;
             if (left < 0) {
                 break;
