@@ -30,7 +30,7 @@ final class ClusterOptions {
             names = {"-n", "--namespace"},
             paramLabel = "NAME",
             converter = NamespaceName.class,
-            description = "Default: the context's.")
+            description = "Default: the context's, or else in a pod the pod's.")
     private @Nullable String namespace;
 
     @Option(names = "--as", paramLabel = "USER", description = "Impersonate this user.")
@@ -42,13 +42,13 @@ final class ClusterOptions {
             description = "Impersonate this group as well. Can be repeated.")
     private List<String> groups = new ArrayList<>();
 
+    @Option(names = "--as-uid", paramLabel = "UID", description = "Impersonate this uid as well.")
+    private String uid = "";
+
     @Mixin
     private final HomeOption home = new HomeOption();
 
     Session open() throws InputException {
-        if (user.isEmpty() && !groups.isEmpty()) {
-            throw new InputException("--as-group", "needs --as too.");
-        }
         return Session.open(kubeconfig, context, namespace, impersonated());
     }
 
@@ -61,7 +61,7 @@ final class ClusterOptions {
     }
 
     Requester impersonated() {
-        return new Requester(user, "", groups, Map.of());
+        return new Requester(user, uid, groups, Map.of());
     }
 
     static final class NamespaceName implements CommandLine.ITypeConverter<String> {

@@ -64,7 +64,8 @@ final class HelmCommand implements Callable<Integer> {
                 arguments.kubeconfig().orElse(null),
                 arguments.context().orElse(null),
                 plan.namespace(),
-                arguments.impersonated())) {
+                arguments.impersonated(),
+                arguments.tls())) {
             session.note(plan.describe());
             report = forecast.online(session, home.discover(session), tried, plan.manifests(), plan.method());
         }

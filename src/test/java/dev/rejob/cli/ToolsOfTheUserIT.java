@@ -3,13 +3,17 @@ package dev.rejob.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rejob.sandbox.Authority;
 import dev.rejob.sandbox.Command;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Namespace;
+import dev.rejob.sandbox.Project;
 import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Sandbox;
+import dev.rejob.sandbox.Tool;
 import dev.rejob.sandbox.Trees;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,6 +43,36 @@ class ToolsOfTheUserIT {
         assertThat(Cli.piped(planned.output(), "check", deployed.toString(), "-")
                         .output())
                 .contains("Job " + namespace.name() + "/migrate would be rejected", "shop:1 -> shop:2", "1 Job:");
+    }
+
+    /** The kubeconfig alone does not get past the server's certificate. */
+    @ParameterizedTest
+    @ValueSource(strings = {"--kube-ca-file=CA --kube-tls-server-name=localhost", "--kube-insecure-skip-tls-verify"})
+    void helmsTlsFlagsHoldForRejobToo(String flags) {
+        Namespace namespace = Sandbox.shared().namespace();
+        ObjectNode kubeconfig = Trees.yaml(Io.read(namespace.cluster().kubeconfig()));
+        kubeconfig
+                .withObject("/clusters/0/cluster")
+                .put("certificate-authority-data", new Authority("other").bundle())
+                .put("tls-server-name", "elsewhere");
+        Path ca = Io.write(
+                folder.resolve("ca.crt"), Sandbox.shared().controlPlane().authority().pem());
+        Path helm = Io.write(
+                folder.resolve("helm"), "#!/bin/sh\nHOME='%s' exec '%s' \"$@\"\n".formatted(folder, Tool.HELM_4.path()));
+        assertThat(helm.toFile().setExecutable(true)).isTrue();
+        Stream<String> command = Stream.of(
+                "helm",
+                "--helm=" + helm,
+                "install",
+                "shop",
+                Project.ROOT.resolve("examples/chart").toString(),
+                "--namespace=" + namespace.name(),
+                "--kubeconfig=" + Io.write(folder.resolve("kubeconfig"), kubeconfig.toString()));
+
+        Result result = Cli.run(Stream.concat(command, Stream.of(flags.split(" ")).map(flag -> flag.replace("=CA", "=" + ca)))
+                .toArray(String[]::new));
+
+        assertThat(result.orThrow().stdout()).contains("Job " + namespace.name() + "/migrate would be created");
     }
 
     @Test

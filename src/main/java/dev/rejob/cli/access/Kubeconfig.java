@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.job.Json;
+import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Spelling;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.api.model.Cluster;
@@ -19,6 +20,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -34,11 +36,15 @@ final class Kubeconfig {
 
     private Kubeconfig() {}
 
-    static Endpoint load(@Nullable Path explicit, @Nullable String context) throws InputException {
+    static Endpoint load(@Nullable Path explicit, @Nullable String context, Requester as, TlsFlags tls, PodAccount pod)
+            throws InputException {
         List<File> files = files(explicit);
         if (files.isEmpty()) {
-            if (context == null && System.getenv("KUBERNETES_SERVICE_HOST") != null) {
-                return new Endpoint(Config.autoConfigure(null), "", "", Optional.empty());
+            if (context == null && pod.present()) {
+                Config config = pod.config(tls);
+                useTokenFile(config, pod.tokenFile());
+                Impersonation.apply(config, new AuthInfo(), as);
+                return new Endpoint(config, "", "", Optional.empty());
             }
             throw new InputException("kubeconfig", "none was found. Give --kubeconfig, or set KUBECONFIG.");
         }
@@ -67,9 +73,20 @@ final class Kubeconfig {
         ExecConfig exec = user.getExec();
         // The merge would run it.
         user.setExec(null);
+        tls.applyTo(cluster);
         Config config = Config.empty();
         KubeConfigUtils.merge(config, chosen.getName(), parsed);
-        complete(config, user);
+        Impersonation.apply(config, user, as);
+        if (!cluster.getServer().toLowerCase(Locale.ROOT).startsWith("https://")) {
+            dropCredentials(config);
+            return new Endpoint(config, Objects.requireNonNullElse(cluster.getProxyUrl(), ""), "", Optional.empty());
+        }
+        if (config.isTrustCerts() && (given(config.getCaCertFile()) || given(config.getCaCertData()))) {
+            throw new InputException(where, "a certificate authority and insecure-skip-tls-verify exclude each other.");
+        }
+        if (given(user.getTokenFile())) {
+            useTokenFile(config, config.getFileWithAuthInfo().toPath().resolveSibling(user.getTokenFile()));
+        }
         String serverName = Objects.requireNonNullElse(cluster.getTlsServerName(), "");
         if (!serverName.matches("([A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?(\\.(?!$)|$))*|[\\p{XDigit}:]+")) {
             throw new InputException(where, "tls-server-name " + Spelling.quote(serverName) + " is not a host name.");
@@ -78,7 +95,7 @@ final class Kubeconfig {
                 config,
                 Objects.requireNonNullElse(cluster.getProxyUrl(), ""),
                 serverName,
-                exec == null || !needsPlugin(user, cluster)
+                exec == null || !needsPlugin(user)
                         ? Optional.empty()
                         : Optional.of(new CredentialPlugin(
                                 JSON.valueToTree(exec),
@@ -89,10 +106,18 @@ final class Kubeconfig {
                                 describe(cluster, config))));
     }
 
-    /** kubectl prefers any credential that is written out, and sends a plugin's only over TLS. */
-    private static boolean needsPlugin(AuthInfo user, Cluster cluster) {
-        return !cluster.getServer().startsWith("http://")
-                && Stream.of(
+    /** kubectl sends none of them without TLS, where anyone on the way could read them. */
+    private static void dropCredentials(Config config) {
+        config.setUsername(null);
+        config.setPassword(null);
+        config.setAuthProvider(null);
+        // A provider also stops fabric8 from reading the token out of the kubeconfig again.
+        config.setOauthTokenProvider(() -> "");
+    }
+
+    /** kubectl prefers any credential that is written out. */
+    private static boolean needsPlugin(AuthInfo user) {
+        return Stream.of(
                                 user.getToken(),
                                 user.getTokenFile(),
                                 user.getUsername(),
@@ -159,20 +184,12 @@ final class Kubeconfig {
                 .orElseThrow(() -> new InputException(where, "there is no context " + Spelling.quote(name) + "."));
     }
 
-    /** Adds what fabric8 leaves out. Without the impersonation, a command would run with more rights than kubectl's. */
-    private static void complete(Config config, AuthInfo user) throws InputException {
-        if (given(user.getAs())) {
-            config.setImpersonateUsername(user.getAs());
-            config.setImpersonateGroups(all(user.getAsGroups()).toArray(String[]::new));
-        }
-        if (given(user.getTokenFile())) {
-            Path file = config.getFileWithAuthInfo().toPath().resolveSibling(user.getTokenFile());
-            try {
-                String first = Files.readString(file).strip();
-                config.setOauthTokenProvider(() -> rotated(file).orElse(first));
-            } catch (IOException e) {
-                throw new InputException(file.toString(), "the kubeconfig's token file cannot be read.");
-            }
+    private static void useTokenFile(Config config, Path file) throws InputException {
+        try {
+            String first = Files.readString(file).strip();
+            config.setOauthTokenProvider(() -> rotated(file).orElse(first));
+        } catch (IOException e) {
+            throw new InputException(file.toString(), "the token file cannot be read.");
         }
     }
 

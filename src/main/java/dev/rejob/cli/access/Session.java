@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A connection with the user's own credentials, and notes on what they were not allowed to see. */
@@ -53,7 +52,13 @@ public final class Session implements AutoCloseable {
     public static Session open(
             @Nullable Path kubeconfig, @Nullable String context, @Nullable String namespace, Requester as)
             throws InputException {
-        return open(kubeconfig, context, namespace, as, System.getenv());
+        return open(kubeconfig, context, namespace, as, TlsFlags.NONE);
+    }
+
+    public static Session open(
+            @Nullable Path kubeconfig, @Nullable String context, @Nullable String namespace, Requester as, TlsFlags tls)
+            throws InputException {
+        return open(kubeconfig, context, namespace, as, tls, new PodAccount(System.getenv(), PodAccount.FOLDER));
     }
 
     static Session open(
@@ -61,21 +66,16 @@ public final class Session implements AutoCloseable {
             @Nullable String context,
             @Nullable String namespace,
             Requester as,
-            Map<String, String> environment)
+            TlsFlags tls,
+            PodAccount pod)
             throws InputException {
         try {
-            Endpoint endpoint = Kubeconfig.load(kubeconfig, context);
+            Endpoint endpoint = Kubeconfig.load(kubeconfig, context, as, tls, pod);
             Config config = endpoint.config();
-            if (!as.name().isEmpty()) {
-                config.setImpersonateUsername(as.name());
-                config.setImpersonateGroups(as.groups().toArray(String[]::new));
-            }
             config.setUserAgent("rejob-cli");
-            Connection connection = new Connection(endpoint, environment);
-            String chosen = Stream.of(namespace, config.getNamespace())
-                    .filter(name -> name != null && !name.isEmpty())
-                    .findFirst()
-                    .orElse("default");
+            String named = namespace == null || namespace.isEmpty() ? config.getNamespace() : namespace;
+            String chosen = named == null || named.isEmpty() ? pod.defaultNamespace() : named;
+            Connection connection = new Connection(endpoint, pod.environment());
             return new Session(plainSpoken(connection, config.getMasterUrl()), chosen, connection::close);
         } catch (CredentialPlugin.Failure e) {
             throw new InputException("kubeconfig", String.valueOf(e.getMessage()));

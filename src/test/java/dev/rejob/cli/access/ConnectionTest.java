@@ -188,6 +188,47 @@ class ConnectionTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            true  | ''      | ''    | ''     | own
+            true  | ''      | ''    | chosen | chosen
+            true  | ''      | named | chosen | named
+            true  | ''      | default | ''   | default
+            true  | option  | named | chosen | option
+            false | ''      | ''    | chosen | default
+            """)
+    void inAPodTheNamespaceIsThePodsUnlessOneIsNamed(
+            boolean inPod, String option, String ofContext, String variable, String expected) throws InputException {
+        Path kubeconfig = Io.write(folder.resolve("config"), """
+                current-context: here
+                contexts: [{name: here, context: {cluster: c, namespace: '%s'}}]
+                clusters: [{name: c, cluster: {%s}}]
+                """.formatted(ofContext, DIRECT));
+        PodAccount pod = pod(inPod ? "127.0.0.1" : "", variable);
+
+        try (Session session = Session.open(kubeconfig, null, option, Requester.NOBODY, TlsFlags.NONE, pod)) {
+            assertThat(session.namespace()).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void aPodWithoutAKubeconfigUsesItsServiceAccount() throws InputException {
+        try (Session session = Session.open(null, null, null, Requester.NOBODY, TlsFlags.NONE, pod("127.0.0.1", ""))) {
+            assertThat(session.namespace()).isEqualTo("own");
+            assertThat(seen(session, "token")).isEqualTo("Bearer of-the-pod");
+        }
+    }
+
+    private PodAccount pod(String host, String namespaceVariable) {
+        Path account = folder.resolve("account");
+        Io.write(account.resolve("token"), "of-the-pod");
+        Io.write(account.resolve("namespace"), "own\n");
+        Io.write(account.resolve("ca.crt"), AUTHORITY.pem());
+        return new PodAccount(
+                Map.of("KUBERNETES_SERVICE_HOST", host, "KUBERNETES_SERVICE_PORT", "" + PORT, "POD_NAMESPACE", namespaceVariable),
+                account);
+    }
+
     private static void echo(HttpsExchange exchange) throws IOException {
         String token = String.valueOf(exchange.getRequestHeaders().getFirst("Authorization"));
         var tls = (ExtendedSSLSession) exchange.getSSLSession();
@@ -247,6 +288,6 @@ class ConnectionTest {
                 clusters: [{name: c, cluster: {certificate-authority: ca.crt, %s}}]
                 users: [{name: u, user: {%s}}]
                 """.formatted(cluster, user));
-        return Session.open(kubeconfig, null, null, Requester.NOBODY, environment);
+        return Session.open(kubeconfig, null, null, Requester.NOBODY, TlsFlags.NONE, new PodAccount(environment, folder.resolve("account")));
     }
 }

@@ -1,5 +1,6 @@
 package dev.rejob.cli.check.helm;
 
+import dev.rejob.cli.access.TlsFlags;
 import dev.rejob.cli.check.DeployMethod;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.policy.Requester;
@@ -160,9 +161,11 @@ public final class HelmArguments {
     }
 
     public boolean on(String flag) {
-        return value(flag)
-                .filter(value -> value.matches("1|t|T|true|TRUE|True"))
-                .isPresent();
+        return isTrue(value(flag));
+    }
+
+    private static boolean isTrue(Optional<String> value) {
+        return value.orElse("").matches("1|t|T|true|TRUE|True");
     }
 
     /** Empty where KUBECONFIG decides. */
@@ -172,6 +175,13 @@ public final class HelmArguments {
 
     public Optional<String> context() {
         return setting("kube-context");
+    }
+
+    public TlsFlags tls() {
+        return new TlsFlags(
+                setting("kube-ca-file").orElse(""),
+                setting("kube-tls-server-name").orElse(""),
+                isTrue(setting("kube-insecure-skip-tls-verify")));
     }
 
     public Requester impersonated() {
@@ -200,6 +210,10 @@ public final class HelmArguments {
     }
 
     private static String variable(String flag) {
-        return "HELM_" + flag.replace("-", "").toUpperCase(Locale.ROOT);
+        return switch (flag) {
+            case "kube-tls-server-name" -> "HELM_KUBETLS_SERVER_NAME";
+            case "kube-insecure-skip-tls-verify" -> "HELM_KUBEINSECURE_SKIP_TLS_VERIFY";
+            default -> "HELM_" + flag.replace("-", "").toUpperCase(Locale.ROOT);
+        };
     }
 }

@@ -3,6 +3,7 @@ package dev.rejob.cli.check.helm;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rejob.cli.access.TlsFlags;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.policy.Requester;
 import java.util.List;
@@ -49,6 +50,17 @@ class HelmArgumentsTest {
         assertThat(arguments.context()).contains("here");
         assertThat(arguments.impersonated()).isEqualTo(new Requester("ci", "", List.of("a", "b"), Map.of()));
         assertThat(arguments.reading("status")).containsExactly("status", "--kube-context=here", "--namespace=shop");
+    }
+
+    @Test
+    void theTlsFlagsAndTheirVariablesAreHelms() throws InputException {
+        Map<String, String> variables = Map.of(
+                "HELM_KUBECAFILE", "ca.crt", "HELM_KUBETLS_SERVER_NAME", "api", "HELM_KUBEINSECURE_SKIP_TLS_VERIFY", "1");
+        List<String> flags =
+                List.of("install", "--kube-ca-file", "b.crt", "--kube-tls-server-name=", "--kube-insecure-skip-tls-verify=false");
+
+        assertThat(new HelmArguments(List.of("install"), variables).tls()).isEqualTo(new TlsFlags("ca.crt", "api", true));
+        assertThat(new HelmArguments(flags, variables).tls()).isEqualTo(new TlsFlags("b.crt", "", false));
     }
 
     @ParameterizedTest
