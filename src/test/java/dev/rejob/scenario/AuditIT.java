@@ -3,14 +3,14 @@ package dev.rejob.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rejob.JobBuilder;
-import dev.rejob.LongTier;
 import dev.rejob.sandbox.Response;
 import dev.rejob.sandbox.Sandbox;
 import java.util.Map;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
 /** With the chart's {@code audit} value, Rejob says and records what it would do, and changes nothing. */
-@LongTier
+@Order(13)
 class AuditIT {
     @Test
     void everyModeEndsInKubernetesOwnAnswerAndAWarning() {
@@ -19,7 +19,8 @@ class AuditIT {
             Map<String, String> forecasts =
                     Map.of("recreate", "replaced", "keep", "kept", "protect", "refused", "reject", "refused");
             forecasts.forEach((mode, forecast) -> {
-                Site site = new Site(sandbox.namespace()).complete(Client.APPLY, JobBuilder.job(mode));
+                Site site = new Site(sandbox.namespace()).queue(JobBuilder.job(mode));
+                site.kubelet.succeed(JobBuilder.NAME);
                 String version = site.job().resourceVersion();
 
                 Response response = site.setImage("shop:2");

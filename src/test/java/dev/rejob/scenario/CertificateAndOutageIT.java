@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.JobBuilder;
+import dev.rejob.cli.Cli;
 import dev.rejob.core.policy.Keys;
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.ControlPlane;
 import dev.rejob.sandbox.Identity;
+import dev.rejob.sandbox.Namespace;
+import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Tls;
+import dev.rejob.sandbox.Wait;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -91,8 +95,55 @@ class CertificateAndOutageIT {
         return "{spec: {template: {spec: {containers: [{name: main, args: [" + value + "]}]}}}}";
     }
 
+    /** A client-side apply, because the API server would go on to create the missing Job for a server-side one. */
     @Test
     @Order(2)
+    void restoreBringsBackAJobWhoseControllerWasKilledBetweenDeleteAndCreate() {
+        Site site = site(JobBuilder.job("recreate"));
+        Namespace namespace = site.namespace;
+        site.kubelet.stick(JobBuilder.NAME);
+
+        // With no garbage collector the old pod lingers, and the swap waits for it after its delete.
+        sandbox.controlPlane().controllerManager().pause();
+        try {
+            var deploy = Client.APPLY
+                    .command(namespace, JobBuilder.job("recreate").image("shop:2"))
+                    .async();
+            Wait.until(
+                    "the delete",
+                    () -> namespace.api().get(namespace.jobPath("migrate")).status() == 404);
+            sandbox.controller().kill();
+            assertThat(deploy.join().succeeded()).isFalse();
+        } finally {
+            sandbox.controlPlane().controllerManager().resume();
+        }
+        Wait.until("the old pod to go", () -> {
+            site.kubelet.finishTerminating();
+            return namespace.api().list(namespace.path("pods")).isEmpty();
+        });
+
+        assertThat(rejob(site, "history").stdout())
+                .contains("If the Job is missing:  rejob restore -n " + namespace.name() + " migrate");
+        rejob(site, "restore", "migrate", "--dry-run").orThrow();
+        assertThat(namespace.api().list(namespace.jobsPath())).isEmpty();
+
+        rejob(site, "restore", "migrate").orThrow();
+
+        assertThat(site.imagesRun()).containsExactly("shop:1", "shop:2");
+        assertThat(rejob(site, "history", "-o", "json").json().at("/swaps/0/state").asText())
+                .isEqualTo("superseded");
+        assertThat(rejob(site, "restore", "migrate").stderr()).contains("exists, so there is nothing to restore");
+        site.kubelet.succeed(JobBuilder.NAME);
+        assertThat(site.job().metadata().path("managedFields").findValuesAsText("manager"))
+                .containsOnly("kubectl-client-side-apply", "kube-controller-manager");
+    }
+
+    private static Result rejob(Site site, String... arguments) {
+        return Cli.piped(site.namespace, "", arguments);
+    }
+
+    @Test
+    @Order(3)
     void withTheControllerDown() {
         sandbox.controller().kill();
 
@@ -106,7 +157,7 @@ class CertificateAndOutageIT {
     }
 
     @Test
-    @Order(3)
+    @Order(4)
     void withBothDown() {
         sandbox.webhook().kill();
 
@@ -117,7 +168,7 @@ class CertificateAndOutageIT {
     }
 
     @Test
-    @Order(4)
+    @Order(5)
     void withTheWebhookDown() {
         sandbox.controller().start();
 

@@ -5,15 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.JobBuilder;
 import dev.rejob.LongTier;
-import dev.rejob.cli.Cli;
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.Daemon;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Mutator;
-import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Project;
 import dev.rejob.sandbox.Response;
-import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Wait;
 import java.time.Duration;
@@ -167,43 +164,6 @@ class DisruptionsIT {
         }
     }
 
-    /** A client-side apply, because the API server would go on to create the missing Job for a server-side one. */
-    @Test
-    void restoreBringsBackAJobWhoseControllerWasKilledBetweenDeleteAndCreate() {
-        Namespace namespace = site.namespace;
-        site.kubelet.stick(JobBuilder.NAME);
-
-        // With no garbage collector the old pod lingers, and the swap waits for it after its delete.
-        sandbox.controlPlane().controllerManager().pause();
-        try {
-            var deploy =
-                    Client.APPLY.command(namespace, RECREATE.image("shop:2")).async();
-            Wait.until(
-                    "the delete",
-                    () -> namespace.api().get(namespace.jobPath("migrate")).status() == 404);
-            sandbox.controller().kill();
-            assertThat(deploy.join().succeeded()).isFalse();
-        } finally {
-            sandbox.controlPlane().controllerManager().resume();
-            sandbox.start();
-        }
-
-        assertThat(rejob("history").stdout())
-                .contains("If the Job is missing:  rejob restore -n " + namespace.name() + " migrate");
-        rejob("restore", "migrate", "--dry-run").orThrow();
-        assertThat(namespace.api().list(namespace.jobsPath())).isEmpty();
-
-        rejob("restore", "migrate").orThrow();
-
-        assertThat(site.image()).isEqualTo("shop:2");
-        assertThat(rejob("history", "-o", "json").json().at("/swaps/0/state").asText())
-                .isEqualTo("superseded");
-        assertThat(rejob("restore", "migrate").stderr()).contains("exists, so there is nothing to restore");
-        site.kubelet.succeed(JobBuilder.NAME);
-        assertThat(site.job().metadata().path("managedFields").findValuesAsText("manager"))
-                .containsOnly("kubectl-client-side-apply", "kube-controller-manager");
-    }
-
     @Test
     void theBrakeStopsALoop() {
         site.setImage("shop:2").orThrow();
@@ -213,9 +173,5 @@ class DisruptionsIT {
 
         assertThat(response.status()).isEqualTo(403);
         assertThat(response.message()).contains("replaced 2 times within 60m, which looks like a loop");
-    }
-
-    private Result rejob(String... arguments) {
-        return Cli.piped(site.namespace, "", arguments);
     }
 }
