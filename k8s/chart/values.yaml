@@ -1,7 +1,7 @@
 # The central policy. A change reaches the running pods without a restart.
 policy:
-  defaults:
-    onChange: reject
+  # Empty, since Helm would merge a setting from here into yours. Unless a setting says otherwise, a change is rejected.
+  defaults: {}
   rules: []
   # - name: run-once
   #   match: {namespaces: ["pulsar*"], names: ["*-init"]}
@@ -10,7 +10,8 @@ policy:
 # Report what would happen, and change nothing.
 audit: false
 
-# Show no value of a command or an argument in any message. Otherwise only what looks like a secret is masked.
+# Events and logs never have a value of a command or an argument. This hides them from whoever deploys too, and in the
+# kept logs of pods. Otherwise only what looks like a secret is masked there.
 hideArguments: false
 
 # The only namespaces in which Rejob may write Jobs. Empty means all. They must exist.

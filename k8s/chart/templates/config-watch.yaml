@@ -3,7 +3,7 @@
 {{- $labels := list }}
 {{- range (.Values.policy | default dict).rules }}
 {{- $match := .match | default dict }}
-{{- if not (or (eq (toString .audit) "true") $match.users $match.groups) }}
+{{- if and (include "rejob.includesJobs" $match) (not (or (eq (toString .audit) "true") $match.users $match.groups)) }}
 {{- $labels = concat $labels (keys ($match.labels | default dict)) }}
 {{- end }}
 {{- end }}
@@ -155,7 +155,7 @@ spec:
     - name: settingsChanged
       expression: |-
         [variables.after, variables.before].exists(side, side.exists(key,
-          (key.matches("(?i)^(re-?jobs?|rjob|reob|rejb|rejo|erjob|rjeob|reojb|rejbo)([a-z]{2,4}/|[/._-])") ||
+          (key.matches({{ include "rejob.cel.ownKey" . }}) ||
             key == "meta.helm.sh/release-name") &&
           !(key in variables.markers) &&
           !(key == "rejob.dev/diverged" && key in variables.after) &&

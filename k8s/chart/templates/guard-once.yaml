@@ -26,6 +26,13 @@ spec:
     - name: unowned
       expression: |-
         [object].all(job, {{ include "rejob.cel.unowned" . }})
+    # A hook for tests, deletes or failed syncs is never skipped, so an outage need not hold up an uninstall.
+    - name: part-of-deploys
+      expression: |-
+        object.metadata.?annotations["rejob.dev/skipped"].hasValue() ||
+        !(object.metadata.?annotations["helm.sh/hook"].orValue("") + "," +
+          object.metadata.?annotations["argocd.argoproj.io/hook"].orValue("")).matches(
+          "(?i)^[\\s,]*((test(-success|-failure)?|(pre|post)-?delete|syncfail)\\s*(,[\\s,]*|$))+$")
   variables:
     # A mistyped value may have meant "once".
     - name: run
@@ -38,7 +45,7 @@ spec:
         !object.metadata.?managedFields.orValue([]).exists(entry,
           dyn(entry).?fieldsV1["f:metadata"]["f:annotations"]["f:rejob.dev/stamp"].hasValue())
   validations:
-    - expression: variables.run in ["always", "when-changed"] || variables.stamped
+    - expression: variables.run in {{ include "rejob.repeatableRuns" . }} || variables.stamped
       reason: Forbidden
       message: >-
         The Job is to run once, and Rejob did not answer, so nobody knows whether it has run already.

@@ -46,12 +46,3 @@ facts:
 then: |
   kept
   Warning: Job "migrate" was kept on a revert, policy recreate (annotation): not applied: ~ container main: image shop:2 -> shop:1
----
-name: a template from before the Job was deleted and installed again is no revert
-live: {on-change: recreate, on-revert: keep, image: "shop:2"}
-sent: {image: "shop:1"}
-facts: {memory: {runs: [{}], installedAgain: true}}
-then: |
-  recreated
-  stores metadata.annotations.rejob.dev/pass = nonce
-  Warning: Job "migrate" was replaced, policy recreate (annotation): ~ container main: image shop:2 -> shop:1

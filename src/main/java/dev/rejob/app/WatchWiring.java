@@ -59,7 +59,6 @@ final class WatchWiring {
                 options.configWatchSecrets,
                 options.configWatchSettle.duration(),
                 options.audit,
-                options.hideArguments,
                 options.limits(),
                 runs::get);
         ConfigWatch watch = new ConfigWatch(client.get(), cluster.get(), events.get(), meters, policy.get(), chosen);

@@ -23,7 +23,6 @@ public record WatchOptions(
         boolean secrets,
         Duration settle,
         boolean audit,
-        boolean hideArguments,
         SwapLimits limits,
         Supplier<JobWatch> jobWatch) {
     JobWatch runs() {

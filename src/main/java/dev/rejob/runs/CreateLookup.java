@@ -157,7 +157,7 @@ public final class CreateLookup extends RunLookup {
         boolean invalid = reply.code() == 422 && reply.causes().findAny().isPresent();
         boolean overQuota = reply.code() == 403 && reply.message().contains("is forbidden: exceeded quota: ");
         return invalid || overQuota
-                ? Optional.of(Obstacle.invalid(new Redactor(create.job()).message(reply.objection())))
+                ? Optional.of(Obstacle.quoting(Obstacle::invalid, reply.objection(), new Redactor(create.job())))
                 : Optional.empty();
     }
 

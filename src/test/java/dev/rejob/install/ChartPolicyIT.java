@@ -17,6 +17,7 @@ class ChartPolicyIT {
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             version: '1', rules: null                                          |
+            defaults: {run: when-changed}                                      |
             version: 2                                                         | version
             rules: [{name: a, onChange: keep}, {name: A, onChange: keep}]      |
             rules: [{name: a, onChange: keep}, {name: a, onChange: keep}]      | rules[0] and policy.rules[1] are both named "a"
@@ -53,6 +54,11 @@ class ChartPolicyIT {
             match: {}                                                          |
             match: {namespaces: 'no', names: ['*-1.?', '007'], labels: {}}     |
             match: {users: ['', 'CI bot,^$'], groups: 'system:*'}              |
+            match: {kinds: StatefulSet}                                        |
+            match: {kinds: [Job, Deployment, DaemonSet], names: a}             |
+            match: {kinds: [Job, deployment]}                                  | match.kinds: "deployment" is not valid
+            match: {kinds: ''}                                                 | match.kinds: "" is not valid
+            match: {kinds: []}                                                 | kinds
             match: {namespaces: 'a,b'}                                         | match.namespaces: "a,b" is not valid
             match: {names: [a, '^db.*$']}                                      | match.names: "^db.*$" is not valid
             match: {helmReleases: [Shop]}                                      | match.helmReleases: "Shop" is not valid
@@ -68,7 +74,7 @@ class ChartPolicyIT {
 
         Result render = Chart.template()
                 .stdin("policy: " + policy)
-                .run("--values=-", "--set=policy.defaults.onChange=null,configWatch.enabled=true");
+                .run("--values=-", "--set=configWatch.enabled=true");
 
         if (cause == null) {
             assertThat(render.succeeded()).as(render.stderr()).isTrue();

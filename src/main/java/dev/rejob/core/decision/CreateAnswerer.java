@@ -115,6 +115,6 @@ public record CreateAnswerer(JobRequest.Create create, Settings settings, Stamp 
     private String refusal(Obstacle obstacle) {
         String policy =
                 settings.problems().isEmpty() ? " Policy: " + settings.run().describe() + "." : "";
-        return subject() + " was not created. " + obstacle.cause() + "\n" + obstacle.remedy() + policy;
+        return subject() + " was not created. " + obstacle.causeForRequester() + "\n" + obstacle.remedy() + policy;
     }
 }
