@@ -98,7 +98,9 @@ final class ServeOptions {
     @Option(names = "--history-logs", description = "Keep the end of a failed run's log.")
     boolean historyLogs;
 
-    @Option(names = "--hide-arguments", description = "Show no value of a command or an argument, even to the requester.")
+    @Option(
+            names = "--hide-arguments",
+            description = "Show no value of a command or an argument, even to the requester.")
     boolean hideArguments;
 
     @Option(names = "--config-watch", description = "Act on rejob.dev/watch-config.")

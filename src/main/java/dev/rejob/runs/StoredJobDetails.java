@@ -25,10 +25,9 @@ record StoredJobDetails(
         implements JobDetails {
     @Override
     public RunRequest request(Job job, Instant now) {
-        RunInputs inputs = remembered
-                ? transaction.inputs().of(job, ignored)
-                : transaction.inputs().specOf(job);
-        return RunRequest.of("", job, now, "", "", inputs, Occasion.UNSEEN).after(transaction.memory());
+        RunInputs inputs = remembered ? transaction.inputs().of(job, ignored) : transaction.inputs().specOf(job);
+        Occasion occasion = Occasion.UNSEEN.in(remembered ? installationOf(job) : Optional.empty());
+        return RunRequest.of("", job, now, "", "", inputs, occasion).after(transaction.memory());
     }
 
     @Override
@@ -42,26 +41,22 @@ record StoredJobDetails(
             return request.withInputs(
                             request.inputs().map(inputs -> transaction.inputs().atSuccess(job, inputs)))
                     .on(request.occasion()
-                            .in(installation(job, request.occasion().installation())));
+                            .in(request.occasion().installation().map(known -> withNewClaims(job, known)).or(() -> installationOf(job))));
         } catch (ClusterException unreadable) {
             // The success itself must be written while its Job is there. Without inputs, it proves no skip.
             return request.withInputs(Optional.empty());
         }
     }
 
-    /** A claim that is newer than the success may have replaced one, unless Rejob saw the claims at the create. */
-    private Optional<KnownInstallation> installation(Job job, Optional<KnownInstallation> atCreate) {
-        Optional<List<Claim>> claims = installations.claims(job.namespace(), deadline);
-        if (claims.isEmpty()) {
-            return atCreate;
-        }
+    private KnownInstallation withNewClaims(Job job, KnownInstallation atCreate) {
         Instant end = job.finishedAt().orElse(Instant.MAX);
-        List<Claim> older = claims.get().stream()
+        return atCreate.plus(installations.claims(job.namespace(), deadline).orElse(List.of()).stream()
                 .filter(claim -> !claim.created().isAfter(end))
-                .toList();
-        if (atCreate.isEmpty() && older.size() < claims.get().size()) {
-            return Optional.empty();
-        }
-        return Optional.of(atCreate.orElse(KnownInstallation.BLANK).plus(older));
+                .toList());
+    }
+
+    /** For a Job whose create Rejob did not decide on: in an audit, in an outage, or before the setting arrived. */
+    private Optional<KnownInstallation> installationOf(Job job) {
+        return KnownInstallation.ofStored(job, installations.of(job, deadline), deadline.now());
     }
 }

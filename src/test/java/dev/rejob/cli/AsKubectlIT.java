@@ -66,9 +66,11 @@ class AsKubectlIT {
                 contexts: [{name: here, context: {cluster: c, user: u}}]
                 clusters: [{name: c, cluster: {server: '%s://127.0.0.1:%d', certificate-authority: ca.crt}}]
                 users: [{name: u, user: {%s}}]
-                """.formatted(scheme, server.getAddress().getPort(), user));
+                """.formatted(
+                        scheme, server.getAddress().getPort(), user));
         List<String> words = Stream.concat(
-                        Stream.of("--kubeconfig=" + kubeconfig), options == null ? Stream.empty() : Stream.of(options.split(" ")))
+                        Stream.of("--kubeconfig=" + kubeconfig),
+                        options == null ? Stream.empty() : Stream.of(options.split(" ")))
                 .toList();
         List<String> callers = Stream.ofNullable(expected).toList();
 
@@ -76,9 +78,11 @@ class AsKubectlIT {
         assertThat(seen).as("kubectl").containsExactlyElementsOf(callers);
 
         seen.clear();
-        Result result = Cli.run(Stream.concat(Stream.of("forget", "migrate"), words.stream()).toArray(String[]::new));
+        Result result = Cli.run(
+                Stream.concat(Stream.of("forget", "migrate"), words.stream()).toArray(String[]::new));
         assertThat(seen).as(result.output()).containsExactlyElementsOf(callers);
-        assertThat(result.stderr()).contains(expected == null ? "needs a user too" : "does not accept your credentials");
+        assertThat(result.stderr())
+                .contains(expected == null ? "needs a user too" : "does not accept your credentials");
     }
 
     private void serve(boolean tls) throws IOException {
@@ -95,7 +99,8 @@ class AsKubectlIT {
     private void refuse(HttpExchange exchange) throws IOException {
         Map<String, List<String>> caller = new TreeMap<>();
         exchange.getRequestHeaders()
-                .forEach((name, values) -> caller.put(URLDecoder.decode(name, UTF_8).toLowerCase(Locale.ROOT), values));
+                .forEach((name, values) ->
+                        caller.put(URLDecoder.decode(name, UTF_8).toLowerCase(Locale.ROOT), values));
         caller.keySet().removeIf(name -> !name.matches("authorization|impersonate-.*"));
         seen.add(caller.toString());
         exchange.getRequestBody().readAllBytes();

@@ -56,9 +56,11 @@ class ToolsOfTheUserIT {
                 .put("certificate-authority-data", new Authority("other").bundle())
                 .put("tls-server-name", "elsewhere");
         Path ca = Io.write(
-                folder.resolve("ca.crt"), Sandbox.shared().controlPlane().authority().pem());
+                folder.resolve("ca.crt"),
+                Sandbox.shared().controlPlane().authority().pem());
         Path helm = Io.write(
-                folder.resolve("helm"), "#!/bin/sh\nHOME='%s' exec '%s' \"$@\"\n".formatted(folder, Tool.HELM_4.path()));
+                folder.resolve("helm"),
+                "#!/bin/sh\nHOME='%s' exec '%s' \"$@\"\n".formatted(folder, Tool.HELM_4.path()));
         assertThat(helm.toFile().setExecutable(true)).isTrue();
         Stream<String> command = Stream.of(
                 "helm",
@@ -69,8 +71,9 @@ class ToolsOfTheUserIT {
                 "--namespace=" + namespace.name(),
                 "--kubeconfig=" + Io.write(folder.resolve("kubeconfig"), kubeconfig.toString()));
 
-        Result result = Cli.run(Stream.concat(command, Stream.of(flags.split(" ")).map(flag -> flag.replace("=CA", "=" + ca)))
-                .toArray(String[]::new));
+        Result result =
+                Cli.run(Stream.concat(command, Stream.of(flags.split(" ")).map(flag -> flag.replace("=CA", "=" + ca)))
+                        .toArray(String[]::new));
 
         assertThat(result.orThrow().stdout()).contains("Job " + namespace.name() + "/migrate would be created");
     }

@@ -108,8 +108,10 @@ class ChartIT {
     @ParameterizedTest
     @ValueSource(strings = {"{run: when-changed}", "{run: when-changed, onChange: null}"})
     void aDefaultRunDecidesUpdatesToo(String defaults) throws InputException {
-        Result render = Chart.template().stdin("policy: {defaults: " + defaults + "}").ok("--values=-");
-        Policy policy = PolicyParser.parse(InputFile.of("rendered", new Chart(Trees.documents(render.stdout())).policy()));
+        Result render =
+                Chart.template().stdin("policy: {defaults: " + defaults + "}").ok("--values=-");
+        Policy policy =
+                PolicyParser.parse(InputFile.of("rendered", new Chart(Trees.documents(render.stdout())).policy()));
 
         assertThat(policy.resolve(JobRequest.subjectOf(JobBuilder.job().document(), Requester.NOBODY, Map.of()))
                         .describe())

@@ -72,9 +72,7 @@ class ChartPolicyIT {
         String entries = row.startsWith("match") ? "rules: [{onChange: keep, " + row + "}]" : row;
         String policy = "{" + entries.replace("é{63}", "é".repeat(63)) + "}";
 
-        Result render = Chart.template()
-                .stdin("policy: " + policy)
-                .run("--values=-", "--set=configWatch.enabled=true");
+        Result render = Chart.template().stdin("policy: " + policy).run("--values=-", "--set=configWatch.enabled=true");
 
         if (cause == null) {
             assertThat(render.succeeded()).as(render.stderr()).isTrue();

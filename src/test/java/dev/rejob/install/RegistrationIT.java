@@ -154,7 +154,8 @@ class RegistrationIT {
         JobBuilder job = JobBuilder.job().metadata("{name: released}");
         JsonNode released = job.annotated("meta.helm.sh/release-name", "shop").json();
 
-        assertThat(namespace.api().post(namespace.jobsPath(), released).message()).contains("is to run once");
+        assertThat(namespace.api().post(namespace.jobsPath(), released).message())
+                .contains("is to run once");
         namespace.api().post(namespace.jobsPath(), job.json()).orThrow();
         assertGuarded(SampleJobs.patch(namespace, "released", NEW_IMAGE), false);
     }

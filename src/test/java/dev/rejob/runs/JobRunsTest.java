@@ -1,5 +1,8 @@
 package dev.rejob.runs;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.decision.JobRequest;
@@ -40,9 +43,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 /** Reads what release 0.2.0 wrote, and decides on it. */
 class JobRunsTest {
     private static final Path STORED = Project.ROOT.resolve("src/test/resources/stored/0.2.0");
@@ -72,15 +72,29 @@ class JobRunsTest {
     private static String verdict(String jobRun, String storedJob, CurrentInstallation installation) {
         Job job = FreshJob.of(new Job(object(storedJob)));
         DigestKey key = new DigestKey(Trees.yaml(Io.read(STORED.resolve("manifests/fake-run-key.yaml")))
-                .at("/stringData/key-v1").asText().getBytes(StandardCharsets.UTF_8));
+                .at("/stringData/key-v1")
+                .asText()
+                .getBytes(StandardCharsets.UTF_8));
         RunInputs inputs = new InputReader(null, key, null).specOf(new Job(object(storedJob)));
         RunFacts facts = new RunFacts.Given(NOW, decode(object(jobRun)).memory(), inputs, installation);
         Settings settings = Policy.NONE.resolve(JobRequest.subjectOf(job, Requester.NOBODY, Map.of()));
-        return RunRule.decide(Trigger.CREATE, job, settings, SwapLimits.DEFAULT, facts).getClass().getSimpleName();
+        return RunRule.decide(Trigger.CREATE, job, settings, SwapLimits.DEFAULT, facts)
+                .getClass()
+                .getSimpleName();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"history-only", "once", "once-token-failed", "open", "open-admitted", "unknown", "when-changed-config", "when-changed-skips"})
+    @ValueSource(
+            strings = {
+                "history-only",
+                "once",
+                "once-token-failed",
+                "open",
+                "open-admitted",
+                "unknown",
+                "when-changed-config",
+                "when-changed-skips"
+            })
     void versionOneOpensWholeAndLosesNothingWhenItIsWritten(String name) {
         ObjectNode old = object("jobrun-" + name);
         JobRuns.Stored stored = decode(old);
@@ -90,14 +104,17 @@ class JobRunsTest {
         ObjectNode spec = written.withObject("/spec");
         assertThat(spec.remove("version").asInt()).isEqualTo(2);
         spec.remove("installation");
-        Stream.of("occasion", "atWork").forEach(added -> spec.findParents(added).forEach(parent -> ((ObjectNode) parent).remove(added)));
+        Stream.of("occasion", "atWork")
+                .forEach(added -> spec.findParents(added).forEach(parent -> ((ObjectNode) parent).remove(added)));
         assertThat(spec).isEqualTo(old.get("spec"));
     }
 
     @Test
     void itCostsAWhenChangedJobOneRunIfThatNeedsEvidenceAndAOnceJobNothing() {
-        assertThat(verdict("jobrun-when-changed-skips", "job-skipped", CurrentInstallation.BARE)).isEqualTo("Skip");
-        assertThat(verdict("jobrun-when-changed-skips", "job-skipped", WITH_A_VOLUME)).isEqualTo("Start");
+        assertThat(verdict("jobrun-when-changed-skips", "job-skipped", CurrentInstallation.BARE))
+                .isEqualTo("Skip");
+        assertThat(verdict("jobrun-when-changed-skips", "job-skipped", WITH_A_VOLUME))
+                .isEqualTo("Start");
         assertThat(verdict("jobrun-once", "job-once-stamped", WITH_A_VOLUME)).isEqualTo("Skip");
         assertThat(verdict("jobrun-unknown", "job-once-stamped", WITH_A_VOLUME)).isEqualTo("Deny");
     }
@@ -107,7 +124,8 @@ class JobRunsTest {
         Job skipped = new Job(object("job-skipped"));
         RunMemory memory = decode(object("jobrun-when-changed-skips")).memory();
 
-        assertThat(Stamp.on(new Job(object("job-stamped"))).orElseThrow().memory()).isEqualTo(memory.id());
+        assertThat(Stamp.on(new Job(object("job-stamped"))).orElseThrow().memory())
+                .isEqualTo(memory.id());
         assertThat(memory.withObserved(skipped, true, JobDetails.NONE, NOW)).isEqualTo(memory);
         assertThat(FreshJob.of(skipped).spec().path("completions").asInt()).isEqualTo(1);
         assertThat(Divergence.on(new Job(object("job-diverged")))).isPresent();

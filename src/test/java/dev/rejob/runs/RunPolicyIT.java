@@ -41,6 +41,7 @@ class RunPolicyIT {
     private static final String RULES = """
             rules:
               - {name: trial, match: {names: [audited]}, run: once, audit: true}
+              - {name: hook-trial, match: {names: [audited-hook]}, run: when-changed, audit: true}
               - {name: init, match: {names: ["*-init"]}, run: once}
               - {name: forced, match: {names: [forced]}, run: once, enforce: true}
               - {name: revisions, match: {names: ["rev-*"]}, run: when-changed, runKey: rev}
@@ -98,6 +99,19 @@ class RunPolicyIT {
                 .singleElement()
                 .asString()
                 .contains("audit: Job \"audited\" would be skipped");
+        assertThat(site.ran()).hasSize(2);
+    }
+
+    @Test
+    void soItDoesForAHelmHookWhoseCreatesItHasOnlyWatched() {
+        JobBuilder hook = named("audited-hook")
+                .annotated("helm.sh/hook", "pre-install,pre-upgrade")
+                .edit(job -> job.withObject("/metadata/labels").put("release", "shop"));
+        site.deploy(Deployer.HELM_3, hook).orThrow();
+        Wait.until("its success", () -> site.jobRun("audited-hook").text().contains("Succeeded"));
+
+        assertThat(site.deploy(Deployer.HELM_3, hook).orThrow().stderr())
+                .contains("audit: Job \"audited-hook\" would be skipped");
         assertThat(site.ran()).hasSize(2);
     }
 

@@ -130,7 +130,10 @@ class CertificateAndOutageIT {
         rejob(site, "restore", "migrate").orThrow();
 
         assertThat(site.imagesRun()).containsExactly("shop:1", "shop:2");
-        assertThat(rejob(site, "history", "-o", "json").json().at("/swaps/0/state").asText())
+        assertThat(rejob(site, "history", "-o", "json")
+                        .json()
+                        .at("/swaps/0/state")
+                        .asText())
                 .isEqualTo("superseded");
         assertThat(rejob(site, "restore", "migrate").stderr()).contains("exists, so there is nothing to restore");
         site.kubelet.succeed(JobBuilder.NAME);

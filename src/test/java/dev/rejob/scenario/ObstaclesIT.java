@@ -1,12 +1,11 @@
 package dev.rejob.scenario;
 
-import dev.rejob.sandbox.Response;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.JobBuilder;
 import dev.rejob.sandbox.Api;
+import dev.rejob.sandbox.Response;
 import dev.rejob.sandbox.Wait;
 import java.time.Duration;
 import java.util.Base64;

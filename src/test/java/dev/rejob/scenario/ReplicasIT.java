@@ -104,7 +104,8 @@ class ReplicasIT {
                 served.add(images.get(i));
             } else {
                 assertThat(response.status()).as(response.text()).isEqualTo(403);
-                assertThat(response.message()).containsAnyOf("a later one has replaced the Job", "replaced a moment ago");
+                assertThat(response.message())
+                        .containsAnyOf("a later one has replaced the Job", "replaced a moment ago");
                 refused.add(images.get(i));
             }
         }

@@ -64,7 +64,7 @@ public final class SetUpNames {
     private SetUpNames() {}
 
     public static boolean include(String name) {
-        List<String> parts = List.of(name.toLowerCase(Locale.ROOT).split("[^a-z]+"));
+        List<String> parts = Stream.of(name.split("[.-]")).map(part -> part.replaceFirst("\\d+$", "")).toList();
         return says(parts, SETS_UP) && !says(parts, RECURS);
     }
 

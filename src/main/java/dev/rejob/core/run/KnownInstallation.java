@@ -22,6 +22,26 @@ public record KnownInstallation(Map<String, String> claims, Optional<HelmRevisio
     /** Keeps a JobRun well under the size that etcd takes. */
     private static final int MOST_CLAIMS = 1000;
 
+    /** Times are cut to the second. Of a Job that is seen this soon, what is not newer than it is taken to be older. */
+    private static final Duration PROMPTLY = Duration.ofSeconds(2);
+
+    /** That of a Job which is stored already. Empty if a claim may have replaced one that the Job ran with. */
+    public static Optional<KnownInstallation> ofStored(Job job, CurrentInstallation current, Instant now) {
+        Instant created = job.createdAt().orElse(now);
+        Optional<HelmRevision> revision = current.release()
+                .map(release -> release.revisions().get(0))
+                .filter(newest -> precedes(newest.created(), created, now))
+                .map(ReleaseSecret::revision);
+        Instant end = job.finishedAt().orElse(now);
+        return current.claims()
+                .filter(claims -> claims.stream().allMatch(claim -> precedes(claim.created(), end, now)))
+                .map(claims -> new KnownInstallation(Map.of(), revision, false).plus(claims));
+    }
+
+    private static boolean precedes(Instant time, Instant event, Instant now) {
+        return time.isBefore(event) || (time.equals(event) && now.isBefore(event.plus(PROMPTLY)));
+    }
+
     /** With those of the claims whose names are new. A hook may succeed before the first claim exists. */
     public KnownInstallation plus(List<Claim> more) {
         Map<String, String> all = new TreeMap<>(claims);

@@ -225,7 +225,13 @@ class ConnectionTest {
         Io.write(account.resolve("namespace"), "own\n");
         Io.write(account.resolve("ca.crt"), AUTHORITY.pem());
         return new PodAccount(
-                Map.of("KUBERNETES_SERVICE_HOST", host, "KUBERNETES_SERVICE_PORT", "" + PORT, "POD_NAMESPACE", namespaceVariable),
+                Map.of(
+                        "KUBERNETES_SERVICE_HOST",
+                        host,
+                        "KUBERNETES_SERVICE_PORT",
+                        "" + PORT,
+                        "POD_NAMESPACE",
+                        namespaceVariable),
                 account);
     }
 
@@ -288,6 +294,12 @@ class ConnectionTest {
                 clusters: [{name: c, cluster: {certificate-authority: ca.crt, %s}}]
                 users: [{name: u, user: {%s}}]
                 """.formatted(cluster, user));
-        return Session.open(kubeconfig, null, null, Requester.NOBODY, TlsFlags.NONE, new PodAccount(environment, folder.resolve("account")));
+        return Session.open(
+                kubeconfig,
+                null,
+                null,
+                Requester.NOBODY,
+                TlsFlags.NONE,
+                new PodAccount(environment, folder.resolve("account")));
     }
 }

@@ -321,7 +321,8 @@ class PolicyTest {
 
     @Test
     void aPolicyWithoutKindsHasTheDigestThatTheLastReleaseGaveIt() throws InputException {
-        assertThat(policy("{rules: [{match: {labels: {a: b, c: d}}, onChange: keep}]}").digest())
+        assertThat(policy("{rules: [{match: {labels: {a: b, c: d}}, onChange: keep}]}")
+                        .digest())
                 .isEqualTo("d9658de7f63bcf40a47a951238d190fb");
     }
 }

@@ -23,7 +23,9 @@ class SetUpNamesTest {
                 "set-up-users",
                 "kafka-provisioning",
                 "catalog-migrate",
-                "contest-init"
+                "contest-init",
+                "migrate-3ca91f0-presync-1767268800",
+                "init2"
             })
     void migratesOrSetsUp(String name) {
         assertThat(SetUpNames.include(name)).isTrue();

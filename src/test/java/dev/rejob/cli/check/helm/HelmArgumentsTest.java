@@ -55,11 +55,21 @@ class HelmArgumentsTest {
     @Test
     void theTlsFlagsAndTheirVariablesAreHelms() throws InputException {
         Map<String, String> variables = Map.of(
-                "HELM_KUBECAFILE", "ca.crt", "HELM_KUBETLS_SERVER_NAME", "api", "HELM_KUBEINSECURE_SKIP_TLS_VERIFY", "1");
-        List<String> flags =
-                List.of("install", "--kube-ca-file", "b.crt", "--kube-tls-server-name=", "--kube-insecure-skip-tls-verify=false");
+                "HELM_KUBECAFILE",
+                "ca.crt",
+                "HELM_KUBETLS_SERVER_NAME",
+                "api",
+                "HELM_KUBEINSECURE_SKIP_TLS_VERIFY",
+                "1");
+        List<String> flags = List.of(
+                "install",
+                "--kube-ca-file",
+                "b.crt",
+                "--kube-tls-server-name=",
+                "--kube-insecure-skip-tls-verify=false");
 
-        assertThat(new HelmArguments(List.of("install"), variables).tls()).isEqualTo(new TlsFlags("ca.crt", "api", true));
+        assertThat(new HelmArguments(List.of("install"), variables).tls())
+                .isEqualTo(new TlsFlags("ca.crt", "api", true));
         assertThat(new HelmArguments(flags, variables).tls()).isEqualTo(new TlsFlags("b.crt", "", false));
     }
 

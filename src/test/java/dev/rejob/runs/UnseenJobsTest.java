@@ -1,0 +1,128 @@
+package dev.rejob.runs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rejob.JobBuilder;
+import dev.rejob.core.decision.JobRequest;
+import dev.rejob.core.decision.RunFacts;
+import dev.rejob.core.decision.RunRule;
+import dev.rejob.core.decision.SwapLimits;
+import dev.rejob.core.decision.Trigger;
+import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Json;
+import dev.rejob.core.policy.Policy;
+import dev.rejob.core.policy.Requester;
+import dev.rejob.core.policy.Settings;
+import dev.rejob.core.run.JobDetails;
+import dev.rejob.core.run.RunInputs;
+import dev.rejob.core.run.RunKey;
+import dev.rejob.core.run.RunMemory;
+import dev.rejob.kube.Call;
+import dev.rejob.kube.Deadline;
+import dev.rejob.kube.KeySecret;
+import dev.rejob.kube.Reply;
+import dev.rejob.sandbox.Trees;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A create that arrives while the watch is behind, on a cluster that has only a JobRun and Events. */
+class UnseenJobsTest {
+    private static final Instant RAN = Instant.parse("2026-01-01T12:00:00Z");
+    private static final JobBuilder JOB = JobBuilder.job()
+            .setting("run", "when-changed")
+            .setting("run-key", "k")
+            .metadata("{namespace: shop, name: m-3}");
+
+    private final ArrayNode events = Json.array();
+    private final RunStore store = new RunStore(
+            this::answer,
+            null,
+            () -> Policy.NONE,
+            new RunStore.Options("rejob", Set.of(), false, false, false, Duration.ZERO));
+    private final ObjectNode keySecret = KeySecret.fill(Json.object(), KeySecret.newKey());
+    private JsonNode jobRun;
+
+    @BeforeEach
+    void succeedOnce() {
+        Job first = stored("m-1", "first")
+                .edit(json -> json.set("status", Trees.yaml("{conditions: [{type: Complete, status: 'True'}]}")));
+        RunInputs inputs = new InputReader(null, KeySecret.keyIn(keySecret), null).specOf(first);
+        RunMemory memory = RunMemory.blank("k", "id")
+                .withObserved(first, true, JobDetails.NONE, RAN)
+                .withRequest("first", request -> request.withInputs(Optional.of(inputs)));
+        store.jobRuns.write(
+                new JobRuns.Stored(new RunKey("shop", "k"), memory, "", "", false),
+                memory,
+                Deadline.after(Duration.ofMinutes(1)));
+        trace("m-1", "first", 10);
+    }
+
+    private Reply answer(Call call, Deadline deadline) {
+        if (call.path().contains("jobruns")) {
+            jobRun = call.body() == null ? jobRun : call.body();
+            return new Reply(call, 200, jobRun);
+        }
+        if (call.path().contains("/jobs/")) {
+            return new Reply(call, 404, Json.object());
+        }
+        JsonNode list = Json.object().set("items", call.path().endsWith("events") ? events : Json.array());
+        return new Reply(call, 200, call.path().contains("secrets") ? keySecret : list);
+    }
+
+    private static Job stored(String name, String uid) {
+        return JOB.metadata("{name: %s, uid: %s, creationTimestamp: '%s'}".formatted(name, uid, RAN))
+                .document();
+    }
+
+    private void trace(String name, String uid, int version) {
+        events.add(Trees.yaml(
+                "{firstTimestamp: '%s', involvedObject: {namespace: shop, name: %s, uid: %s, resourceVersion: '%d'}}"
+                        .formatted(RAN, name, uid, version)));
+    }
+
+    private static Settings settings() {
+        return Policy.NONE.resolve(JobRequest.subjectOf(JOB.document(), Requester.NOBODY, Map.of()));
+    }
+
+    private boolean runs() {
+        JobRequest.Create create = new JobRequest.Create(JOB.document(), Requester.NOBODY, true);
+        RunFacts facts = store.lookUp(create, settings(), Map.of(), Deadline.after(Duration.ofMinutes(1)));
+        return RunRule.decide(Trigger.CREATE, create.job(), settings(), SwapLimits.DEFAULT, facts)
+                .started()
+                .isPresent();
+    }
+
+    @Test
+    void jobsThatCameBeforeTheSuccessOrAreKnownToHaveAnotherKeyChangeNothing() {
+        trace("m-0", "earlier", 9);
+        trace("nightly-29454480", "of-a-cron-job", 11);
+        trace("m-2", "other-key", 12);
+        store.sightings.add(stored("m-2", "other-key"), List.of(), RAN);
+        assertThat(runs()).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"m-2", "some-other-name"})
+    void aJobThatTheWatchHasNotDeliveredYetEndsTheProof(String name) {
+        trace(name, "unseen", 11);
+        assertThat(runs()).isTrue();
+    }
+
+    @Test
+    void soDoesOneThatWaitsBehindABacklog() {
+        store.sightings.add(
+                stored("m-2", "queued"), List.of(new Tracking(new RunKey("shop", "k"), settings(), true)), RAN);
+        assertThat(runs()).isTrue();
+    }
+}
