@@ -23,6 +23,7 @@ public final class Mutator implements AutoCloseable {
     private static final Authority AUTHORITY = new Authority("mutator");
     private static final Identity IDENTITY = AUTHORITY.server();
 
+    private final String name;
     private final Namespace namespace;
     private final HttpsServer server;
     private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -31,6 +32,17 @@ public final class Mutator implements AutoCloseable {
 
     /** Returns once the API server calls it. The mutation is given the Job, and the request that it came in. */
     public Mutator(Namespace namespace, String operations, BiConsumer<ObjectNode, JsonNode> mutation) {
+        this(namespace.name(), namespace, operations, mutation);
+    }
+
+    /** One that the API server calls after Rejob, as it goes by the order of their names. */
+    public static Mutator afterRejob(
+            Namespace namespace, String operations, BiConsumer<ObjectNode, JsonNode> mutation) {
+        return new Mutator("zzzz-" + namespace.name(), namespace, operations, mutation);
+    }
+
+    private Mutator(String name, Namespace namespace, String operations, BiConsumer<ObjectNode, JsonNode> mutation) {
+        this.name = name;
         this.namespace = namespace;
         this.mutation = mutation;
         server = Io.call(() -> HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0));
@@ -52,7 +64,7 @@ public final class Mutator implements AutoCloseable {
                       - {apiGroups: [batch], apiVersions: [v1], resources: [jobs], operations: [%s]}
                       - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE]}
                 """.formatted(
-                namespace.name(), namespace.name(), server.getAddress().getPort(), AUTHORITY.bundle(), operations)));
+                        name, namespace.name(), server.getAddress().getPort(), AUTHORITY.bundle(), operations)));
         Wait.until("the webhook to be called", () -> {
             namespace.api().post(namespace.path("configmaps?dryRun=All"), "{\"metadata\":{\"name\":\"probe\"}}");
             return called.get();
@@ -83,9 +95,7 @@ public final class Mutator implements AutoCloseable {
 
     @Override
     public void close() {
-        namespace
-                .api()
-                .delete("/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations/" + namespace.name());
+        namespace.api().delete("/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations/" + name);
         server.stop(0);
         threads.shutdownNow();
     }

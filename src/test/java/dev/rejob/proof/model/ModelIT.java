@@ -10,10 +10,13 @@ class ModelIT {
     @Test
     void aFewStepsOfTheModelFindNoFault() {
         ModelCommand model = new ModelCommand();
-        model.steps = 120;
+        model.lanes = Shape.COUNT;
+        model.steps = 128;
+        model.disturbEvery = 48;
+        model.longestPause = 2;
         try (Sandbox sandbox = Sandbox.builder().singleProcess().start()) {
             assertThat(model.play(sandbox)).isEmpty();
         }
-        assertThat(List.of("skipped", "runs", "kills")).allMatch(what -> model.tally.of(what) > 0);
+        assertThat(List.of("skips", "runs", "kills")).allMatch(what -> model.tally.of(what) > 0);
     }
 }

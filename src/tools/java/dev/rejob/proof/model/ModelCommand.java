@@ -1,12 +1,10 @@
 package dev.rejob.proof.model;
 
 import dev.rejob.proof.Tally;
-import dev.rejob.proof.model.ModelLane.Weather;
+import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Script;
-import dev.rejob.sandbox.Server;
-import dev.rejob.sandbox.Wait;
-import java.time.Duration;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
@@ -20,17 +18,33 @@ import picocli.CommandLine.Option;
         name = "scripts/model",
         showDefaultValues = true,
         description =
-                "Plays random creates, updates, deletes, failures, TTLs, outages and kills against a model of run memory.")
+                "Deploys to simulated databases at random, amid failures, and checks that no needed run is skipped.")
 public final class ModelCommand implements Callable<Integer> {
-    private static final int LANES = 8;
-
-    @Option(names = "--steps", paramLabel = "N", description = "How many, over all keys.")
+    @Option(names = "--steps", paramLabel = "N", description = "How many, over all lanes.")
     int steps = 2000;
 
-    @Option(names = "--outage-every", paramLabel = "N", description = "The number of steps from one kill to the next.")
-    int outageEvery = 120;
+    @Option(names = "--lanes", paramLabel = "N", description = "How many applications are played side by side.")
+    int lanes = 2 * Shape.COUNT;
 
-    @Option(names = "--seed", description = "Decides the steps. Timing still varies.")
+    @Option(names = "--replicas", paramLabel = "N", description = "How many replicas of Rejob run.")
+    int replicas = 2;
+
+    @Option(
+            names = "--disturb-every",
+            paramLabel = "N",
+            description = "The number of steps between one kill, pause or backlog and the next.")
+    int disturbEvery = 150;
+
+    @Option(
+            names = "--longest-pause",
+            paramLabel = "SECONDS",
+            description = "How long a process stays stopped at most.")
+    int longestPause = 15;
+
+    @Option(names = "--backlog", paramLabel = "N", description = "How many Jobs flood another namespace.")
+    int backlog = 300;
+
+    @Option(names = "--seed", description = "Decides the dice. Timing varies, and so do the steps that depend on it.")
     long seed = 1;
 
     final Tally tally = new Tally();
@@ -41,45 +55,45 @@ public final class ModelCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        try (Sandbox sandbox = Sandbox.builder().set("swapLimit=100000").start()) {
+        if (steps < 1 || lanes < 1 || replicas < 1 || disturbEvery < 1) {
+            System.err.println("--steps, --lanes, --replicas and --disturb-every must be positive.");
+            return 2;
+        }
+        try (Sandbox sandbox =
+                Sandbox.builder().replicas(replicas).set("swapLimit=100000").start()) {
             List<String> faults = play(sandbox);
-            System.out.print(tally);
             faults.forEach(System.out::println);
-            System.out.printf(
-                    "%d faults. Logs: %s%n",
-                    faults.size(), sandbox.controller().logFile().getParent());
+            System.out.print(tally);
+            System.out.printf("%d faults. Logs, and the story of each lane: %s%n", faults.size(), logs(sandbox));
             return faults.isEmpty() ? 0 : 1;
         }
     }
 
     List<String> play(Sandbox sandbox) {
-        Random random = new Random(seed);
-        List<ModelLane> lanes = IntStream.range(0, LANES)
-                .mapToObj(number -> new ModelLane(sandbox.namespace(), number, seed, tally))
+        Weather weather = new Weather(sandbox, this, tally);
+        Random seeds = new Random(seed);
+        List<Lane> all = IntStream.range(0, lanes)
+                .mapToObj(number ->
+                        new Lane(sandbox.namespace(), Shape.of(number), weather, new Random(seeds.nextLong()), tally))
                 .toList();
-        int period = Math.max(2, outageEvery / LANES);
-        int downFor = 0;
-        for (int round = 1; round <= steps / LANES; round++) {
-            Weather weather =
-                    downFor > 0 ? Weather.DOWN : round % period == period / 2 ? Weather.KILLED_MIDWAY : Weather.UP;
-            var running = lanes.stream()
-                    .map(lane -> CompletableFuture.runAsync(() -> lane.step(weather), task -> new Thread(task).start()))
-                    .toList();
-            if (weather == Weather.KILLED_MIDWAY) {
-                Wait.sleep(Duration.ofMillis(random.nextInt(300)));
-                List<Server> victims = List.of(
-                                sandbox.servers(), List.of(sandbox.webhook()), List.of(sandbox.controller()))
-                        .get(random.nextInt(3));
-                victims.forEach(Server::kill);
-                downFor = 1 + random.nextInt(5);
-                tally.add("kills");
-            }
-            running.forEach(CompletableFuture::join);
-            tally.add("steps " + (weather == Weather.UP ? "with Rejob up" : "in an outage"), LANES);
-            if (weather != Weather.UP && --downFor == 0) {
-                sandbox.start();
-            }
+        CompletableFuture<Void> disturbances = async(weather::run);
+        all.stream().map(lane -> async(lane::play)).toList().forEach(CompletableFuture::join);
+        weather.stop();
+        disturbances.join();
+        for (int number = 0; number < lanes; number++) {
+            Io.write(
+                    logs(sandbox).resolve("lane-" + number + ".txt"),
+                    all.get(number).story().toString());
+            all.get(number).close();
         }
-        return lanes.stream().flatMap(lane -> lane.faults().stream()).toList();
+        return all.stream().flatMap(lane -> lane.story().faults().stream()).toList();
+    }
+
+    private static Path logs(Sandbox sandbox) {
+        return sandbox.controller().logFile().getParent();
+    }
+
+    private static CompletableFuture<Void> async(Runnable work) {
+        return CompletableFuture.runAsync(work, task -> new Thread(task).start());
     }
 }
