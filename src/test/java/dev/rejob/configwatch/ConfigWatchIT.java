@@ -100,6 +100,7 @@ class ConfigWatchIT {
                         RecoveryScenarios.class,
                         RightsScenarios.class,
                         SafeguardScenarios.class,
+                        HelmScenarios.class,
                         JobScenarios.class,
                         RollScenarios.class)
                 .flatMap(group -> Stream.of(group.getDeclaredMethods()).sorted(Comparator.comparing(Method::getName)))

@@ -132,6 +132,11 @@ final class RunSite implements AutoCloseable {
         return namespace.cluster().as(user);
     }
 
+    /** The image of each pod that there has been. */
+    List<String> images() {
+        return kubelet.ran();
+    }
+
     /** The tag of each pod that there has been. */
     List<String> ran() {
         return kubelet.ran().stream()

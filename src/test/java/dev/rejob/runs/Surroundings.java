@@ -1,0 +1,62 @@
+package dev.rejob.runs;
+
+import dev.rejob.JobBuilder;
+import dev.rejob.cli.Cli;
+import dev.rejob.sandbox.Api;
+import dev.rejob.sandbox.Namespace;
+import dev.rejob.sandbox.Result;
+import dev.rejob.sandbox.Trees;
+import dev.rejob.sandbox.Wait;
+
+/** What stands beside a Job in its namespace: a volume claim, a quota, and a person with the command line. */
+final class Surroundings {
+    static final String CLAIM = """
+            {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data},
+             spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
+            """;
+
+    private Surroundings() {}
+
+    /** Any object, in the form that a chart of {@link RunSite} takes. */
+    static JobBuilder object(String yaml) {
+        return new JobBuilder(Trees.yaml(yaml));
+    }
+
+    static JobBuilder named(JobBuilder job, String name) {
+        return job.metadata("{name: " + name + "}");
+    }
+
+    /** The controller that lifts a claim's protection finalizer does not run in the sandbox. */
+    static void deleteClaim(Namespace namespace) {
+        String path = namespace.path("persistentvolumeclaims/data");
+        namespace.api().delete(path).orThrow();
+        namespace.api().patch(path, Api.MERGE_PATCH, "{\"metadata\":{\"finalizers\":null}}");
+        Wait.until("the claim to go", () -> !namespace.api().answers(path));
+    }
+
+    /** Returns once the API server refuses a Job beyond those that exist. */
+    static void fillJobQuota(Namespace namespace) {
+        namespace.apply(
+                "{apiVersion: v1, kind: ResourceQuota, metadata: {name: jobs}, spec: {hard: {count/jobs.batch: %d}}}"
+                        .formatted(namespace.api().list(namespace.jobsPath()).size()));
+        Wait.until("the quota to hold", () -> probe(namespace).contains("exceeded quota"));
+    }
+
+    static void liftJobQuota(Namespace namespace) {
+        namespace.api().delete(namespace.path("resourcequotas/jobs")).orThrow();
+        Wait.until("the quota to go", () -> !probe(namespace).contains("quota"));
+    }
+
+    static Result rejob(Namespace namespace, String... arguments) {
+        return Cli.piped(namespace, "", arguments);
+    }
+
+    private static String probe(Namespace namespace) {
+        return namespace
+                .api()
+                .post(
+                        namespace.jobsPath() + "?dryRun=All",
+                        named(JobBuilder.job(), "probe").json())
+                .message();
+    }
+}
