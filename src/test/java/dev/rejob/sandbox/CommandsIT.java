@@ -29,7 +29,7 @@ class CommandsIT {
     }
 
     @Test
-    void theDemoShowsTheStockErrorThreeModesAndASkip() {
+    void theDemoShowsTheStockErrorThreeModesASkipAndAChangedSecret() {
         assertThat(java(Demo.class).ok().stdout())
                 .containsSubsequence(
                         "1. Without Rejob",
@@ -39,6 +39,8 @@ class CommandsIT {
                         "4. keep",
                         "5. run: when-changed",
                         "was skipped",
+                        "6. Only a Secret changes",
+                        "seed-database",
                         "Done");
     }
 

@@ -85,25 +85,30 @@ public final class Demo {
         heading("5. run: when-changed. A hook is deleted and created on every upgrade, yet runs once for each change");
         try (var kubelet = new BusyKubelet(shop)) {
             for (String tag : List.of("1.4.0", "1.4.0", "1.5.0")) {
-                System.out.printf("$ helm upgrade --install seed ./seed --set tag=%s%n", tag);
-                showSuccess(shop.helm3()
-                        .run(
-                                "upgrade",
-                                "--install",
-                                "seed",
-                                CHART.resolveSibling("seed").toString(),
-                                "--set",
-                                "tag=" + tag));
+                deploySeed("tag=" + tag);
             }
             check(
                     kubelet.ran().equals(List.of("shop:1.4.0", "shop:1.5.0")),
                     "three deploys of two versions run two pods");
+
+            heading("6. Only a Secret changes, to name another database. The hook reads that Secret, so it runs");
+            Result moved = deploySeed("tag=1.5.0,database=db-2");
+            check(kubelet.ran().size() == 3, "a changed Secret runs the hook");
+            check(moved.stderr().contains("seed-database"), "the warning names the Secret");
         }
         System.out.println("$ kubectl get jobruns seed");
         Wait.until(
                 "the run to be recorded",
                 () -> shop.kubectl().ok("get", "jobruns", "seed").stdout().contains("Succeeded"));
         System.out.print(shop.kubectl().ok("get", "jobruns", "seed").stdout());
+    }
+
+    private Result deploySeed(String values) {
+        System.out.printf("$ helm upgrade --install seed ./seed --set %s%n", values);
+        String chart = CHART.resolveSibling("seed").toString();
+        Result result = shop.helm3().run("upgrade", "--install", "seed", chart, "--set", values);
+        showSuccess(result);
+        return result;
     }
 
     private Result helm(String verb, String tag) {

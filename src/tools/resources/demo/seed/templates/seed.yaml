@@ -12,3 +12,6 @@ spec:
       containers:
         - name: seed
           image: shop:{{ .Values.tag }}
+          envFrom:
+            - secretRef:
+                name: seed-database
