@@ -1,7 +1,7 @@
 # The central policy. A change reaches the running pods without a restart.
 policy:
-  defaults:
-    onChange: reject
+  # Empty, since Helm would merge a setting from here into yours. Unless a setting says otherwise, a change is rejected.
+  defaults: {}
   rules: []
   # - name: run-once
   #   match: {namespaces: ["pulsar*"], names: ["*-init"]}
@@ -10,11 +10,16 @@ policy:
 # Report what would happen, and change nothing.
 audit: false
 
-# Show no value of a command or an argument in any message. Otherwise only what looks like a secret is masked.
+# Events and logs never have a value of a command or an argument. This hides them from whoever deploys too, and in the
+# kept logs of pods. Otherwise only what looks like a secret is masked there.
 hideArguments: false
 
 # The only namespaces in which Rejob may write Jobs. Empty means all. They must exist.
 namespaces: []
+
+# Let Rejob read ConfigMaps and Secrets in those namespaces, to prove that a Job has nothing new to do. Without that, a
+# when-changed Job runs every time if it uses one, or if Helm sends it.
+readInputs: true
 
 # Namespaces that Rejob leaves alone, besides kube-system and Rejob's own.
 excludedNamespaces: []

@@ -32,8 +32,8 @@ these checks against its parser.
 {{- /* What Java strips, which a no-break space is not. */}}
 {{- $space := `[\t-\r\x1c-\x20\x{1680}\x{2000}-\x{2006}\x{2008}-\x{200a}\x{2028}\x{2029}\x{205f}\x{3000}]*` }}
 {{- range join "," $settings.ignoreChanges | splitList "," }}
-{{- $valid := print $space `(cosmetic|env-order|registry|resources|(labels|annotations):[\t-\r ]*[\w./*?-]{1,317})?` $space }}
-{{- include "rejob.checkText" (list (print $at ".ignoreChanges") . $valid "use cosmetic, env-order, registry, resources, labels:GLOB or annotations:GLOB") }}
+{{- $valid := print $space `(cosmetic|env-order|registry|resources|(labels|annotations):[\t-\r ]*[\w./*?-]{1,317}|(configmap|secret)/[a-z0-9.*?-]{1,253})?` $space }}
+{{- include "rejob.checkText" (list (print $at ".ignoreChanges") . $valid "use cosmetic, env-order, registry, resources, labels:GLOB, annotations:GLOB, configmap/NAME or secret/NAME") }}
 {{- end }}
 {{- $watched := join "," $settings.watchConfig }}
 {{- if not (regexMatch (print "^" $space "false" $space "$") $watched) }}
@@ -47,6 +47,11 @@ these checks against its parser.
 {{/* Takes a place, and the match there. */}}
 {{- define "rejob.checkMatch" -}}
 {{- $at := index . 0 }}{{ $match := index . 1 }}
+{{- range $key, $kinds := pick $match "kinds" }}
+{{- range toStrings $kinds }}
+{{- include "rejob.checkText" (list (print $at "." $key) . "Job|Deployment|StatefulSet|DaemonSet" "use one of Job, Deployment, StatefulSet, DaemonSet") }}
+{{- end }}
+{{- end }}
 {{- range $key, $globs := pick $match "namespaces" "names" "helmReleases" }}
 {{- range toStrings $globs }}
 {{- include "rejob.checkText" (list (print $at "." $key) . `[a-z0-9.*?-]+` `a pattern has only a-z, 0-9, "-", "." and the wildcards * and ?`) }}

@@ -69,6 +69,16 @@ and from 1.36 their containers' resources.
 {{- printf "^(%s)$" (join "|" $patterns) | quote }}
 {{- end }}
 
+{{/* A regular expression, as a string literal, for the start of Rejob's annotation keys and of slips in their prefix. */}}
+{{- define "rejob.cel.ownKey" -}}
+"(?i)^(re-?jobs?|rjob|reob|rejb|rejo|erjob|rjeob|reojb|rejbo)([a-z]{2,4}/|[/._-])"
+{{- end }}
+
+{{/* Takes a rule's match, and gives "true" if it can match a Job at all. Otherwise it gives nothing. */}}
+{{- define "rejob.includesJobs" -}}
+{{- if has "Job" (toStrings (.kinds | default "Job")) }}true{{ end }}
+{{- end }}
+
 {{/* Takes a rule's match: whether it holds for the Job named "job". */}}
 {{- define "rejob.cel.matches" -}}
 {{- $tests := list }}
@@ -79,19 +89,25 @@ and from 1.36 their containers' resources.
 {{- with .groups }}
 {{- $tests = append $tests (printf "request.userInfo.?groups.orValue([]).exists(g, g.matches(%s))" (include "rejob.cel.globs" .)) }}
 {{- end }}
+{{- /* As in Rejob, not even "*" matches a Job that has no release. */}}
+{{- if regexMatch `(^|,)\*+(,|$)` (join "," .helmReleases) }}
+{{- $tests = append $tests (printf `%s != ""` $subjects.helmReleases) }}
+{{- end }}
 {{- range $key, $glob := .labels }}
 {{- $tests = append $tests (printf "job.metadata.?labels[%q].hasValue() && job.metadata.labels[%q].matches(%s)" $key $key (include "rejob.cel.globs" $glob)) }}
 {{- end }}
-{{- join " && " $tests | default "true" }}
+{{- if include "rejob.includesJobs" . }}{{ join " && " $tests | default "true" }}{{ else }}false{{ end }}
 {{- end }}
 
 {{/*
 Whether the Job may be one to keep, protect or run once. Precedence is left out: a guard that matches too much only changes the
-error of an update that fails anyway. A mistyped mode counts, and so does a Job that was kept before.
+error of an update that fails anyway. A mistyped value counts, and so do a mistyped key that has a guarding value and a Job
+that was kept before.
 */}}
 {{- define "rejob.cel.marked" -}}
 {{- $policy := .Values.policy | default dict }}
 {{- $guarded := list "keep" "protect" }}
+{{- $ownValues := list "rejob.dev/on-revert" "rejob.dev/run-key" "rejob.dev/rerun" "rejob.dev/retry" | toJson }}
 {{- $rules := "" }}
 {{- range $policy.rules }}
 {{- if and (or (has (.onChange | default "") $guarded) (eq (toString .run) "once")) (ne (toString .audit) "true") }}
@@ -104,7 +120,11 @@ error of an update that fails anyway. A mistyped mode counts, and so does a Job 
 true
 {{- else -}}
 [object, oldObject].exists(job,
-  job.metadata.?annotations["rejob.dev/run"].orValue("") == "once" ||
+  !(job.metadata.?annotations["rejob.dev/run"].orValue("always") in {{ include "rejob.repeatableRuns" . }}) ||
+  job.metadata.?annotations.orValue({}).exists(key,
+    key.matches({{ include "rejob.cel.ownKey" . }}) &&
+    !(key in {{ $ownValues }}) &&
+    job.metadata.annotations[key].matches("(?i)^(keep|protect|once)$")) ||
   !(job.metadata.?annotations["rejob.dev/on-change"].orValue(
     job.metadata.?annotations["rejob.dev/diverged"].hasValue() ? "keep" : "reject") in ["reject", "recreate"]){{ $rules }})
 {{- end }}

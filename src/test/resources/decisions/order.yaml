@@ -1,7 +1,7 @@
 name: going back along the line of swaps is a revert
 live: {on-change: recreate, on-revert: keep, image: "shop:3"}
 sent: {image: "shop:1"}
-facts: {history: [{from: b, to: live, replaced: {image: "shop:2"}}, {from: a, to: b}]}
+facts: {memory: {runs: [{}, {job: {image: "shop:2"}}]}}
 then: |
   kept
   Warning: Job "migrate" was kept on a revert, policy recreate (annotation): not applied: ~ container main: image shop:3 -> shop:1
@@ -9,7 +9,7 @@ then: |
 name: the templates of a Job that was deleted since do not count
 live: {on-change: recreate, on-revert: keep}
 sent: {image: "shop:2"}
-facts: {history: [{from: b, to: c, replaced: {image: "shop:2"}}, {from: a, to: b}]}
+facts: {memory: {runs: [{}, {job: {image: "shop:2"}}], installedAgain: true}}
 then: |
   recreated
   stores metadata.annotations.rejob.dev/pass = nonce

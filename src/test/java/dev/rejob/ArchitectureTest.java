@@ -10,8 +10,10 @@ import com.tngtech.archunit.core.domain.JavaCall;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.rejob.core.decision.CreateVerdict;
+import dev.rejob.core.decision.RunVerdict;
+import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.Verdict;
+import dev.rejob.core.diff.Redactor;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Project;
 import java.io.IOException;
@@ -68,7 +70,7 @@ class ArchitectureTest {
     void verdictsAreToldApartByTheirCasesAlone() {
         assertThat(SOURCE.stream().flatMap(type -> type.getInstanceofChecks().stream()))
                 .filteredOn(check -> (check.getRawType().isAssignableTo(Verdict.class)
-                                || check.getRawType().isAssignableTo(CreateVerdict.class))
+                                || check.getRawType().isAssignableTo(RunVerdict.class))
                         && !check.getOwner().getName().equals("equals"))
                 .isEmpty();
     }
@@ -114,6 +116,19 @@ class ArchitectureTest {
                 .orShould()
                 .dependOnClassesThat()
                 .belongToAnyOf(Clock.class, System.class, Thread.class, Random.class, SecureRandom.class, UUID.class)
+                .check(SOURCE);
+    }
+
+    /** What any other class quotes can end up in an Event, a log or a stored object, and takes {@link Redactor#report}. */
+    @Test
+    void onlyTextForTheRequesterQuotesArguments() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.rejob.cli..")
+                .and()
+                .doNotBelongToAnyOf(Redactor.class, Obstacle.class)
+                .should()
+                .callMethod(Redactor.class, "message", String.class)
                 .check(SOURCE);
     }
 

@@ -28,7 +28,6 @@ class WatchSetupTest {
                 false,
                 Duration.ZERO,
                 false,
-                false,
                 null,
                 null);
 

@@ -3,8 +3,15 @@ package dev.rejob.install;
 import static dev.rejob.install.SampleJobs.NEW_IMAGE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.rejob.JobBuilder;
 import dev.rejob.LongTier;
 import dev.rejob.Tier;
+import dev.rejob.core.decision.JobRequest;
+import dev.rejob.core.policy.Keys;
+import dev.rejob.core.policy.Policy;
+import dev.rejob.core.policy.Requester;
+import dev.rejob.core.policy.Settings;
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.ControlPlane;
 import dev.rejob.sandbox.Namespace;
@@ -39,6 +46,9 @@ class RegistrationIT {
               - {match: {labels: {tier: "db*", example.com/once: "*"}}, onChange: protect}
               - {match: {helmReleases: vault}, onChange: keep}
               - {match: {users: ['ci+"bot"\\'], groups: ["system:*"]}, onChange: keep}
+              - {match: {helmReleases: "*", names: [released]}, run: once}
+              - {match: {kinds: [Job, DaemonSet], names: [by-kind]}, onChange: keep}
+              - {match: {kinds: Deployment, names: [web]}, onChange: keep, run: once}
               - {match: {names: [audited]}, onChange: keep, audit: true}
               - {match: {names: [rerun]}, onChange: recreate}
             """;
@@ -93,6 +103,8 @@ class RegistrationIT {
             true  | job     | annotations: {rejob.dev/diverged: x}
             true  | job     | labels: {tier: db-main, example.com/once: ''}
             true  | job     | annotations: {meta.helm.sh/release-name: vault}
+            true  | by-kind | ``
+            false | web     | ``
             false | job     | ``
             false | job     | annotations: {rejob.dev/on-change: reject}
             false | job     | annotations: {rejob.dev/on-change: recreate, rejob.dev/diverged: x}
@@ -105,6 +117,46 @@ class RegistrationIT {
     void guardsOnlyJobsThatMayBeKeptOrProtected(boolean guarded, String name, String metadata) {
         SampleJobs.create(namespace, name, metadata, "");
         assertGuarded(SampleJobs.patch(namespace, name, NEW_IMAGE), guarded);
+    }
+
+    /** If a force option could delete a Job whose create is then refused, the Job would be lost. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            true  | true  | rejob.dev/run: once           |
+            true  | true  | rejob.dev/run: Once           |
+            true  | true  | rejob.dev/run: ''             |
+            true  | true  | rejob.dev/run: whenchanged    |
+            true  | true  | rejob.dev/run: Always         | when-changed
+            true  | true  | a: b                          | Once
+            true  | false | rejob.dev/Run: once           |
+            true  | false | rejob.dev/onchange: keep      |
+            true  | false | rejob.io/on-change: Protect   |
+            false | false | rejob.dev/run: when-changed   |
+            false | false | rejob.dev/on-revert: keep     | when-changed
+            false | false | example.com/run: once         | always
+            """)
+    void theGuardsAgreeWithRejobOnWhatIsMistyped(boolean guarded, boolean refused, String annotation, String label) {
+        Map<String, String> labels = label == null ? Map.of() : Map.of(Keys.RUN, label);
+        Namespace shop = label == null ? namespace : sandbox.namespace("labelled", labels);
+        JobBuilder job = JobBuilder.job().metadata("{annotations: {" + annotation + "}}");
+        Settings settings = Policy.NONE.resolve(JobRequest.subjectOf(job.document(), Requester.NOBODY, labels));
+        assertThat(settings.run().once() || settings.mode().guards()).isEqualTo(guarded);
+        assertThat(settings.run().once() || settings.run().mistyped()).isEqualTo(refused);
+
+        Response create = shop.api().post(shop.jobsPath() + "?dryRun=All", job.json());
+        assertThat(create.status()).as(create.text()).isEqualTo(refused ? 403 : 201);
+        shop.api().as(Sandbox.ACCOUNT).post(shop.jobsPath(), job.json()).orThrow();
+        assertGuarded(SampleJobs.patch(shop, JobBuilder.NAME, NEW_IMAGE), guarded);
+    }
+
+    @Test
+    void aRuleForEveryReleaseLeavesOutAJobThatHasNone() {
+        JobBuilder job = JobBuilder.job().metadata("{name: released}");
+        JsonNode released = job.annotated("meta.helm.sh/release-name", "shop").json();
+
+        assertThat(namespace.api().post(namespace.jobsPath(), released).message()).contains("is to run once");
+        namespace.api().post(namespace.jobsPath(), job.json()).orThrow();
+        assertGuarded(SampleJobs.patch(namespace, "released", NEW_IMAGE), false);
     }
 
     @Test

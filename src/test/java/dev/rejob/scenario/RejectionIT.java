@@ -49,7 +49,7 @@ class RejectionIT {
                       ~ container main: env DB_URI (value hidden)
                       + label team=payments
                     To run it again on change:  %srecreate
-                    If it must run only once:   %skeep
+                    To keep the Job as it is:   %skeep
                     Or in the Job's manifest:   rejob.dev/on-change: recreate
                     Then deploy again. Policy: reject (default).
                     """.formatted(annotate, annotate).strip());
@@ -81,6 +81,24 @@ class RejectionIT {
                             .doesNotContain("s3cret");
                     assertThat(Sandbox.shared().logs()).doesNotContain("s3cret");
                 });
+    }
+
+    @Test
+    void onlyTheRequesterSeesAnArgument() {
+        Function<String, JobBuilder> adding = password -> JobBuilder.job().args("adduser", "app", password);
+        Site site = new Site().queue(adding.apply("swordfish"));
+
+        assertThat(site.apply(adding.apply("sailfish")).stderr()).contains("swordfish", "sailfish");
+        assertThat(site.apply(adding.apply("sailfish").onChange("recreate")).stderr())
+                .contains("was replaced", "swordfish", "sailfish");
+        AdmissionPolicy.denyCreates(site.namespace, "'no Job for ' + object.spec.template.spec.containers[0].args[2]");
+        assertThat(site.setImage("shop:2").message()).contains("no Job for sailfish");
+
+        assertThat(site.awaitEvent("Rejected")).contains("container main: args (value hidden)");
+        assertThat(site.awaitEvent("Recreated")).contains("container main: args (value hidden)");
+        site.awaitEvent("Refused");
+        assertThat(site.namespace.events(JobBuilder.NAME).toString()).doesNotContain("swordfish", "sailfish");
+        assertThat(Sandbox.shared().logs()).contains("no Job for ***").doesNotContain("swordfish", "sailfish");
     }
 
     @Test

@@ -97,12 +97,20 @@ public record VerdictReport(Outcome outcome, Optional<Finding> finding, String d
     }
 
     private static String circumstance(Recreate recreate) {
+        if (recreate.waitsFor().isPresent()) {
+            return " once another run under its key has ended";
+        }
         if (!Safeguards.running(recreate.old(), recreate.pods())) {
             return recreate.pods().stream().anyMatch(Pod::crashLooping) ? ", which stops its crash loop" : "";
         }
         return recreate.finding().settings().whenRunning() == WhenRunning.INTERRUPT
                 ? " once its run has been stopped"
                 : " once it has stopped";
+    }
+
+    /** For an Event or a log, which are read by more people than the answer is. */
+    public VerdictReport hidingArguments() {
+        return new VerdictReport(outcome, finding.map(Finding::hidingArguments), deed, event, cause);
     }
 
     /** One line on what was done to the Job, or in a forecast would be. Empty unless there was a real change. */
