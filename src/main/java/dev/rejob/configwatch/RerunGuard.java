@@ -38,7 +38,9 @@ record RerunGuard(WatchApi api) {
         List<String> guarded = Json.strings(
                 Json.parse(Json.text(guard.get().at("/metadata/annotations").path(LABELS))));
         return policy.rules().stream()
-                .filter(rule -> !rule.audit() && rule.match().includesJobs() && !rule.match().namesRequesters())
+                .filter(rule -> !rule.audit()
+                        && rule.match().includesJobs()
+                        && !rule.match().namesRequesters())
                 .flatMap(rule -> rule.match().labels().keySet().stream())
                 .filter(label -> !guarded.contains(label))
                 .sorted()

@@ -1,7 +1,6 @@
 package dev.rejob.configwatch;
 
 import dev.rejob.configwatch.WatchReporter.Outcome;
-import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.watch.BrokenRerun;
 import dev.rejob.core.watch.ConfigSource;

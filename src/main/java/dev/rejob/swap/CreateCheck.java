@@ -31,7 +31,8 @@ record CreateCheck(Cluster cluster, boolean asRejob, Deadline deadline) {
             return Optional.of(Obstacle.quoting(Obstacle::ticketDenied, reply.objection(), redactor));
         }
         boolean invalid = bare.causes().findAny().isPresent();
-        return Optional.of(Obstacle.quoting(invalid || !asRejob ? Obstacle::invalid : Obstacle::createDenied, bare.objection(), redactor));
+        return Optional.of(Obstacle.quoting(
+                invalid || !asRejob ? Obstacle::invalid : Obstacle::createDenied, bare.objection(), redactor));
     }
 
     private Reply dryRun(Job job) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
 import dev.rejob.sandbox.Authority;
 import dev.rejob.sandbox.Io;
@@ -89,7 +90,11 @@ class AsKubectlIT {
         var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         server = tls ? HttpsServer.create(address, 0) : HttpServer.create(address, 0);
         if (server instanceof HttpsServer secure) {
-            secure.setHttpsConfigurator(new HttpsConfigurator(Tls.context(AUTHORITY.pem(), AUTHORITY.server())));
+            secure.setHttpsConfigurator(new HttpsConfigurator(Tls.context(AUTHORITY.pem(), AUTHORITY.server())) {
+                /** By default it would take only the one cipher that the build allows this JVM's clients. */
+                @Override
+                public void configure(HttpsParameters parameters) {}
+            });
         }
         server.createContext("/", this::refuse);
         server.start();

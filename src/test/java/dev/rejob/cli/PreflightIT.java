@@ -18,10 +18,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Deploys on which a check of the Job alone goes wrong, since the tool does more than send one update. */
+@Order(14)
 class PreflightIT {
 
     private static final JobBuilder HOOK = JOB.annotated("helm.sh/hook", "pre-install,pre-upgrade");

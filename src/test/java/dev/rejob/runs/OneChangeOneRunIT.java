@@ -16,6 +16,7 @@ import dev.rejob.sandbox.Wait;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.Arguments;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The ways in which a Job is deleted and created again, with real clients, counting pods. */
 @ParameterizedClass
 @MethodSource("clients")
+@Order(13)
 class OneChangeOneRunIT {
     private final Deployer client;
     private final RunSite site;

@@ -23,9 +23,11 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
 /** What run memory does with a real API server, whatever the client. */
+@Order(13)
 class RunMemoryIT {
     private static final JobBuilder CHANGED = job("when-changed");
 

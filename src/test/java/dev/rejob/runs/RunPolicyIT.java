@@ -37,6 +37,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 
 /** Run memory under rules and chart values, and while Rejob is down. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Order(13)
 class RunPolicyIT {
     private static final String RULES = """
             rules:

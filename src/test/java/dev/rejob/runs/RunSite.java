@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.JobBuilder;
+import dev.rejob.cli.Cli;
 import dev.rejob.core.job.Job;
 import dev.rejob.sandbox.BusyKubelet;
 import dev.rejob.sandbox.Command;
@@ -114,7 +115,7 @@ final class RunSite implements AutoCloseable {
     }
 
     Result rejob(String... arguments) {
-        return namespace.cluster().rejob().with(arguments).run("-n", namespace.name());
+        return Cli.piped(namespace, "", arguments);
     }
 
     /** The same namespace as seen by a user who has this built-in role there, and nothing else. */

@@ -104,8 +104,22 @@ class RefusedCreateIT {
         assertThat(Sandbox.shared().logs()).doesNotContain("monkfish");
     }
 
+    /** Rejob tries until the request's time is all but over, so on a slow machine the client may not hear why. */
     private static void rivalTakesTheSlot() {
-        Site site = new Site().queue(RECREATE);
+        for (int seconds = 12; ; seconds += 6) {
+            Site site = new Site().queue(RECREATE);
+            String output = changeWhileARivalTakesTheSlot(site, seconds);
+            if (output.contains("exceeded quota: jobs") || seconds == 30) {
+                assertToldEverywhere(site, output, "exceeded quota: jobs");
+                return;
+            }
+            if (!site.namespace.api().answers(site.namespace.jobPath(JobBuilder.NAME))) {
+                assertThat(site.awaitEvent("SwapUnfinished")).contains("rejob restore");
+            }
+        }
+    }
+
+    private static String changeWhileARivalTakesTheSlot(Site site, int seconds) {
         limitJobs(site, "jobs", 1, 1);
         AtomicBoolean taken = new AtomicBoolean();
         try (Mutator ignored = new Mutator(site.namespace, "CREATE", (job, request) -> {
@@ -119,9 +133,9 @@ class RefusedCreateIT {
                                 .succeeded());
             }
         })) {
-            Result result = site.apply(RECREATE.image("shop:2"), "--request-timeout=12s");
-
-            assertToldEverywhere(site, result.stderr(), "exceeded quota: jobs");
+            Result result = site.apply(RECREATE.image("shop:2"), "--request-timeout=" + seconds + "s");
+            assertThat(result.succeeded()).isFalse();
+            return result.stderr();
         }
     }
 

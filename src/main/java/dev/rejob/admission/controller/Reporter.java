@@ -129,7 +129,8 @@ public final class Reporter {
     /** The text of the Event, if there is to be one. */
     private static Optional<String> message(Update update, VerdictReport report, boolean forecast) {
         String requester = Text.clip(update.requester().name(), 160);
-        return report.hidingArguments().notice(update.live(), forecast, SUMMARY_LENGTH)
+        return report.hidingArguments()
+                .notice(update.live(), forecast, SUMMARY_LENGTH)
                 .filter(text -> !update.dryRun())
                 .map(text -> text
                         + ". Requested by %s for uid %s."

@@ -20,8 +20,9 @@ final class Impersonation {
     static void apply(Config config, AuthInfo user, Requester options) throws InputException {
         String name = options.name().isEmpty() ? Objects.requireNonNullElse(user.getAs(), "") : options.name();
         String uid = options.uid().isEmpty() ? Objects.requireNonNullElse(user.getAsUid(), "") : options.uid();
-        List<String> groups =
-                options.groups().isEmpty() ? Objects.requireNonNullElse(user.getAsGroups(), List.of()) : options.groups();
+        List<String> groups = options.groups().isEmpty()
+                ? Objects.requireNonNullElse(user.getAsGroups(), List.of())
+                : options.groups();
         Map<String, List<String>> extra = new HashMap<>();
         if (user.getAsUserExtra() != null) {
             user.getAsUserExtra().forEach((key, values) -> extra.put(headerName(key), values));

@@ -118,12 +118,12 @@ final class Kubeconfig {
     /** kubectl prefers any credential that is written out. */
     private static boolean needsPlugin(AuthInfo user) {
         return Stream.of(
-                                user.getToken(),
-                                user.getTokenFile(),
-                                user.getUsername(),
-                                user.getClientKey(),
-                                user.getClientKeyData())
-                        .noneMatch(Kubeconfig::given);
+                        user.getToken(),
+                        user.getTokenFile(),
+                        user.getUsername(),
+                        user.getClientKey(),
+                        user.getClientKeyData())
+                .noneMatch(Kubeconfig::given);
     }
 
     /** The {@code spec.cluster} of an ExecCredential. */

@@ -28,8 +28,8 @@ record PodAccount(Map<String, String> environment, Path folder) {
     Config config(TlsFlags tls) {
         String host = variable("KUBERNETES_SERVICE_HOST");
         Config config = Config.empty();
-        config.setMasterUrl(
-                "https://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + variable("KUBERNETES_SERVICE_PORT"));
+        config.setMasterUrl("https://" + (host.contains(":") ? "[" + host + "]" : host) + ":"
+                + variable("KUBERNETES_SERVICE_PORT"));
         if (!tls.caFile().isEmpty()) {
             config.setCaCertFile(tls.caFile());
         } else if (Files.exists(folder.resolve("ca.crt"))) {

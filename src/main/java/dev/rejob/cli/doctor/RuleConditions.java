@@ -25,7 +25,8 @@ final class RuleConditions {
     private RuleConditions() {}
 
     static boolean covers(String condition, Match match) {
-        return !match.includesJobs() || EVERY_JOB.matcher(condition).find()
+        return !match.includesJobs()
+                || EVERY_JOB.matcher(condition).find()
                 || Stream.of(NAME, NAME_IN_FIRST_RELEASE).anyMatch(name -> condition.contains(cel(match, name)));
     }
 

@@ -156,10 +156,7 @@ record Replacement(Update update, Finding finding, SwapLimits limits, Facts fact
                 interrupted(old, facts) || finding.token().isPresent() || SkipMark.on(old)
                         ? Optional.empty()
                         : Optional.of(new Accept(dryRun.accepted()));
-            case INVALID ->
-                SkipMark.on(old)
-                        ? Optional.empty()
-                        : Optional.of(refusal(Obstacle::invalid, dryRun));
+            case INVALID -> SkipMark.on(old) ? Optional.empty() : Optional.of(refusal(Obstacle::invalid, dryRun));
             case DENIED -> Optional.of(refusal(Obstacle::denied, dryRun));
             case MOVED -> update.dryRun() ? Optional.empty() : Optional.of(waitFor(Obstacle.busy(), SOON));
         };
@@ -193,6 +190,7 @@ record Replacement(Update update, Finding finding, SwapLimits limits, Facts fact
     }
 
     private Refuse refusal(Function<String, Obstacle> wording, DryRun dryRun) {
-        return new Refuse(finding, Obstacle.quoting(wording, dryRun.message(), new Redactor(update.live(), update.sent())));
+        return new Refuse(
+                finding, Obstacle.quoting(wording, dryRun.message(), new Redactor(update.live(), update.sent())));
     }
 }

@@ -17,7 +17,8 @@ public record Match(
         List<Glob> users,
         List<Glob> groups) {
 
-    public static final Match ALL = new Match(List.of(), List.of(), List.of(), Map.of(), List.of(), List.of(), List.of());
+    public static final Match ALL =
+            new Match(List.of(), List.of(), List.of(), Map.of(), List.of(), List.of(), List.of());
 
     public Match {
         kinds = List.copyOf(kinds);

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rejob.sandbox.Sandbox;
 import java.util.List;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
+@Order(13)
 class ModelIT {
     @Test
     void aFewStepsOfTheModelFindNoFault() {

@@ -6,10 +6,12 @@ import dev.rejob.Tier;
 import dev.rejob.sandbox.ControlPlane;
 import dev.rejob.sandbox.Sandbox;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The first changes of {@code scripts/property}: enough for a Job in each mode. */
+@Order(14)
 class AgreementIT {
     @ParameterizedTest
     @EnumSource
