@@ -43,10 +43,13 @@ history:
 
 # How Rejob knows that a review comes from the API server.
 callerCheck:
-  # A random secret in the registered path. It needs nothing from the cluster.
+  # A random secret in the registered path. It counts only from addresses that Rejob has seen the API server call from.
   pathSecret:
     enabled: true
     rotation: 24h
+  # Further addresses from which it counts, such as 10.0.0.0/28, for an API server that Rejob cannot reach.
+  # Anyone in these ranges who can read the webhook registration can act as any user.
+  trustedRanges: []
   # The API server's client certificate, where the cluster sends one. Give both or neither.
   clientCertificate:
     # PEM

@@ -36,7 +36,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Rejob cannot tell the API server's reviews from others, so it replaces no Job.
-          description: See whether something keeps removing the path from the webhook registration.
+          description: Something may keep removing the path from the webhook registration. `rejob doctor` and the controller's log name the cause.
       - alert: RejobPolicyInvalid
         expr: min(rejob_policy_valid) == 0
         for: 5m

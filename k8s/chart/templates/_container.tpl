@@ -20,7 +20,7 @@ args:
   {{- if $values.hideArguments }}
   - --hide-arguments
   {{- end }}
-  {{- if $clientCertificate.ca }}
+  {{- if ne .role "all" }}
   - --link-file=/run/rejob/link
   {{- end }}
   {{- if $webhook }}
@@ -43,6 +43,9 @@ args:
   - --history-max-age={{ $values.history.maxAge }}
   {{- if $values.callerCheck.pathSecret.enabled }}
   - --secret-rotation={{ $values.callerCheck.pathSecret.rotation }}
+  {{- with $values.callerCheck.trustedRanges }}
+  - {{ printf "--trusted-ranges=%s" (join "," .) | quote }}
+  {{- end }}
   {{- else }}
   - --no-path-secret
   {{- end }}
@@ -121,7 +124,7 @@ volumeMounts:
   {{- if $controller }}
   - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
   {{- end }}
-  {{- if $clientCertificate.ca }}
+  {{- if ne .role "all" }}
   - {name: link, mountPath: /run/rejob, readOnly: {{ not $controller }}}
   {{- end }}
 {{- end }}

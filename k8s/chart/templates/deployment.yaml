@@ -78,7 +78,7 @@ spec:
           configMap: {name: rejob}
         - name: tls
           secret: {secretName: {{ include "rejob.tlsSecret" . | quote }}}
-        {{- if $clientCertificate.ca }}
+        {{- if not .Values.singleContainer }}
         - name: link
           emptyDir: {medium: Memory, sizeLimit: 1Mi}
         {{- end }}

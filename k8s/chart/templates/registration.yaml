@@ -1,13 +1,7 @@
-{{- /* What every entry shares. Takes the root, and optionally a path, operations, and what namespaces must be labelled. */}}
-{{- define "rejob.webhook" -}}
+{{- /* How the API server calls Rejob. Takes the root, and optionally a path and a timeout. */}}
+{{- define "rejob.client" -}}
 admissionReviewVersions: [v1]
-timeoutSeconds: 30
-rules:
-  - apiGroups: [batch]
-    apiVersions: [v1]
-    resources: [jobs]
-    operations: [{{ .operations | default "UPDATE" }}]
-    scope: Namespaced
+timeoutSeconds: {{ .timeout | default 30 }}
 clientConfig:
   service:
     name: rejob
@@ -19,6 +13,17 @@ clientConfig:
   {{- with .root.Values.certificate.caBundle }}
   caBundle: {{ b64enc . }}
   {{- end }}
+{{- end }}
+
+{{- /* An entry for Jobs. Takes what "rejob.client" does, and optionally operations, and what namespaces must be labelled. */}}
+{{- define "rejob.webhook" -}}
+{{ include "rejob.client" . }}
+rules:
+  - apiGroups: [batch]
+    apiVersions: [v1]
+    resources: [jobs]
+    operations: [{{ .operations | default "UPDATE" }}]
+    scope: Namespaced
 namespaceSelector:
   matchExpressions:
     - key: kubernetes.io/metadata.name
@@ -49,7 +54,7 @@ matchConditions:
 {{- define "rejob.runs" -}}
 failurePolicy: Ignore
 sideEffects: NoneOnDryRun
-{{ include "rejob.webhook" (merge (dict "operations" "CREATE, DELETE") .) }}
+{{ include "rejob.webhook" (merge (dict "operations" "CREATE, DELETE" "timeout" 8) .) }}
 matchConditions:
   - name: not-rejob
     expression: request.userInfo.username != "{{ include "rejob.user" .root }}"
@@ -104,6 +109,29 @@ webhooks:
     {{- include "rejob.runs" (dict "root" .) | nindent 4 }}
   - name: runs-namespaces.rejob.dev
     {{- include "rejob.runs" (dict "root" . "label" "run" "otherThan" "always" "negation" "!") | nindent 4 }}
+  {{- if .Values.callerCheck.pathSecret.enabled }}
+  # Matches only a dry run of Rejob's own. The answer tells Rejob an address that the API server calls from, and the
+  # path secret counts only from such an address.
+  - name: caller-address.rejob.dev
+    failurePolicy: Ignore
+    sideEffects: None
+    {{- include "rejob.client" (dict "root" . "timeout" 8) | nindent 4 }}
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [events]
+        operations: [CREATE]
+        scope: Namespaced
+    namespaceSelector:
+      matchLabels:
+        kubernetes.io/metadata.name: {{ .Release.Namespace | quote }}
+    objectSelector:
+      matchLabels:
+        rejob.dev/caller-address: "true"
+    matchConditions:
+      - name: dry-run-by-rejob
+        expression: request.userInfo.username == "{{ include "rejob.user" . }}" && request.?dryRun.orValue(false)
+  {{- end }}
   {{- if not .Values.audit }}
   # The guards see the Job as the first entry left it, so they match only if that one did not answer. They keep the
   # API server's own 422 from reaching a force option, which would delete the Job.

@@ -1,6 +1,8 @@
 package dev.rejob.app;
 
+import dev.rejob.admission.controller.AddressProber;
 import dev.rejob.admission.controller.Admission;
+import dev.rejob.admission.controller.ApiServerAddresses;
 import dev.rejob.admission.controller.CallerCheck;
 import dev.rejob.admission.controller.ClusterCache;
 import dev.rejob.admission.controller.Controller;
@@ -8,6 +10,7 @@ import dev.rejob.admission.controller.PathSecret;
 import dev.rejob.admission.controller.Reporter;
 import dev.rejob.admission.wire.Decider;
 import dev.rejob.admission.wire.DecisionLog;
+import dev.rejob.admission.wire.LinkToken;
 import dev.rejob.config.PolicyFile;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.decision.Facts;
@@ -17,11 +20,13 @@ import dev.rejob.core.policy.Policy;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Events;
+import dev.rejob.kube.Fabric8Cluster;
 import dev.rejob.runs.JobWatch;
 import dev.rejob.runs.RunBook;
 import dev.rejob.swap.Sweep;
 import dev.rejob.swap.history.Records;
 import dev.rejob.swap.history.Retention;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.StartupEvent;
@@ -33,6 +38,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -44,8 +50,8 @@ import org.jboss.threads.EnhancedQueueExecutor;
 /** Puts the controller role together. */
 @Singleton
 final class ControllerWiring {
-    /** The lanes run 27 reviews at most. The other threads sort new reviews and finish work that has begun. */
-    private static final int WORKERS = 48;
+    /** The lanes run 51 reviews at most. The other threads sort new reviews and finish work that has begun. */
+    private static final int WORKERS = 72;
 
     /** Enough for one swap's checks to run side by side. Those that find no thread run when they are needed. */
     private static final int READERS = 6;
@@ -61,7 +67,10 @@ final class ControllerWiring {
         this.tasks = tasks;
     }
 
-    void start(@Observes StartupEvent event, Instance<Decider> controller) {
+    void start(@Observes StartupEvent event, Instance<Decider> controller, LinkToken link) {
+        if (options.role == Role.CONTROLLER) {
+            link.issue();
+        }
         if (options.role.controller()) {
             controller.get();
         }
@@ -87,14 +96,17 @@ final class ControllerWiring {
 
     @Produces
     @Singleton
-    CallerCheck callerCheck(Cluster cluster, LinkToken link) {
+    CallerCheck callerCheck(Cluster cluster, KubernetesClient client) {
         Optional<PathSecret> secret = options.noPathSecret
                 ? Optional.empty()
                 : Optional.of(new PathSecret(cluster, options.registration, options.secretRotation.duration(), clock));
         secret.ifPresent(kept -> tasks.every(Duration.ofSeconds(2), "keep the path secret", kept::reconcile));
-        CallerCheck check = new CallerCheck(secret, link.issue());
+        AddressProber prober = new AddressProber(new Fabric8Cluster(client, false), options.namespace, meters);
+        var addresses = new ApiServerAddresses(prober::probe, Executors.newCachedThreadPool(), clock);
+        tasks.soonAndEvery(ApiServerAddresses.PACE, "learn the API server's addresses", addresses::tend);
+        CallerCheck check = new CallerCheck(secret, addresses, options.trustedRanges);
         Gauge.builder("rejob.caller.check.degraded", () -> check.degraded() ? 1 : 0)
-                .description("1 while the path secret cannot be read from the registration or written to it")
+                .description("1 while the path secret cannot be kept or the API server's address cannot be learned")
                 .register(meters);
         return check;
     }

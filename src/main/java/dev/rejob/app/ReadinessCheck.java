@@ -25,7 +25,7 @@ final class ReadinessCheck implements HealthCheck {
 
     @Override
     public HealthCheckResponse call() {
-        if (!role.controller() || !callers.get().degraded()) {
+        if (!role.controller() || callers.get().ready()) {
             ready = true;
         }
         return HealthCheckResponse.named("caller check").status(ready).build();

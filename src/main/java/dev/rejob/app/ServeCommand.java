@@ -56,15 +56,13 @@ final class ServeCommand implements Callable<Integer> {
     private void checkOptions() {
         Role role = options.role;
         boolean byCertificate = options.clientCa.isPresent();
-        boolean linked = options.linkFile.isPresent();
         require(
                 !role.webhook() || (options.tlsCert.isPresent() && options.tlsKey.isPresent()),
                 "The webhook needs --tls-cert and --tls-key.");
         require(byCertificate == options.clientName.isPresent(), "--client-ca and --client-name go together.");
-        require(role != Role.WEBHOOK || !byCertificate || linked, "--client-ca needs --link-file.");
         require(
-                !options.noPathSecret || (role == Role.ALL ? byCertificate : linked),
-                "With --no-path-secret, only a client certificate can verify a caller: give --client-ca, and --link-file if the roles run apart.");
+                !options.noPathSecret || role != Role.ALL || byCertificate,
+                "With --no-path-secret, only a client certificate can verify a caller: give --client-ca.");
         require(
                 options.swapLimit > 0 && options.historyLimit > 0,
                 "--swap-limit and --history-limit must be at least 1.");

@@ -5,8 +5,11 @@ import static java.util.stream.Collectors.toSet;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.core.decision.SwapLimits;
 import io.quarkus.runtime.configuration.DurationConverter;
+import io.smallrye.common.net.CidrAddress;
+import io.smallrye.common.net.Inet;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -47,7 +50,10 @@ final class ServeOptions {
     @Option(names = "--client-name", paramLabel = "NAME", description = "That certificate's common name.")
     Optional<String> clientName = Optional.empty();
 
-    @Option(names = "--link-file", paramLabel = "FILE", description = "Shared by the two roles, for --client-ca.")
+    @Option(
+            names = "--link-file",
+            paramLabel = "FILE",
+            description = "Shared by the two roles alone. By default, one in the temporary folder.")
     Optional<Path> linkFile = Optional.empty();
 
     @Option(names = "--no-path-secret", description = "Accept the client certificate only.")
@@ -55,6 +61,14 @@ final class ServeOptions {
 
     @Option(names = "--secret-rotation", paramLabel = "TIME", description = "How long one path secret is used.")
     Time secretRotation = Time.of("24h");
+
+    @Option(
+            names = "--trusted-ranges",
+            paramLabel = "CIDR",
+            split = ",",
+            converter = Range.class,
+            description = "Addresses that count as the API server's, besides those that Rejob learns.")
+    List<CidrAddress> trustedRanges = new ArrayList<>();
 
     @Option(names = "--kubeconfig", paramLabel = "FILE", description = "Otherwise $KUBECONFIG, or the pod's account.")
     Optional<Path> kubeconfig = Optional.empty();
@@ -150,6 +164,17 @@ final class ServeOptions {
 
     private static Stream<String> names(Optional<String> list) {
         return list.stream().flatMap(text -> Stream.of(text.split(","))).filter(name -> !name.isEmpty());
+    }
+
+    static final class Range implements ITypeConverter<CidrAddress> {
+        @Override
+        public CidrAddress convert(String text) {
+            CidrAddress range = Inet.parseCidrAddress(text);
+            if (range == null) {
+                throw new TypeConversionException("expected an address range such as 10.0.0.0/28 or fd00::/64");
+            }
+            return range;
+        }
     }
 
     static final class RoleName implements ITypeConverter<Role> {

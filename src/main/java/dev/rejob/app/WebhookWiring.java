@@ -8,6 +8,7 @@ import dev.rejob.admission.webhook.tls.CertificateReloader;
 import dev.rejob.admission.wire.Decider;
 import dev.rejob.admission.wire.DecisionLog;
 import dev.rejob.admission.wire.Intake;
+import dev.rejob.admission.wire.LinkToken;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.vertx.http.HttpServerOptionsCustomizer;
@@ -18,6 +19,7 @@ import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** Puts the webhook role together. */
@@ -42,12 +44,14 @@ final class WebhookWiring implements HttpServerOptionsCustomizer {
     /** A webhook on its own never makes the controller, and so never loads the Kubernetes client. */
     @Produces
     @Singleton
-    Optional<Webhook> webhook(Instance<Decider> local, Vertx vertx, DecisionLog log, CertificateReloader certificate) {
+    Optional<Webhook> webhook(
+            Instance<Decider> local, Vertx vertx, LinkToken link, DecisionLog log, CertificateReloader certificate) {
         return switch (options.role) {
             case CONTROLLER -> Optional.empty();
             case ALL -> Optional.of(new Webhook(local.get(), log, certificate::expiry));
             case WEBHOOK ->
-                Optional.of(new Webhook(new LoopbackDecider(vertx, options.controllerPort), log, certificate::expiry));
+                Optional.of(new Webhook(
+                        new LoopbackDecider(vertx, options.controllerPort, link), log, certificate::expiry));
         };
     }
 
@@ -66,7 +70,15 @@ final class WebhookWiring implements HttpServerOptionsCustomizer {
 
     @Produces
     @Singleton
-    ClientCertificate clientCertificate(LinkToken link) {
-        return new ClientCertificate(options.clientName, link::read);
+    ClientCertificate clientCertificate() {
+        return new ClientCertificate(options.clientName);
+    }
+
+    /** The controller's loopback API checks it. */
+    @Produces
+    @Singleton
+    LinkToken linkToken() {
+        return new LinkToken(options.linkFile.orElseGet(
+                () -> Path.of(System.getProperty("java.io.tmpdir"), "rejob-link-" + options.controllerPort)));
     }
 }

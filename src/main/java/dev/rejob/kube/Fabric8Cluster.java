@@ -36,8 +36,15 @@ public final class Fabric8Cluster implements Cluster {
 
     private final HttpClient http;
     private final String server;
+    private final boolean keepAlive;
 
     public Fabric8Cluster(KubernetesClient client) {
+        this(client, true);
+    }
+
+    /** Without {@code keepAlive} each call closes its connection, so that calls spread over several API servers. */
+    public Fabric8Cluster(KubernetesClient client, boolean keepAlive) {
+        this.keepAlive = keepAlive;
         Config config = client.getConfiguration();
         // The client's own retries go on for longer than a request lasts, and could create a Job after it has ended.
         this.http = client.getHttpClient()
@@ -96,7 +103,9 @@ public final class Fabric8Cluster implements Cluster {
     }
 
     private HttpRequest.Builder request(Call call) {
-        return http.newHttpRequestBuilder().uri(server + call.pathAndQuery()).header("Accept", call.accept());
+        HttpRequest.Builder request =
+                http.newHttpRequestBuilder().uri(server + call.pathAndQuery()).header("Accept", call.accept());
+        return keepAlive ? request : request.header("Connection", "close");
     }
 
     /** A busy API server turns reads away, and says when to come back. Whoever writes decides on a repeat itself. */

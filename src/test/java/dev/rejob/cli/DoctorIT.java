@@ -68,6 +68,7 @@ class DoctorIT {
                         "ok       path          A dry-run create in namespace default was answered by Rejob's controller.",
                         "No update was tried, since there is no Job. Its entry has the same address, path and CA.",
                         "Rejob recognises the API server, which has the path secret.",
+                        "It takes that secret only from 127.0.0.1.",
                         "The CA in the registration's caBundle expires in 89d",
                         "The certificate that the webhook serves expires in 89d",
                         "has 2 rules, and by default on-change: reject and run: always. The controller has it in force.",

@@ -68,6 +68,8 @@ class ChartIT {
             certificate.issuerRef.kind=ClusterIssuer      | name
             callerCheck.pathSecret.enabled=false          | would trust no review
             callerCheck.clientCertificate.commonName=api  | needs both
+            callerCheck.trustedRanges={10.0.0.1}          | trustedRanges
+            callerCheck.trustedRanges={10.0.0.256/32}     | trustedRanges
             waitLimit=0s                                  | waitLimit must be a time above zero
             swapWindow=null                               | swapWindow must be a time
             history.maxAge=10000000s                      | history.maxAge must be a time

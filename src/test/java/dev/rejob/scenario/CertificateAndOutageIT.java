@@ -8,8 +8,13 @@ import dev.rejob.core.policy.Keys;
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.ControlPlane;
 import dev.rejob.sandbox.Identity;
+import dev.rejob.sandbox.Namespace;
+import dev.rejob.sandbox.Response;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Tls;
+import dev.rejob.sandbox.Wait;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -93,6 +98,44 @@ class CertificateAndOutageIT {
 
     @Test
     @Order(2)
+    void withTheControllerPausedTheWebhookAnswersCreatesAndDeletes() {
+        Namespace namespace = sandbox.namespace();
+        JobBuilder job = JobBuilder.job();
+        sandbox.controller().pause();
+        try {
+            Instant start = Instant.now();
+            Response created = namespace
+                    .api()
+                    .post(
+                            namespace.jobsPath(),
+                            job.annotated(Keys.RUN, "when-changed").json());
+            Response deleted = namespace.api().delete(namespace.jobPath(JobBuilder.NAME));
+            Response once = namespace
+                    .api()
+                    .post(namespace.jobsPath(), job.annotated(Keys.RUN, "once").json());
+
+            assertThat(Duration.between(start, Instant.now())).isLessThan(Duration.ofSeconds(28));
+            assertThat(created.status()).isEqualTo(201);
+            assertThat(deleted.status()).isEqualTo(200);
+            assertThat(once.message()).contains("is to run once, and Rejob did not answer");
+            assertThat(sandbox.webhook().log()).contains("The controller did not answer: it has been silent");
+        } finally {
+            sandbox.controller().resume();
+        }
+        Wait.until(
+                "the controller to be asked again",
+                () -> namespace
+                        .api()
+                        .post(
+                                namespace.jobsPath() + "?dryRun=All",
+                                job.metadata("{name: later}")
+                                        .annotated(Keys.RUN, "once")
+                                        .json())
+                        .succeeded());
+    }
+
+    @Test
+    @Order(3)
     void withTheControllerDown() {
         sandbox.controller().kill();
 
@@ -106,7 +149,7 @@ class CertificateAndOutageIT {
     }
 
     @Test
-    @Order(3)
+    @Order(4)
     void withBothDown() {
         sandbox.webhook().kill();
 
@@ -117,7 +160,7 @@ class CertificateAndOutageIT {
     }
 
     @Test
-    @Order(4)
+    @Order(5)
     void withTheWebhookDown() {
         sandbox.controller().start();
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.JobBuilder;
 import dev.rejob.LongTier;
 import dev.rejob.cli.Cli;
+import dev.rejob.core.job.Job;
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.Daemon;
 import dev.rejob.sandbox.Io;
@@ -15,11 +16,17 @@ import dev.rejob.sandbox.Project;
 import dev.rejob.sandbox.Response;
 import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Sandbox;
+import dev.rejob.sandbox.Trees;
 import dev.rejob.sandbox.Wait;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
@@ -77,6 +84,54 @@ class DisruptionsIT {
         }
         awaitController();
         assertThat(site.runs()).isEqualTo(1);
+    }
+
+    @Test
+    void aCreateDoesNotWaitLongForAWebhookThatIsPaused() {
+        JobBuilder job = JobBuilder.job().metadata("{name: other}").annotated("rejob.dev/run", "when-changed");
+        // It leaves a connection open. A new one would fail sooner, in its handshake.
+        site.namespace
+                .api()
+                .post(site.namespace.jobsPath() + "?dryRun=All", job.json())
+                .orThrow();
+        sandbox.webhook().pause();
+        try {
+            Response response = site.namespace.api().post(site.namespace.jobsPath() + "?timeout=15s", job.json());
+
+            assertThat(response.status()).as(response.text()).isEqualTo(201);
+        } finally {
+            sandbox.webhook().resume();
+        }
+    }
+
+    @Test
+    void aBurstOfSlowSwapsLeavesRoomForAnotherNamespace() {
+        Namespace busy = sandbox.namespace();
+        List<String> names = IntStream.range(0, 64).mapToObj(i -> "job-" + i).toList();
+        names.forEach(name -> busy.api()
+                .post(busy.jobsPath(), RECREATE.metadata("{name: " + name + "}").json())
+                .orThrow());
+        names.forEach(name -> Wait.until("Job " + name, () -> !new Job(busy.job(name)).awaitsController()));
+        double shed = sandbox.metric("rejob_reviews_shed_total");
+        CountDownLatch served = new CountDownLatch(1);
+        ExecutorService clients = Executors.newCachedThreadPool();
+        try (Mutator ignored =
+                new Mutator(busy, "CREATE", (job, request) -> Io.call(() -> served.await(9, TimeUnit.SECONDS)))) {
+            var change = Trees.yaml(Site.imagePatch("shop:2"));
+            List<CompletableFuture<Response>> burst = names.stream()
+                    .map(name -> CompletableFuture.supplyAsync(
+                            () -> busy.api().patch(busy.jobPath(name), Api.STRATEGIC_PATCH, change), clients))
+                    .toList();
+            Wait.until("a full lane", () -> sandbox.metric("rejob_reviews_shed_total") > shed);
+
+            Response bystander = site.setImage("shop:2");
+
+            served.countDown();
+            burst.forEach(CompletableFuture::join);
+            assertThat(bystander.status()).as(bystander.text()).isEqualTo(200);
+        } finally {
+            clients.shutdown();
+        }
     }
 
     @Test

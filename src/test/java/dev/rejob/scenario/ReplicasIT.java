@@ -209,6 +209,24 @@ class ReplicasIT {
     }
 
     @Test
+    void aTunnelThatMovesOrHasSeveralAddressesCausesNoRefusal() {
+        Site site = site(RECREATE);
+        try {
+            sandbox.balancer().from("127.0.0.3").dropConnections();
+            deploy(site, "shop:2").orThrow();
+
+            sandbox.balancer().from("127.0.0.4", "127.0.0.5", "127.0.0.6");
+            for (int version = 3; version <= 5; version++) {
+                sandbox.balancer().dropConnections();
+                deploy(site, "shop:" + version).orThrow();
+            }
+        } finally {
+            sandbox.balancer().from("127.0.0.1");
+        }
+        assertThat(site.runs()).isEqualTo(5);
+    }
+
+    @Test
     @Order(Integer.MAX_VALUE)
     void aReplicaThatIsToldToStopFinishesItsSwap() throws InterruptedException {
         sandbox.replicas().get(1).webhook().stop();

@@ -8,10 +8,13 @@ import dev.rejob.JobBuilder;
 import dev.rejob.admission.wire.Decider;
 import dev.rejob.core.job.Job;
 import dev.rejob.sandbox.Api;
+import dev.rejob.sandbox.Balancer;
 import dev.rejob.sandbox.Response;
 import dev.rejob.sandbox.Sandbox;
+import dev.rejob.sandbox.Tls;
 import dev.rejob.sandbox.Trees;
 import java.time.Instant;
+import java.util.List;
 
 /** Reviews as someone other than the API server could write them. */
 final class Reviews {
@@ -35,8 +38,22 @@ final class Reviews {
         return review;
     }
 
+    /** Posts to the registered path, secret included, from another loopback address than the API server's. */
+    static Response postFrom(String address, Sandbox sandbox, JsonNode review) {
+        try (Balancer relay = new Balancer(List.of(sandbox.replicas().get(0).port())).from(address)) {
+            return Api.https(
+                            "https://127.0.0.1:" + relay.port(),
+                            Tls.context(sandbox.authority().pem()))
+                    .post(sandbox.registeredPath(), review);
+        }
+    }
+
+    /** Claims all that the webhook could say for a caller. */
     static Response postToController(Sandbox sandbox, String credential, JsonNode review) {
         return Api.http(sandbox.replicas().get(0).controllerPort())
+                .header(Decider.LINK_HEADER, credential)
+                .header(Decider.ADDRESS_HEADER, "127.0.0.1")
+                .header(Decider.CERTIFIED_HEADER, "true")
                 .header(Decider.CREDENTIAL_HEADER, credential)
                 .header(
                         Decider.DEADLINE_HEADER,

@@ -158,13 +158,63 @@ class TrustIT {
         assertThat(site.runs()).isEqualTo(1);
         assertThat(site.events("Refused")).isEmpty();
 
-        // The review is good enough: only the secret was missing.
+        // The review is good enough: only the secret was missing, since in the sandbox this is the API server's
+        // address.
         sandbox.webhookClient()
                 .post(sandbox.registeredPath(), Reviews.forged(site))
                 .orThrow();
         assertThat(site.image()).isEqualTo("forged:1");
         assertThat(sandbox.logs() + sandbox.webhook().metrics().text())
                 .doesNotContain(sandbox.registeredPath().substring("/mutate/".length()));
+    }
+
+    @Test
+    void whoeverReadsTheRegistrationCannotReplaceAJobFromAnotherAddress() {
+        Site plain = new Site().queue(JobBuilder.job());
+        JsonNode review = Reviews.forged(plain);
+        review.withObject("/request/object/metadata/annotations").put(Keys.ON_CHANGE, "recreate");
+
+        Response response = Reviews.postFrom("127.0.0.2", sandbox, review);
+
+        assertThat(plain.image()).isEqualTo("shop:1");
+        assertThat(plain.records()).isEmpty();
+        Reviews.assertOnlyADiff(response);
+        assertThat(response.json().at("/response/warnings/0").asText()).contains("127.0.0.2");
+    }
+
+    @Test
+    void whoeverReadsTheRegistrationCannotHaveARunRemembered() {
+        JsonNode review = Reviews.forged(site);
+        for (String side : List.of("object", "oldObject")) {
+            ObjectNode job = review.withObject("/request/" + side);
+            job.withObject("/metadata").put("name", "ghost");
+            job.withObject("/metadata/annotations").put(Keys.RUN, "once");
+            job.set(
+                    "status",
+                    Trees.yaml(
+                            "conditions: [{type: Complete, status: 'True', lastTransitionTime: '2020-01-01T00:00:00Z'}]"));
+        }
+
+        for (String operation : List.of("DELETE", "CREATE")) {
+            review.withObject("/request").put("operation", operation);
+            Reviews.postFrom("127.0.0.2", sandbox, review).orThrow();
+        }
+
+        assertThat(sandbox.api().list("/apis/rejob.dev/v1/namespaces/" + site.namespace.name() + "/jobruns"))
+                .isEmpty();
+    }
+
+    /** A port-forward reaches the controller's port, and the API server's proxy calls from the API server's address. */
+    @Test
+    void theSecretCountsNeitherAtTheControllersPortNorThroughAProxy() {
+        JsonNode review = Reviews.forged(site);
+        String path = sandbox.registeredPath();
+
+        Reviews.assertOnlyADiff(Reviews.postToController(sandbox, path.substring("/mutate/".length()), review));
+        Reviews.assertOnlyADiff(
+                sandbox.webhookClient().header("X-Forwarded-For", "127.0.0.1").post(path, review));
+
+        assertThat(site.runs()).isEqualTo(1);
     }
 
     @Test

@@ -17,10 +17,17 @@ public final class Balancer implements AutoCloseable {
     private final List<Integer> backends;
     private final AtomicInteger turn = new AtomicInteger();
     private final Set<Socket> clients = ConcurrentHashMap.newKeySet();
+    private volatile List<String> sources = List.of("127.0.0.1");
 
     public Balancer(List<Integer> backends) {
         this.backends = List.copyOf(backends);
         Children.daemon(this::accept).start();
+    }
+
+    /** New connections reach the backends from these addresses in 127.0.0.0/8, in turn, as through a tunnel's agents. */
+    public Balancer from(String... addresses) {
+        sources = List.of(addresses);
+        return this;
     }
 
     public int port() {
@@ -64,9 +71,12 @@ public final class Balancer implements AutoCloseable {
 
     private void connect(Socket client) {
         int first = turn.getAndIncrement();
+        List<String> addresses = sources;
+        String source = addresses.get(Math.floorMod(first, addresses.size()));
         for (int i = 0; i < backends.size(); i++) {
             try {
-                var backend = new Socket(LOOPBACK, backends.get(Math.floorMod(first + i, backends.size())));
+                int port = backends.get(Math.floorMod(first + i, backends.size()));
+                var backend = new Socket(LOOPBACK, port, InetAddress.getByName(source), 0);
                 clients.add(client);
                 Children.daemon(() -> copy(client, backend)).start();
                 Children.daemon(() -> copy(backend, client)).start();

@@ -95,6 +95,22 @@ public final class ControlPlane extends KubeCluster implements AutoCloseable {
         return daemons.get(2);
     }
 
+    /** Starts one more API server on the same etcd, with further flags, and returns the cluster as seen through it. */
+    public KubeCluster addApiServer(int port, String... flags) {
+        Command command = apiServer().command().with("--secure-port=" + port).with(flags);
+        String kubeconfig = Io.read(kubeconfig()).replace(url(), "https://127.0.0.1:" + port);
+        KubeCluster cluster = KubeCluster.of(Io.write(home().resolve("kubeconfig-" + port), kubeconfig));
+        start("kube-apiserver-" + port, command, cluster.api(), "/readyz");
+        return cluster;
+    }
+
+    /** Ends one that {@link #addApiServer} has started. */
+    public void stopApiServer(int port) {
+        daemons.stream()
+                .filter(daemon -> daemon.logFile().endsWith("kube-apiserver-" + port + ".log"))
+                .forEach(Daemon::kill);
+    }
+
     /** The API server's own metrics. */
     public Metrics metrics() {
         return Metrics.scrape(api());

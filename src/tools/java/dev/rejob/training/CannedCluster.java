@@ -142,6 +142,12 @@ final class CannedCluster implements AutoCloseable {
         if (path.endsWith("subjectaccessreviews")) {
             return new Answer(201, "{\"status\": {\"allowed\": true}}");
         }
+        if (path.endsWith("/events") && dryRun) {
+            return Answer.failure(
+                    403,
+                    "Forbidden",
+                    "admission webhook \\\"caller-address.rejob.dev\\\" denied the request: This dry run reached Rejob from 127.0.0.1");
+        }
         if (path.contains("/jobruns")) {
             jobRun = new Answer(200, sent);
             return jobRun;

@@ -1,52 +1,85 @@
 package dev.rejob.admission.controller;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import java.security.MessageDigest;
-import java.security.SecureRandom;
-import java.util.HexFormat;
+import dev.rejob.admission.controller.ApiServerAddresses.Result;
+import dev.rejob.admission.wire.Caller;
+import dev.rejob.kube.Deadline;
+import io.smallrye.common.net.CidrAddress;
+import io.smallrye.common.net.Inet;
+import java.net.InetAddress;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /**
- * Decides whether a review came from the API server, whose word is all there is for {@code userInfo}. Being on loopback
- * proves nothing: {@code kubectl port-forward} and host networking both reach it.
+ * Decides whether a review came from the API server, whose word is all there is for {@code userInfo}. That takes its
+ * client certificate, or else both the path secret and one of its addresses. The secret alone is not enough, since
+ * read-only accounts can read the registration.
  */
 public final class CallerCheck {
     private final Optional<PathSecret> pathSecret;
-    private final Optional<String> linkToken;
+    private final ApiServerAddresses addresses;
+    private final List<CidrAddress> trustedRanges;
 
-    /** The link token is what the webhook shows for a caller with the API server's client certificate. */
-    public CallerCheck(Optional<PathSecret> pathSecret, Optional<String> linkToken) {
+    /** Without a path secret, only the certificate counts. */
+    public CallerCheck(Optional<PathSecret> pathSecret, ApiServerAddresses addresses, List<CidrAddress> trustedRanges) {
         this.pathSecret = pathSecret;
-        this.linkToken = linkToken;
-    }
-
-    /** May ask the API server about a secret that it does not know. */
-    boolean accepts(String credential) {
-        return knows(credential)
-                || pathSecret.filter(secret -> secret.matches(credential)).isPresent();
+        this.addresses = addresses;
+        this.trustedRanges = trustedRanges;
     }
 
     /** Never blocks. */
-    boolean knows(String credential) {
-        return linkToken.filter(token -> same(token, credential)).isPresent()
-                || pathSecret.filter(secret -> secret.known(credential)).isPresent();
+    boolean knows(Caller caller) {
+        return caller.certified()
+                || (pathSecret.isPresent()
+                        && pathSecret.get().known(caller.secret())
+                        && (trusted(caller.address()) || addresses.knows(caller.address())));
+    }
+
+    /** The first half of the check. It never blocks, but may complete only after some probes. */
+    CompletableFuture<Result> checkAddress(Caller caller, int bytes, Deadline deadline) {
+        if (caller.certified() || trusted(caller.address())) {
+            return completedFuture(Result.KNOWN);
+        }
+        if (!dependsOnAddress(caller)) {
+            return completedFuture(Result.UNKNOWN);
+        }
+        return addresses.await(caller.address(), bytes, deadline);
+    }
+
+    /** Whether it could be the API server, if its address were known. No probe is sent for any other. */
+    boolean dependsOnAddress(Caller caller) {
+        return pathSecret.isPresent() && !caller.address().isEmpty() && PathSecret.wellFormed(caller.secret());
+    }
+
+    /** The second half, for a caller whose address has passed. It may ask the API server about a new secret. */
+    boolean checkCredential(Caller caller) {
+        return caller.certified() || (pathSecret.isPresent() && pathSecret.get().matches(caller.secret()));
+    }
+
+    /** The learned addresses, and then the trusted ranges. */
+    List<String> knownAddresses() {
+        return Stream.concat(addresses.known().stream(), trustedRanges.stream().map(CidrAddress::toString))
+                .toList();
+    }
+
+    /** Readiness cannot wait for an address too: the Service sends no probe to a pod that is not ready. */
+    public boolean ready() {
+        return pathSecret.map(PathSecret::registered).orElse(true);
     }
 
     /** Whether the API server may be unable to prove itself, so that changes are refused. */
     public boolean degraded() {
-        return pathSecret.map(secret -> !secret.registered()).orElse(linkToken.isEmpty());
+        return !ready() || addresses.failing();
     }
 
-    /** In time that does not depend on how much of a guess is right. */
-    static boolean same(String secret, String guess) {
-        return MessageDigest.isEqual(secret.getBytes(UTF_8), guess.getBytes(UTF_8));
-    }
-
-    /** 192 random bits, in characters that the API server allows in a webhook's path. */
-    public static String randomToken() {
-        byte[] bytes = new byte[24];
-        new SecureRandom().nextBytes(bytes);
-        return HexFormat.of().formatHex(bytes);
+    private boolean trusted(String address) {
+        if (trustedRanges.isEmpty()) {
+            return false;
+        }
+        InetAddress parsed = Inet.parseInetAddress(address);
+        return parsed != null && trustedRanges.stream().anyMatch(range -> range.matches(parsed));
     }
 }

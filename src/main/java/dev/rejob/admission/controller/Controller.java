@@ -2,13 +2,16 @@ package dev.rejob.admission.controller;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.rejob.admission.wire.AddressWarnings;
 import dev.rejob.admission.wire.BadReviewException;
+import dev.rejob.admission.wire.Caller;
 import dev.rejob.admission.wire.Decider;
 import dev.rejob.admission.wire.DecisionLog;
 import dev.rejob.admission.wire.Review;
 import dev.rejob.admission.wire.ReviewParser;
 import dev.rejob.admission.wire.ReviewWriter;
 import dev.rejob.core.decision.Answer;
+import dev.rejob.core.decision.DoctorProbe;
 import dev.rejob.core.decision.Effort;
 import dev.rejob.core.decision.Fallback;
 import dev.rejob.core.decision.JobRequest;
@@ -17,6 +20,7 @@ import dev.rejob.core.policy.Mode;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +31,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Takes reviews from the webhook, trusts each only as far as its credential goes, and has it decided in its turn. */
+/** Takes reviews from the webhook, trusts each only as far as its caller is verified, and has it decided in its turn. */
 public final class Controller implements Decider {
     /** Up to here, a review is first tried on the thread that read it, where it waits for no lane and no worker. */
     private static final int OFFHAND_BYTES = 64 * 1024;
@@ -63,17 +67,20 @@ public final class Controller implements Decider {
     }
 
     @Override
-    public CompletionStage<byte[]> decide(byte[] review, String credential, Instant end, CompletionStage<?> hangUp) {
+    public CompletionStage<byte[]> decide(byte[] review, Caller caller, Instant end, CompletionStage<?> hangUp) {
         Deadline deadline = new Deadline(clock, end);
-        Optional<byte[]> offhand = review.length <= OFFHAND_BYTES && callers.knows(credential)
-                ? offhand(review, deadline)
-                : Optional.empty();
+        Optional<byte[]> offhand =
+                review.length <= OFFHAND_BYTES && callers.knows(caller) ? offhand(review, deadline) : Optional.empty();
         if (offhand.isPresent()) {
             return completedFuture(offhand.get());
         }
         hangUp.thenRun(deadline::cancel);
-        return CompletableFuture.supplyAsync(() -> respond(review, credential, deadline), workers)
-                .thenCompose(response -> response);
+        return callers.checkAddress(caller, review.length, deadline)
+                .thenComposeAsync(
+                        address -> address == ApiServerAddresses.Result.KNOWN && callers.checkCredential(caller)
+                                ? respond(review, deadline)
+                                : completedFuture(turnAway(review, caller, address)),
+                        workers);
     }
 
     private Optional<byte[]> offhand(byte[] body, Deadline deadline) {
@@ -87,17 +94,27 @@ public final class Controller implements Decider {
         }
     }
 
-    private CompletionStage<byte[]> respond(byte[] body, String credential, Deadline deadline) {
-        if (!callers.accepts(credential)) {
-            return completedFuture(sorting(
-                    () -> answer(parse(body), request -> log.fallBack(request, Fallback.UNVERIFIED))));
-        }
+    /** Makes no call to the API server. */
+    private byte[] turnAway(byte[] body, Caller caller, ApiServerAddresses.Result address) {
+        return sorting(() -> answer(parse(body), request -> {
+            if (address == ApiServerAddresses.Result.BUSY) {
+                return log.shed(request, Duration.ofSeconds(1));
+            }
+            Answer answer = log.fallBack(request, Fallback.UNVERIFIED);
+            return address == ApiServerAddresses.Result.UNKNOWN && callers.dependsOnAddress(caller)
+                    ? answer.withWarning(AddressWarnings.unknown(caller.address()))
+                    : answer;
+        }));
+    }
+
+    private CompletionStage<byte[]> respond(byte[] body, Deadline deadline) {
         Sorted sorted = sorting(() -> sort(body));
         if (sorted.lane().isEmpty()) {
-            return completedFuture(answer(sorted.review(), request -> admission.review(request, deadline)));
+            return completedFuture(answer(sorted.review(), request -> admit(request, deadline)));
         }
         Lane lane = sorted.lane().get();
-        CompletableFuture<Lane.Entry> entry = lane.enter(body.length, deadline);
+        String namespace = sorted.review().request().orElseThrow().job().namespace();
+        CompletableFuture<Lane.Entry> entry = lane.enter(namespace, body.length, deadline);
         if (entry.isDone()) {
             return completedFuture(proceed(lane, entry.join(), sorted::review, deadline));
         }
@@ -112,12 +129,12 @@ public final class Controller implements Decider {
         return new Sorted(
                 review,
                 review.request()
-                        .flatMap(request -> lanes.of(
-                                request.match(
-                                        create -> create.dryRun() ? Effort.PREVIEW : Effort.SWAP,
-                                        this::effort,
-                                        delete -> Effort.QUICK),
-                                body.length)));
+                        .flatMap(request -> request.match(
+                                create -> create.dryRun()
+                                        ? lanes.of(Effort.PREVIEW, body.length)
+                                        : Optional.of(lanes.ofCreate(body.length)),
+                                update -> lanes.of(effort(update), body.length),
+                                delete -> lanes.of(Effort.QUICK, body.length))));
     }
 
     private Effort effort(Update update) {
@@ -135,10 +152,15 @@ public final class Controller implements Decider {
             return sorting(() -> answer(review.get(), request -> log.shed(request, away.retryAfter())));
         }
         try {
-            return answer(review.get(), request -> admission.review(request, deadline));
+            return answer(review.get(), request -> admit(request, deadline));
         } finally {
             lane.end((Lane.Turn) entry, clock.instant());
         }
+    }
+
+    private Answer admit(JobRequest request, Deadline deadline) {
+        Answer answer = admission.review(request, deadline);
+        return DoctorProbe.is(request) ? answer.withWarnings(AddressWarnings.known(callers.knownAddresses())) : answer;
     }
 
     private <T> T sorting(Supplier<T> step) {

@@ -11,13 +11,20 @@ import java.util.Optional;
 final class Lanes {
     private static final int SHARE = Intake.ORDINARY_BUDGET / 16;
 
-    private final Lane quick = new Lane(new Lane.Size(12, 384, 4 * SHARE, false));
-    private final Lane previews = new Lane(new Lane.Size(6, 384, 7 * SHARE, false));
+    private final Lane quick = new Lane(new Lane.Size(12, 4, 384, 3 * SHARE, false));
+    private final Lane previews = new Lane(new Lane.Size(6, 4, 384, 7 * SHARE, false));
 
     /** Few places: a request that waits here keeps its seat in the API server, where the swaps' own calls need seats. */
-    private final Lane swaps = new Lane(new Lane.Size(8, 48, 3 * SHARE, true));
+    private final Lane swaps = new Lane(new Lane.Size(8, 4, 48, 2 * SHARE, true));
 
-    private final Lane large = new Lane(new Lane.Size(1, 3, Intake.LARGE_BUDGET / 2, true));
+    /** Apart from the swaps, one of which can take longer than a create has in all. */
+    private final Lane creates = new Lane(new Lane.Size(8, 4, 48, 2 * SHARE, true));
+
+    private final Lane large = new Lane(new Lane.Size(1, 0, 3, Intake.LARGE_BUDGET / 2, true));
+
+    Lane ofCreate(int bytes) {
+        return bytes > Intake.ORDINARY_BYTES ? large : creates;
+    }
 
     /** Empty for work that has begun. */
     Optional<Lane> of(Effort effort, int bytes) {

@@ -2,6 +2,8 @@ package dev.rejob.admission.controller;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.rejob.admission.wire.AddressProbe;
+import dev.rejob.admission.wire.Tokens;
 import dev.rejob.core.job.Json;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
@@ -68,12 +70,16 @@ public final class PathSecret {
         return registered;
     }
 
+    static boolean wellFormed(String credential) {
+        return PATH.matcher("/mutate/" + credential).matches();
+    }
+
     boolean matches(String credential) {
         if (known(credential)) {
             return true;
         }
         // The other replica may have just written it.
-        if (PATH.matcher("/mutate/" + credential).matches()) {
+        if (wellFormed(credential)) {
             rereadSince(clock.instant());
         }
         return known(credential);
@@ -104,7 +110,7 @@ public final class PathSecret {
         }
     }
 
-    /** All who wait here share one read, so guesses from strangers keep at most one call to the API server in flight. */
+    /** All who wait here share one read, so guesses keep at most one call to the API server in flight. */
     private synchronized void rereadSince(Instant asked) {
         if (!lastRead.isAfter(asked)) {
             reconcile();
@@ -115,8 +121,8 @@ public final class PathSecret {
         String secret = current;
         Instant now = clock.instant();
         retired.values().removeIf(now::isAfter);
-        return (secret != null && CallerCheck.same(secret, credential))
-                || retired.keySet().stream().anyMatch(old -> CallerCheck.same(old, credential));
+        return (secret != null && Tokens.same(secret, credential))
+                || retired.keySet().stream().anyMatch(old -> Tokens.same(old, credential));
     }
 
     /** Takes the registration's secret as the current one, and says whether it has one that is young enough. */
@@ -139,7 +145,7 @@ public final class PathSecret {
 
     private ArrayNode newSecret(JsonNode configuration) {
 
-        String path = "/mutate/" + clock.instant().getEpochSecond() + "-" + CallerCheck.randomToken();
+        String path = "/mutate/" + clock.instant().getEpochSecond() + "-" + Tokens.random();
         ArrayNode patch = Json.array();
         patch.addObject()
                 .put("op", "replace")
@@ -162,9 +168,10 @@ public final class PathSecret {
         return patch;
     }
 
+    /** The API server keeps one pool of connections for each path, and a probe is to see those that reviews use. */
     private static boolean sharesSecret(JsonNode webhook) {
         String name = Json.text(webhook.path("name"));
-        return name.equals(ENTRY) || name.startsWith(RUN_ENTRIES);
+        return name.equals(ENTRY) || name.equals(AddressProbe.ENTRY) || name.startsWith(RUN_ENTRIES);
     }
 
     private static String target(JsonNode webhook) {

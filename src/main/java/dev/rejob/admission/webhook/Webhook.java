@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rejob.admission.wire.AddressProbe;
 import dev.rejob.admission.wire.BadReviewException;
+import dev.rejob.admission.wire.Caller;
 import dev.rejob.admission.wire.Decider;
 import dev.rejob.admission.wire.DecisionLog;
 import dev.rejob.admission.wire.Review;
@@ -40,25 +42,31 @@ public final class Webhook {
         this.log = log;
     }
 
-    /** What a request brought besides its body. */
-    record Caller(String credential, Instant deadline, CompletionStage<?> hangUp) {}
+    /** A request, apart from its body. */
+    record Exchange(Caller caller, Instant deadline, CompletionStage<?> hangUp, Runnable closeAfterAnswer) {}
 
-    CompletionStage<byte[]> mutate(byte[] body, Optional<Caller> caller) throws BadReviewException {
+    CompletionStage<byte[]> mutate(byte[] body, Exchange exchange) throws BadReviewException {
+        Caller caller = exchange.caller();
         // The controller parses it anyway.
-        if (caller.isPresent() && !mayConcernWebhook(body)) {
-            return handOver(body, caller.get());
+        if (!caller.anonymous() && !mayConcernWebhook(body)) {
+            return handOver(body, exchange);
         }
         Review review = ReviewParser.parseWithoutOwnership(body);
+        if (AddressProbe.is(review)) {
+            // The next probe then comes on another connection, which a tunnel may make from another address.
+            exchange.closeAfterAnswer().run();
+            return answered(review, AddressProbe.answer(caller));
+        }
         if (review.request().isEmpty()) {
             return answered(review, Allowed.untouched());
         }
         if (review.fieldManager().equals(Markers.BOOKKEEPING) && review.update().isPresent()) {
             return answered(review, Fallback.bookkeeping(review.update().get()));
         }
-        if (caller.isEmpty()) {
+        if (caller.anonymous()) {
             return answered(review, log.fallBack(review.request().get(), Fallback.UNVERIFIED));
         }
-        CompletionStage<byte[]> answer = handOver(body, caller.get());
+        CompletionStage<byte[]> answer = handOver(body, exchange);
         return DoctorProbe.is(review.request().get()) ? answer.thenApply(this::withExpiry) : answer;
     }
 
@@ -68,9 +76,9 @@ public final class Webhook {
         return text.contains(Markers.BOOKKEEPING) || text.contains(DoctorProbe.ANNOTATION);
     }
 
-    private CompletionStage<byte[]> handOver(byte[] body, Caller caller) {
+    private CompletionStage<byte[]> handOver(byte[] body, Exchange exchange) {
         return controller
-                .decide(body, caller.credential(), caller.deadline(), caller.hangUp())
+                .decide(body, exchange.caller(), exchange.deadline(), exchange.hangUp())
                 .exceptionally(failure -> withoutController(body, failure));
     }
 

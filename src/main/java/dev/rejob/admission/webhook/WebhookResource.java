@@ -1,7 +1,10 @@
 package dev.rejob.admission.webhook;
 
+import dev.rejob.admission.wire.Caller;
 import dev.rejob.admission.wire.HangUp;
 import dev.rejob.admission.wire.Intake;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.NotFoundException;
 import jakarta.ws.rs.POST;
@@ -35,14 +38,14 @@ public final class WebhookResource {
     @POST
     @Path("mutate")
     public CompletionStage<RestResponse<byte[]>> mutate(@Context RoutingContext context) {
-        return review(context, Optional.empty());
+        return review(context, "");
     }
 
     @POST
     @Path("mutate/{secret:[A-Za-z0-9-]+}")
     public CompletionStage<RestResponse<byte[]>> mutateWithSecret(
             @PathParam("secret") String secret, @Context RoutingContext context) {
-        return review(context, Optional.of(secret));
+        return review(context, secret);
     }
 
     @POST
@@ -51,14 +54,26 @@ public final class WebhookResource {
         return intake.handle(context, deadline(context), webhook.orElseThrow(NotFoundException::new)::guard);
     }
 
-    private CompletionStage<RestResponse<byte[]>> review(RoutingContext context, Optional<String> secret) {
+    private CompletionStage<RestResponse<byte[]>> review(RoutingContext context, String secret) {
         Webhook target = webhook.orElseThrow(NotFoundException::new);
         Instant deadline = deadline(context);
-        Optional<Webhook.Caller> caller = certificate
-                .credential(context.request())
-                .or(() -> secret)
-                .map(credential -> new Webhook.Caller(credential, deadline, HangUp.of(context)));
-        return intake.handle(context, deadline, body -> target.mutate(body, caller));
+        Caller caller = new Caller(address(context.request()), secret, certificate.shownBy(context.request()));
+        var call = new Webhook.Exchange(caller, deadline, HangUp.of(context), () -> closeAfterAnswer(context));
+        return intake.handle(context, deadline, body -> target.mutate(body, call));
+    }
+
+    /**
+     * The API server's proxy for pods, Services and nodes calls from the API server's address, with its user's body. It
+     * adds this header, which no call to a webhook has.
+     */
+    private static String address(HttpServerRequest request) {
+        return request.headers().contains("X-Forwarded-For")
+                ? ""
+                : request.connection().remoteAddress().hostAddress();
+    }
+
+    private static void closeAfterAnswer(RoutingContext context) {
+        context.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
     }
 
     private static Instant deadline(RoutingContext context) {

@@ -8,7 +8,12 @@ public interface Decider {
     /** The loopback API. Both roles come from one image, so it has no versions. */
     String PATH = "/decide";
 
+    /** The {@link LinkToken}. Without it, the headers about the {@link Caller} count for nothing. */
+    String LINK_HEADER = "Rejob-Link";
+
+    String ADDRESS_HEADER = "Rejob-Address";
     String CREDENTIAL_HEADER = "Rejob-Credential";
+    String CERTIFIED_HEADER = "Rejob-Certified";
 
     /** Milliseconds since the epoch. The two containers share a clock. */
     String DEADLINE_HEADER = "Rejob-Deadline";
@@ -16,11 +21,10 @@ public interface Decider {
     /**
      * Has a review decided.
      *
-     * @param credential what the caller showed; the controller is its judge
      * @param hangUp completes if the API server stops waiting early
      * @return the whole response; it fails with {@link NotReached} if the review was never handed over
      */
-    CompletionStage<byte[]> decide(byte[] review, String credential, Instant deadline, CompletionStage<?> hangUp);
+    CompletionStage<byte[]> decide(byte[] review, Caller caller, Instant deadline, CompletionStage<?> hangUp);
 
     /** The controller has certainly not seen the review. */
     final class NotReached extends RuntimeException {

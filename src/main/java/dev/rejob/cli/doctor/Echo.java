@@ -9,6 +9,7 @@ import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Markers;
 import dev.rejob.kube.Reply;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,9 +18,9 @@ import java.util.regex.Pattern;
  * What came back from one probe.
  *
  * @param detail the API server's words, masked; or empty
- * @param expiry of the certificate that the webhook serves
+ * @param warnings those in the reply, which tell of the webhook's certificate and of callers' addresses
  */
-record Echo(Kind kind, String detail, Optional<DoctorProbe.Account> account, Optional<Instant> expiry) {
+record Echo(Kind kind, String detail, Optional<DoctorProbe.Account> account, List<String> warnings) {
     private static final Pattern CALL_FAILED = Pattern.compile(
             "failed calling webhook \"[a-z-]+\\.rejob\\.dev\": (?:failed to call webhook: )?(.*)", Pattern.DOTALL);
     private static final Pattern DENIED =
@@ -40,7 +41,7 @@ record Echo(Kind kind, String detail, Optional<DoctorProbe.Account> account, Opt
     }
 
     static Echo of(Kind kind, String detail) {
-        return new Echo(kind, detail, Optional.empty(), Optional.empty());
+        return new Echo(kind, detail, Optional.empty(), List.of());
     }
 
     /** The reply may quote the Job. */
@@ -52,7 +53,12 @@ record Echo(Kind kind, String detail, Optional<DoctorProbe.Account> account, Opt
                 kind,
                 Text.clip(new Redactor(job).message(detail), 400),
                 DoctorProbe.account(reply.message()),
-                DoctorProbe.expiry(reply.warnings()));
+                reply.warnings());
+    }
+
+    /** Of the certificate that the webhook serves. */
+    Optional<Instant> expiry() {
+        return DoctorProbe.expiry(warnings);
     }
 
     private static Kind kind(Reply reply) {

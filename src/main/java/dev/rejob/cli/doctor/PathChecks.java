@@ -6,7 +6,6 @@ import dev.rejob.cli.doctor.Diagnosis.Topic;
 import dev.rejob.core.decision.DoctorProbe;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** Whether requests reach Rejob and are trusted, by the probes. */
 record PathChecks(Installed installed, Probes probes) {
@@ -25,7 +24,7 @@ record PathChecks(Installed installed, Probes probes) {
         found.add(probes.update()
                 .map(echo -> judge("A dry-run update of Job " + probes.updated(), echo))
                 .orElseGet(this::untriedUpdate));
-        caller().ifPresent(found::add);
+        found.addAll(new CallerChecks(installed, probes).run());
         if (audit()) {
             found.add(Diagnosis.warning(
                     Topic.PATH,
@@ -111,24 +110,5 @@ record PathChecks(Installed installed, Probes probes) {
                 installed.firstRelease()
                         ? "This release of Rejob sees updates alone. Give -n with a namespace that has a Job, or upgrade."
                         : "");
-    }
-
-    private Optional<Diagnosis> caller() {
-        Optional<Boolean> secret = installed.registration().map(Registration::hasPathSecret);
-        if (probes.echoes().anyMatch(echo -> echo.kind() == Echo.Kind.UNVERIFIED)) {
-            return Optional.of(
-                    Diagnosis.failed(
-                            Topic.CALLER,
-                            "Rejob cannot tell that requests come from the API server, so it refuses changes and skips nothing."
-                                    + (secret.orElse(true) ? "" : " The registration has no path secret."),
-                            "The controller writes the secret within seconds, if it may patch "
-                                    + Installation.REGISTRATION
-                                    + " and nothing erases it again. With a client certificate, check the chart values under callerCheck."));
-        }
-        String means = secret.map(has -> has ? ", which has the path secret" : " by its client certificate")
-                .orElse("");
-        return probes.answered()
-                ? Optional.of(Diagnosis.ok(Topic.CALLER, "Rejob recognises the API server" + means + "."))
-                : Optional.empty();
     }
 }

@@ -18,14 +18,22 @@ class LaneTest {
     private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
     private static final int SMALL = 1000;
 
-    private Lane lane = new Lane(new Lane.Size(2, 2, 1_000_000, true));
+    private Lane lane = new Lane(new Lane.Size(2, 2, 2, 1_000_000, true));
 
     private CompletableFuture<Lane.Entry> enter(int bytes, Duration left) {
-        return lane.enter(bytes, new Deadline(Clock.fixed(NOW, ZoneOffset.UTC), NOW.plus(left)));
+        return lane.enter("busy", bytes, new Deadline(Clock.fixed(NOW, ZoneOffset.UTC), NOW.plus(left)));
     }
 
     private CompletableFuture<Lane.Entry> enter(int bytes) {
         return enter(bytes, Duration.ofHours(1));
+    }
+
+    private CompletableFuture<Lane.Entry> enterFrom(String namespace, int bytes) {
+        return lane.enter(namespace, bytes, new Deadline(Clock.fixed(NOW, ZoneOffset.UTC), NOW.plusSeconds(100)));
+    }
+
+    private List<CompletableFuture<Lane.Entry>> enterFrom(String... namespaces) {
+        return Stream.of(namespaces).map(name -> enterFrom(name, SMALL)).toList();
     }
 
     private void end(CompletableFuture<Lane.Entry> entry, int seconds) {
@@ -68,11 +76,50 @@ class LaneTest {
     @ParameterizedTest
     @CsvSource({"true, 1, runs", "true, 60, away", "false, 60, runs"})
     void whenWorkIsSlowAWriteStartsOnlyAlone(boolean writes, int lastTook, String second) {
-        lane = new Lane(new Lane.Size(2, 2, 1_000_000, writes));
+        lane = new Lane(new Lane.Size(2, 2, 2, 1_000_000, writes));
         end(enter(SMALL), lastTook);
 
         assertThat(state(enter(SMALL, Duration.ofSeconds(28)))).isEqualTo("runs");
         assertThat(state(enter(SMALL, Duration.ofSeconds(28)))).isEqualTo(second);
+    }
+
+    @Test
+    void aBurstLeavesSpareSeatsToOtherNamespaces() {
+        assertThat(enterFrom("busy", "busy", "busy", "busy", "busy", "shop", "shop"))
+                .map(LaneTest::state)
+                .containsExactly("runs", "runs", "waits", "waits", "away", "runs", "runs");
+    }
+
+    @Test
+    void aBurstGivesUpAPlaceAndItsNextTurnToAnotherNamespace() {
+        lane = new Lane(new Lane.Size(2, 0, 3, 1_000_000, true));
+        var entries = enterFrom("busy", "busy", "busy", "busy", "busy", "shop");
+        assertThat(entries).map(LaneTest::state).containsExactly("runs", "runs", "waits", "waits", "away", "waits");
+
+        end(entries.get(0), 1);
+
+        assertThat(entries.subList(2, 6)).map(LaneTest::state).containsExactly("waits", "waits", "away", "runs");
+    }
+
+    @Test
+    void aBurstOfLargeReviewsGivesUpItsBytes() {
+        var entries = List.of(
+                enterFrom("busy", 500_000),
+                enterFrom("busy", 250_000),
+                enterFrom("busy", 250_000),
+                enterFrom("shop", SMALL));
+
+        assertThat(entries).map(LaneTest::state).containsExactly("runs", "waits", "away", "runs");
+    }
+
+    @Test
+    void slowWorkInOneNamespaceLeavesAFewSeatsToTheOthers() {
+        lane = new Lane(new Lane.Size(8, 2, 8, 1_000_000, true));
+        end(enter(SMALL), 600);
+
+        assertThat(enterFrom("busy", "busy", "shop", "shop", "third"))
+                .map(LaneTest::state)
+                .containsExactly("runs", "away", "runs", "runs", "away");
     }
 
     @Test
@@ -95,8 +142,8 @@ class LaneTest {
         Instant now = NOW;
         for (int retry = 0; retry < 10; retry++) {
             Deadline deadline = new Deadline(Clock.fixed(now, ZoneOffset.UTC), now.plusSeconds(30));
-            List<Duration> delays = Stream.generate(
-                            () -> (Lane.SentAway) lane.enter(SMALL, deadline).join())
+            List<Duration> delays = Stream.generate(() ->
+                            (Lane.SentAway) lane.enter("busy", SMALL, deadline).join())
                     .map(Lane.SentAway::retryAfter)
                     .limit(1000)
                     .toList();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.JobBuilder;
+import dev.rejob.admission.wire.AddressWarnings;
 import dev.rejob.cli.access.Discovery;
 import dev.rejob.cli.access.Session;
 import dev.rejob.cli.doctor.Diagnosis.Level;
@@ -79,6 +80,19 @@ class CheckupTest {
                 .startsWith(level + ": A dry-run update of Job shop/migrate")
                 .contains(text);
         assertThat(checkup().proven()).isEqualTo(level == Level.OK);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10.0.0.7, ok", "127.0.0.6, warning"})
+    void anAddressThatAllCallersOfAPodShareIsAWarning(String address, String level) throws Exception {
+        released.get(1).withObject("/webhooks/0/clientConfig/service").put("path", "/mutate/secret");
+        Function<Call, Reply> denial = update;
+        update = call -> new Reply(call, 403, denial.apply(call).body(), AddressWarnings.known(List.of(address)));
+
+        assertThat(on(Topic.CALLER))
+                .last()
+                .asString()
+                .startsWith(level + ": It takes that secret only from " + address + ".");
     }
 
     @Test

@@ -1,0 +1,87 @@
+package dev.rejob.cli.doctor;
+
+import dev.rejob.admission.wire.AddressProbe;
+import dev.rejob.admission.wire.AddressWarnings;
+import dev.rejob.cli.access.Installation;
+import dev.rejob.cli.doctor.Diagnosis.Topic;
+import dev.rejob.core.diff.Text;
+import io.smallrye.common.net.Inet;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Whether Rejob knows the API server when it calls, and by what. */
+record CallerChecks(Installed installed, Probes probes) {
+    private static final String REFUSES =
+            "Rejob cannot tell that requests come from the API server, so it refuses changes and skips nothing.";
+
+    List<Diagnosis> run() {
+        Optional<Boolean> secret = installed.registration().map(Registration::hasPathSecret);
+        List<String> warnings =
+                probes.echoes().flatMap(echo -> echo.warnings().stream()).toList();
+        if (probes.echoes().anyMatch(echo -> echo.kind() == Echo.Kind.UNVERIFIED)) {
+            return List.of(AddressWarnings.unknownIn(warnings)
+                    .map(this::unknownAddress)
+                    .orElseGet(() -> noCredential(secret.orElse(true))));
+        }
+        if (!probes.answered()) {
+            return List.of();
+        }
+        String means = secret.map(has -> has ? ", which has the path secret" : " by its client certificate")
+                .orElse("");
+        List<Diagnosis> found = new ArrayList<>();
+        found.add(Diagnosis.ok(Topic.CALLER, "Rejob recognises the API server" + means + "."));
+        List<String> addresses = AddressWarnings.knownIn(warnings);
+        if (secret.orElse(true) && !addresses.isEmpty()) {
+            found.add(known(addresses));
+        }
+        return found;
+    }
+
+    private Diagnosis known(List<String> addresses) {
+        String text = "It takes that secret only from " + Text.clip(String.join(", ", addresses), 1000) + ".";
+        boolean inPod = installed
+                .registration()
+                .filter(registration -> !registration.external())
+                .isPresent();
+        if (inPod && addresses.stream().anyMatch(CallerChecks::loopback)) {
+            return Diagnosis.warning(
+                    Topic.CALLER,
+                    text
+                            + " A loopback address is that of a proxy in the pod or on its node, which others may use too.",
+                    "Keep the webhook's port out of the service mesh, or set the chart value callerCheck.clientCertificate.");
+        }
+        return Diagnosis.ok(Topic.CALLER, text);
+    }
+
+    private Diagnosis unknownAddress(String address) {
+        String text = REFUSES + " The dry run came from " + Text.clip(address, 64) + ", which Rejob has not learned.";
+        boolean noEntry = installed
+                .registration()
+                .filter(registration -> registration.entry(AddressProbe.ENTRY).isEmpty())
+                .isPresent();
+        if (noEntry) {
+            return Diagnosis.failed(
+                    Topic.CALLER, text + " The entry " + AddressProbe.ENTRY + " is missing.", Installed.REINSTALL);
+        }
+        return Diagnosis.failed(
+                Topic.CALLER,
+                text,
+                "If Rejob cannot reach this API server, add its range to the chart value callerCheck.trustedRanges. Any other cause is in the log:  "
+                        + installed.controllerLog());
+    }
+
+    private static Diagnosis noCredential(boolean hasSecret) {
+        return Diagnosis.failed(
+                Topic.CALLER,
+                REFUSES + (hasSecret ? "" : " The registration has no path secret."),
+                "The controller writes the secret within seconds, if it may patch " + Installation.REGISTRATION
+                        + " and nothing erases it again. With a client certificate, check the chart values under callerCheck.");
+    }
+
+    private static boolean loopback(String address) {
+        InetAddress parsed = Inet.parseInetAddress(address);
+        return parsed != null && parsed.isLoopbackAddress();
+    }
+}
