@@ -62,7 +62,7 @@ final class Heartbeat {
                     });
         }
         if (silent()) {
-            for (Runnable listener : listeners) {
+            for (Runnable listener : Set.copyOf(listeners)) {
                 listeners.remove(listener);
                 listener.run();
             }
