@@ -14,6 +14,12 @@ import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Tls;
 import dev.rejob.sandbox.Wait;
+import dev.rejob.sandbox.Response;
+import dev.rejob.sandbox.Sandbox;
+import dev.rejob.sandbox.Tls;
+import dev.rejob.sandbox.Wait;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -143,6 +149,42 @@ class CertificateAndOutageIT {
 
     private static Result rejob(Site site, String... arguments) {
         return Cli.piped(site.namespace, "", arguments);
+    }
+
+    @Test
+    @Order(2)
+    void withTheControllerPausedTheWebhookAnswersCreatesAndDeletes() {
+        Namespace namespace = sandbox.namespace();
+        JobBuilder job = JobBuilder.job();
+        sandbox.controller().pause();
+        try {
+            Response created = namespace
+                    .api()
+                    .post(
+                            namespace.jobsPath(),
+                            job.annotated(Keys.RUN, "when-changed").json());
+            Response deleted = namespace.api().delete(namespace.jobPath(JobBuilder.NAME));
+            Response once = namespace
+                    .api()
+                    .post(namespace.jobsPath(), job.annotated(Keys.RUN, "once").json());
+
+            assertThat(created.status()).isEqualTo(201);
+            assertThat(deleted.status()).isEqualTo(200);
+            assertThat(once.message()).contains("is to run once, and Rejob did not answer");
+            assertThat(sandbox.webhook().log()).contains("The controller did not answer: it has been silent");
+        } finally {
+            sandbox.controller().resume();
+        }
+        Wait.until(
+                "the controller to be asked again",
+                () -> namespace
+                        .api()
+                        .post(
+                                namespace.jobsPath() + "?dryRun=All",
+                                job.metadata("{name: later}")
+                                        .annotated(Keys.RUN, "once")
+                                        .json())
+                        .succeeded());
     }
 
     @Test
