@@ -49,12 +49,11 @@ metadata:
     app.kubernetes.io/version: 0.2.0
 data:
   policy.yaml: |
-    defaults:
-      onChange: reject
+    defaults: {}
     rules: []
   # For the command line, which must predict what the controller will do.
   installation.json: |
-    {"audit":false,"configWatch":false,"configWatchSecrets":false,"excludedNamespaces":["kube-system","rejob"],"hideArguments":false,"swapLimit":20,"swapWindow":"1h","version":1,"writeNamespaces":[]}
+    {"audit":false,"configWatch":false,"configWatchSecrets":false,"excludedNamespaces":["kube-system","rejob"],"hideArguments":false,"readInputs":true,"swapLimit":20,"swapWindow":"1h","version":1,"writeNamespaces":[]}
 ---
 # Source: rejob/templates/job-runs.yaml
 # Here and not in crds/, which Helm never upgrades. An uninstall leaves it, and with it all that is remembered.
@@ -87,7 +86,7 @@ spec:
         - {name: Skips, type: integer, jsonPath: .spec.skips.count}
       schema:
         openAPIV3Schema:
-          description: What Rejob remembers of the runs under one key. Rejob writes it; to delete it is to forget.
+          description: What Rejob remembers of the runs under one key. To delete it is to forget.
           type: object
           required: [spec]
           properties:
@@ -100,7 +99,7 @@ spec:
                   description: The Job's rejob.dev/run-key, or else its name.
                   type: string
                 runs:
-                  description: The last runs, newest first.
+                  description: The last runs. Those that are open come first, and then the one that ended last.
                   type: array
                   items: {type: object, x-kubernetes-preserve-unknown-fields: true}
 ---
@@ -132,10 +131,10 @@ metadata:
     app.kubernetes.io/version: 0.2.0
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
 rules:
-  # Whoever may delete Jobs may forget their runs. Nobody but Rejob may write one.
+  # Whoever may delete Jobs may say that one is to run again (rejob forget), or that it has run (rejob remember).
   - apiGroups: [rejob.dev]
     resources: [jobruns]
-    verbs: [get, list, delete, deletecollection]
+    verbs: [get, list, create, update, delete, deletecollection]
 ---
 # Source: rejob/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -203,6 +202,22 @@ rules:
   - apiGroups: [batch]
     resources: [jobs/status]
     verbs: [patch]
+  # A skip needs proof that the Job's volumes are the same. Rejob lists the metadata of claims alone.
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims]
+    verbs: [list]
+  # And that its pod would read the same. Whoever may create a Job can mount these anyway.
+  - apiGroups: [""]
+    resources: [configmaps, secrets]
+    verbs: [get]
+  # Helm's release Secrets tell an upgrade from an install. Rejob lists them by label, and as metadata.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [list]
+  # A pod that was left behind by its Job, and cannot start, would hold up the next run for ever.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [delete]
 ---
 # Source: rejob/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -360,6 +375,7 @@ spec:
             - --bind-address=0.0.0.0
             - --management-port=9001
             - --controller-port=8081
+            - --link-file=/run/rejob/link
             - --namespace=rejob
             - --registration=zzz-rejob
             - --policy=/etc/rejob/config/policy.yaml
@@ -407,6 +423,7 @@ spec:
             - {name: tmp-controller, mountPath: /tmp}
             - {name: config, mountPath: /etc/rejob/config, readOnly: true}
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
+            - {name: link, mountPath: /run/rejob, readOnly: false}
       containers:
         - name: webhook
           image: "rejob:0.2.0"
@@ -417,6 +434,7 @@ spec:
             - --bind-address=0.0.0.0
             - --management-port=9000
             - --controller-port=8081
+            - --link-file=/run/rejob/link
             - --port=8443
             - --tls-cert=/etc/rejob/tls/tls.crt
             - --tls-key=/etc/rejob/tls/tls.key
@@ -458,6 +476,7 @@ spec:
           volumeMounts:
             - {name: tmp-webhook, mountPath: /tmp}
             - {name: tls, mountPath: /etc/rejob/tls, readOnly: true}
+            - {name: link, mountPath: /run/rejob, readOnly: true}
       volumes:
         - name: tmp-controller
           emptyDir: {sizeLimit: 64Mi}
@@ -467,6 +486,8 @@ spec:
           configMap: {name: rejob}
         - name: tls
           secret: {secretName: "rejob-tls"}
+        - name: link
+          emptyDir: {medium: Memory, sizeLimit: 1Mi}
         - name: token
           projected:
             sources:
@@ -572,17 +593,17 @@ webhooks:
     sideEffects: NoneOnDryRun
     admissionReviewVersions: [v1]
     timeoutSeconds: 30
+    clientConfig:
+      service:
+        name: rejob
+        namespace: "rejob"
+        port: 443
     rules:
       - apiGroups: [batch]
         apiVersions: [v1]
         resources: [jobs]
         operations: [UPDATE]
         scope: Namespaced
-    clientConfig:
-      service:
-        name: rejob
-        namespace: "rejob"
-        port: 443
     namespaceSelector:
       matchExpressions:
         - key: kubernetes.io/metadata.name
@@ -612,18 +633,18 @@ webhooks:
     failurePolicy: Ignore
     sideEffects: NoneOnDryRun
     admissionReviewVersions: [v1]
-    timeoutSeconds: 30
+    timeoutSeconds: 8
+    clientConfig:
+      service:
+        name: rejob
+        namespace: "rejob"
+        port: 443
     rules:
       - apiGroups: [batch]
         apiVersions: [v1]
         resources: [jobs]
         operations: [CREATE, DELETE]
         scope: Namespaced
-    clientConfig:
-      service:
-        name: rejob
-        namespace: "rejob"
-        port: 443
     namespaceSelector:
       matchExpressions:
         - key: kubernetes.io/metadata.name
@@ -643,18 +664,18 @@ webhooks:
     failurePolicy: Ignore
     sideEffects: NoneOnDryRun
     admissionReviewVersions: [v1]
-    timeoutSeconds: 30
+    timeoutSeconds: 8
+    clientConfig:
+      service:
+        name: rejob
+        namespace: "rejob"
+        port: 443
     rules:
       - apiGroups: [batch]
         apiVersions: [v1]
         resources: [jobs]
         operations: [CREATE, DELETE]
         scope: Namespaced
-    clientConfig:
-      service:
-        name: rejob
-        namespace: "rejob"
-        port: 443
     namespaceSelector:
       matchExpressions:
         - key: kubernetes.io/metadata.name
@@ -675,6 +696,33 @@ webhooks:
             job.metadata.?annotations["rejob.dev/run"].orValue("always") != "always" ||
             job.metadata.?annotations["rejob.dev/stamp"].hasValue() ||
             job.metadata.?annotations["rejob.dev/skipped"].hasValue()))
+  # Matches only a dry run of Rejob's own. The answer tells Rejob an address that the API server calls from, and the
+  # path secret counts only from such an address.
+  - name: caller-address.rejob.dev
+    failurePolicy: Ignore
+    sideEffects: None
+    admissionReviewVersions: [v1]
+    timeoutSeconds: 8
+    clientConfig:
+      service:
+        name: rejob
+        namespace: "rejob"
+        port: 443
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [events]
+        operations: [CREATE]
+        scope: Namespaced
+    namespaceSelector:
+      matchLabels:
+        kubernetes.io/metadata.name: "rejob"
+    objectSelector:
+      matchLabels:
+        rejob.dev/caller-address: "true"
+    matchConditions:
+      - name: dry-run-by-rejob
+        expression: request.userInfo.username == "system:serviceaccount:rejob:rejob" && request.?dryRun.orValue(false)
   # The guards see the Job as the first entry left it, so they match only if that one did not answer. They keep the
   # API server's own 422 from reaching a force option, which would delete the Job.
   - name: guard-jobs.rejob.dev
@@ -682,18 +730,18 @@ webhooks:
     sideEffects: None
     admissionReviewVersions: [v1]
     timeoutSeconds: 30
-    rules:
-      - apiGroups: [batch]
-        apiVersions: [v1]
-        resources: [jobs]
-        operations: [UPDATE]
-        scope: Namespaced
     clientConfig:
       service:
         name: rejob
         namespace: "rejob"
         port: 443
         path: /guard
+    rules:
+      - apiGroups: [batch]
+        apiVersions: [v1]
+        resources: [jobs]
+        operations: [UPDATE]
+        scope: Namespaced
     namespaceSelector:
       matchExpressions:
         - key: kubernetes.io/metadata.name
@@ -743,7 +791,11 @@ webhooks:
       - name: keep-or-protect
         expression: |-
           [object, oldObject].exists(job,
-            job.metadata.?annotations["rejob.dev/run"].orValue("") == "once" ||
+            !(job.metadata.?annotations["rejob.dev/run"].orValue("always") in ["always", "when-changed"]) ||
+            job.metadata.?annotations.orValue({}).exists(key,
+              key.matches("(?i)^(re-?jobs?|rjob|reob|rejb|rejo|erjob|rjeob|reojb|rejbo)([a-z]{2,4}/|[/._-])") &&
+              !(key in ["rejob.dev/on-revert","rejob.dev/run-key","rejob.dev/rerun","rejob.dev/retry"]) &&
+              job.metadata.annotations[key].matches("(?i)^(keep|protect|once)$")) ||
             !(job.metadata.?annotations["rejob.dev/on-change"].orValue(
               job.metadata.?annotations["rejob.dev/diverged"].hasValue() ? "keep" : "reject") in ["reject", "recreate"]))
   - name: guard-namespaces.rejob.dev
@@ -751,18 +803,18 @@ webhooks:
     sideEffects: None
     admissionReviewVersions: [v1]
     timeoutSeconds: 30
-    rules:
-      - apiGroups: [batch]
-        apiVersions: [v1]
-        resources: [jobs]
-        operations: [UPDATE]
-        scope: Namespaced
     clientConfig:
       service:
         name: rejob
         namespace: "rejob"
         port: 443
         path: /guard
+    rules:
+      - apiGroups: [batch]
+        apiVersions: [v1]
+        resources: [jobs]
+        operations: [UPDATE]
+        scope: Namespaced
     namespaceSelector:
       matchExpressions:
         - key: kubernetes.io/metadata.name
@@ -819,18 +871,18 @@ webhooks:
     sideEffects: None
     admissionReviewVersions: [v1]
     timeoutSeconds: 30
-    rules:
-      - apiGroups: [batch]
-        apiVersions: [v1]
-        resources: [jobs]
-        operations: [UPDATE]
-        scope: Namespaced
     clientConfig:
       service:
         name: rejob
         namespace: "rejob"
         port: 443
         path: /guard
+    rules:
+      - apiGroups: [batch]
+        apiVersions: [v1]
+        resources: [jobs]
+        operations: [UPDATE]
+        scope: Namespaced
     namespaceSelector:
       matchExpressions:
         - key: kubernetes.io/metadata.name
@@ -888,18 +940,18 @@ webhooks:
     sideEffects: None
     admissionReviewVersions: [v1]
     timeoutSeconds: 30
-    rules:
-      - apiGroups: [batch]
-        apiVersions: [v1]
-        resources: [jobs]
-        operations: [UPDATE]
-        scope: Namespaced
     clientConfig:
       service:
         name: rejob
         namespace: "rejob"
         port: 443
         path: /guard
+    rules:
+      - apiGroups: [batch]
+        apiVersions: [v1]
+        resources: [jobs]
+        operations: [UPDATE]
+        scope: Namespaced
     namespaceSelector:
       matchExpressions:
         - key: kubernetes.io/metadata.name
@@ -993,6 +1045,13 @@ spec:
     - name: unowned
       expression: |-
         [object].all(job, !job.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false)))
+    # A hook for tests, deletes or failed syncs is never skipped, so an outage need not hold up an uninstall.
+    - name: part-of-deploys
+      expression: |-
+        object.metadata.?annotations["rejob.dev/skipped"].hasValue() ||
+        !(object.metadata.?annotations["helm.sh/hook"].orValue("") + "," +
+          object.metadata.?annotations["argocd.argoproj.io/hook"].orValue("")).matches(
+          "(?i)^[\\s,]*((test(-success|-failure)?|(pre|post)-?delete|syncfail)\\s*(,[\\s,]*|$))+$")
   variables:
     # A mistyped value may have meant "once".
     - name: run

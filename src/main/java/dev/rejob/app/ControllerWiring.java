@@ -13,10 +13,9 @@ import dev.rejob.admission.wire.DecisionLog;
 import dev.rejob.admission.wire.LinkToken;
 import dev.rejob.config.PolicyFile;
 import dev.rejob.config.yaml.InputException;
-import dev.rejob.core.decision.Facts;
-import dev.rejob.core.decision.Update;
-import dev.rejob.core.policy.Mode;
+import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.policy.Policy;
+import dev.rejob.core.policy.Settings;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Events;
@@ -142,13 +141,10 @@ final class ControllerWiring {
                 new Reporter(log, events, meters));
         tasks.soonAndEvery(Duration.ofSeconds(30), "look for mutating policies", cache::refresh);
         scheduleSweep(new Sweep(cluster, records, events, clock));
-        Function<Update, Mode> likelyMode = update -> {
-            Facts facts = cache.over(records, runs, update, Deadline.after(Duration.ofSeconds(1)), readers);
-            return policy.get()
-                    .resolve(update.subject(facts.cachedNamespace().labels()))
-                    .mode();
-        };
-        return new Controller(callers, likelyMode, admission, log, options.audit, workers, clock);
+        Function<JobRequest, Settings> likelySettings = request -> policy.get()
+                .resolve(request.subject(
+                        cache.labels(request.job().namespace(), Deadline.after(Duration.ofSeconds(1)))));
+        return new Controller(callers, likelySettings, admission, log, options.audit, workers, clock);
     }
 
     private void scheduleSweep(Sweep sweep) {

@@ -17,16 +17,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What audit mode and audit rules would have done, as far as their Events are still there. */
 final class AuditSummary {
-    /** An Event has no field for the outcome. A Job's name holds no quote, so this cannot match a user's text. */
-    private static final Pattern DEED =
-            Pattern.compile("Job \"[^\"]*\" would (?:be )?(\\w+(?: as the changes| a change,)?)");
-
     private final Map<Outcome, Tally> tallies = new EnumMap<>(Outcome.class);
     private Optional<Instant> since = Optional.empty();
 
@@ -50,34 +44,20 @@ final class AuditSummary {
                                     + Json.text(event.at("/involvedObject/name"));
                             if (wantedJob.test(job)) {
                                 summary.add(
-                                        job, Json.text(event.path("message")), Json.time(event.path("firstTimestamp")));
+                                        job, Json.text(event.path("action")), Json.time(event.path("firstTimestamp")));
                             }
                         });
         return summary;
     }
 
-    void add(String job, String message, Optional<Instant> time) {
-        outcome(message).ifPresent(outcome -> {
+    /** The action of an Event about a request is its outcome. One about changed configuration has none. */
+    void add(String job, String action, Optional<Instant> time) {
+        Outcome.named(action).ifPresent(outcome -> {
             Tally tally = tallies.computeIfAbsent(outcome, first -> new Tally());
             tally.requests++;
             tally.jobs.add(job);
             since = Stream.concat(since.stream(), time.stream()).min(Comparator.naturalOrder());
         });
-    }
-
-    static Optional<Outcome> outcome(String message) {
-        Matcher deed = DEED.matcher(message);
-        return Optional.ofNullable(
-                switch (deed.lookingAt() ? deed.group(1) : "") {
-                    case "replaced", "interrupted" -> Outcome.RECREATED;
-                    case "kept" -> Outcome.KEPT;
-                    case "kept as the changes" -> Outcome.IGNORED;
-                    case "skipped" -> Outcome.SKIPPED;
-                    case "wait", "waited", "suspended" -> Outcome.WAITING;
-                    case "refused a change," -> Outcome.REJECTED;
-                    case "refused" -> Outcome.REFUSED;
-                    default -> null;
-                });
     }
 
     boolean isEmpty() {

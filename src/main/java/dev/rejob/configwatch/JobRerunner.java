@@ -64,8 +64,7 @@ record JobRerunner(
 
     /** What {@link #act} would come to, as the end of a sentence. */
     String forecast(ConfigChange change, Job job, Settings settings) {
-        SameJobSwap rerun = new SameJobSwap(
-                api.cluster(), records, job, Deadline.after(SWAP_TIME));
+        SameJobSwap rerun = new SameJobSwap(api.cluster(), records, job, Deadline.after(SWAP_TIME));
         RerunStep step = next(change, job, settings, rerun);
         Optional<String> cause = step instanceof RerunStep.Decline decline
                 ? Optional.of(decline.cause())
@@ -76,8 +75,7 @@ record JobRerunner(
     /** Returns empty once the change is dealt with. */
     Optional<NextLook> act(ConfigChange change, Job job, Settings settings) {
         Deadline deadline = Deadline.after(SWAP_TIME);
-        SameJobSwap rerun =
-                new SameJobSwap(api.cluster(), records, job, deadline);
+        SameJobSwap rerun = new SameJobSwap(api.cluster(), records, job, deadline);
         RerunStep step = next(change, job, settings, rerun);
         if (step instanceof RerunStep.Decline decline) {
             reports.tell(

@@ -91,7 +91,8 @@ record RerunRecovery(WatchApi api, Records records, BaselineStore store, JobReru
             return postpone(rerun, memory, hindrance.get());
         }
         BaselineStore.Slot slot = store.read(old.target());
-        Swap.Result result = new LateCreate(api.cluster(), records).run(record, reruns.options().runs().witness(interest.settings()), deadline);
+        Swap.Result result = new LateCreate(api.cluster(), records)
+                .run(record, reruns.options().runs().witness(interest.settings()), deadline);
         if (result instanceof Swap.Done done) {
             reruns.ranAgain(rerun.summary(), done, slot, readings);
         }

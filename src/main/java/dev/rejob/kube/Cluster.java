@@ -2,6 +2,7 @@ package dev.rejob.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.job.Json;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** The one way to the API server. It neither retries nor waits beyond the deadline. */
@@ -29,6 +30,14 @@ public interface Cluster {
                     .orThrow();
             next = Json.text(page.at("/metadata/continue"));
         } while (!next.isEmpty());
+    }
+
+    /** A namespace that is not there has none. */
+    default Map<String, String> namespaceLabels(String namespace, Deadline deadline) {
+        return send(Call.namespace(namespace), deadline)
+                .found()
+                .map(found -> Json.stringMap(found.at("/metadata/labels")))
+                .orElse(Map.of());
     }
 
     default void list(Call call, Deadline deadline, Consumer<JsonNode> visitor) {

@@ -61,11 +61,13 @@ public final class Events implements AutoCloseable {
         }
     }
 
-    private record Pending(String name, About about, Type type, String reason, String message, Instant time) {
+    private record Pending(
+            String name, About about, Type type, String reason, String action, String message, Instant time) {
         ObjectNode json() {
             ObjectNode event = Json.object()
                     .put("type", type == Type.NORMAL ? "Normal" : "Warning")
                     .put("reason", reason)
+                    .put("action", action)
                     .put("message", message)
                     .put("firstTimestamp", time.toString())
                     .put("lastTimestamp", time.toString())
@@ -90,6 +92,11 @@ public final class Events implements AutoCloseable {
 
     /** The same Event is written once a minute at most, also when clients retry or both replicas see its cause. */
     public void emit(About about, Type type, String reason, String message) {
+        emit(about, type, reason, "", message);
+    }
+
+    /** With an action, which is one word for programs to read. */
+    public void emit(About about, Type type, String reason, String action, String message) {
         Instant time = clock.instant().truncatedTo(ChronoUnit.SECONDS);
         String name = "rejob." + Digest.of(about + reason + message + time.truncatedTo(ChronoUnit.MINUTES));
         if (recent.size() > BACKLOG) {
@@ -98,7 +105,7 @@ public final class Events implements AutoCloseable {
         if (!recent.add(name)) {
             return;
         }
-        Pending event = new Pending(name, about, type, reason, Text.clip(message, MESSAGE_LENGTH), time);
+        Pending event = new Pending(name, about, type, reason, action, Text.clip(message, MESSAGE_LENGTH), time);
         try {
             if (reason.equals(MISSING_JOB)) {
                 insistentWriter.execute(() -> insist(event));

@@ -1,5 +1,6 @@
 package dev.rejob.runs;
 
+import dev.rejob.core.decision.DeployPlan;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.RunVerdict;
@@ -48,7 +49,13 @@ public final class CreateLookup extends RunLookup {
             Settings settings,
             Map<String, String> namespaceLabels,
             Deadline deadline) {
-        super(store, transaction, create.job(), () -> inputsOf(create, settings, transaction), deadline);
+        super(
+                store,
+                transaction,
+                create.job(),
+                DeployPlan.in(create).orElse(DeployPlan.NOTHING),
+                () -> inputsOf(create, settings, transaction),
+                deadline);
         this.create = create;
         this.settings = settings;
         Set<String> storedUids = lookAtStoredJobs(namespaceLabels);

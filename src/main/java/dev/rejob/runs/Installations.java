@@ -1,10 +1,13 @@
 package dev.rejob.runs;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rejob.core.decision.DeployPlan;
+import dev.rejob.core.decision.PlannedEvidence;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.run.Claim;
 import dev.rejob.core.run.CurrentInstallation;
 import dev.rejob.core.run.HelmRelease;
+import dev.rejob.core.run.HelmRevision;
 import dev.rejob.core.run.ReleaseSecret;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
@@ -27,16 +30,23 @@ public record Installations(Cluster cluster) {
             "metadata.deletionTimestamp");
 
     CurrentInstallation of(Job job, Deadline deadline) {
+        return of(job, new PlannedEvidence(DeployPlan.NOTHING, deadline.now()), Optional.empty(), deadline);
+    }
+
+    CurrentInstallation of(Job job, PlannedEvidence planned, Optional<HelmRevision> lastSeen, Deadline deadline) {
         // A release that is stored in another namespace is none of the requester's business.
         boolean storedHere = job.annotation(HelmRelease.NAMESPACE_ANNOTATION)
                 .orElse(job.namespace())
                 .equals(job.namespace());
         Optional<HelmRelease> release = HelmRelease.mayHaveSent(job) && storedHere
-                ? HelmRelease.sending(job, releases(job.namespace(), deadline))
+                ? readableReleases(job.namespace(), deadline)
+                        .flatMap(stored -> HelmRelease.sending(job, planned.releases(stored, job, lastSeen)))
                         .filter(found -> HelmRelease.sent(job) || found.pending())
                 : Optional.empty();
         return new CurrentInstallation(
-                claims(job.namespace(), deadline), HelmRelease.sent(job) || release.isPresent(), release);
+                claims(job.namespace(), deadline).map(planned::claims),
+                HelmRelease.sent(job) || release.isPresent(),
+                release);
     }
 
     /** Empty if the caller may not list them. */
@@ -49,10 +59,14 @@ public record Installations(Cluster cluster) {
 
     /** None if the caller may not list Secrets. */
     public List<HelmRelease> releases(String namespace, Deadline deadline) {
+        return readableReleases(namespace, deadline).orElse(List.of());
+    }
+
+    private Optional<List<HelmRelease>> readableReleases(String namespace, Deadline deadline) {
         Call call = Call.get(ApiResource.SECRETS.in(namespace)).with("labelSelector", "owner=helm");
-        return HelmRelease.in(list(call, deadline).orElse(List.of()).stream()
-                .map(ReleaseSecret::of)
-                .toList());
+        return list(call, deadline)
+                .map(secrets ->
+                        HelmRelease.in(secrets.stream().map(ReleaseSecret::of).toList()));
     }
 
     private Optional<List<JsonNode>> list(Call call, Deadline deadline) {

@@ -1,5 +1,7 @@
 package dev.rejob.runs;
 
+import dev.rejob.core.decision.DeployPlan;
+import dev.rejob.core.decision.PlannedEvidence;
 import dev.rejob.core.decision.RunFacts;
 import dev.rejob.core.decision.RunVerdict;
 import dev.rejob.core.job.Job;
@@ -28,14 +30,23 @@ class RunLookup implements RunFacts {
     final RunTransaction transaction;
     final Deadline deadline;
     private final Job job;
+    private final PlannedEvidence planned;
     private final Supplier<RunInputs> readInputs;
     private @Nullable RunInputs inputs;
     private @Nullable CurrentInstallation installation;
 
-    RunLookup(RunStore store, RunTransaction transaction, Job job, Supplier<RunInputs> readInputs, Deadline deadline) {
+    /** The plan is {@link DeployPlan#NOTHING} unless this is a dry run of {@code rejob check}. */
+    RunLookup(
+            RunStore store,
+            RunTransaction transaction,
+            Job job,
+            DeployPlan plan,
+            Supplier<RunInputs> readInputs,
+            Deadline deadline) {
         this.store = store;
         this.transaction = transaction;
         this.job = job;
+        this.planned = new PlannedEvidence(plan, deadline.now());
         this.readInputs = readInputs;
         this.deadline = deadline;
     }
@@ -53,7 +64,7 @@ class RunLookup implements RunFacts {
     @Override
     public RunInputs inputs() {
         if (inputs == null) {
-            inputs = readInputs.get();
+            inputs = planned.inputs(readInputs.get());
         }
         return inputs;
     }
@@ -61,7 +72,7 @@ class RunLookup implements RunFacts {
     @Override
     public CurrentInstallation installation() {
         if (installation == null) {
-            installation = new Installations(store.cluster).of(job, deadline);
+            installation = new Installations(store.cluster).of(job, planned, lastSeen(), deadline);
         }
         return installation;
     }
@@ -75,9 +86,12 @@ class RunLookup implements RunFacts {
                 .toList();
     }
 
+    private Optional<HelmRevision> lastSeen() {
+        return memory().installation().flatMap(KnownInstallation::helm);
+    }
+
     /** Notes that the Job is about to be created, so that no other under the key is admitted beside it. */
     RunRequest admit(String id, String user, String cause, Settings settings, RunVerdict.Start start) {
-        Optional<HelmRevision> lastSeen = memory().installation().flatMap(KnownInstallation::helm);
         Occasion occasion = new Occasion(
                 start.reason().text(),
                 RunToken.allOn(job),
@@ -86,7 +100,7 @@ class RunLookup implements RunFacts {
                 start.stopped().stream().map(Job::uid).toList(),
                 installation()
                         .claims()
-                        .map(readable -> new KnownInstallation(Map.of(), lastSeen, false).seenAs(installation())));
+                        .map(readable -> new KnownInstallation(Map.of(), lastSeen(), false).seenAs(installation())));
         RunRequest request =
                 RunRequest.of(id, job, now(), user, cause, inputs(), occasion).after(memory());
         for (String uid : occasion.stopped()) {

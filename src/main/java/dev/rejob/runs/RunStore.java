@@ -1,5 +1,6 @@
 package dev.rejob.runs;
 
+import dev.rejob.core.decision.DeployPlan;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.RunFacts;
@@ -107,7 +108,12 @@ public final class RunStore {
             new BackedUpRuns(records, transaction, deadline).addIfReverted(live, asCreated.get(), facts.history());
         }
         return new RunLookup(
-                this, transaction, update.fresh(), () -> transaction.inputs().specOf(asCreated.get()), deadline);
+                this,
+                transaction,
+                update.fresh(),
+                DeployPlan.in(update).orElse(DeployPlan.NOTHING),
+                () -> transaction.inputs().specOf(asCreated.get()),
+                deadline);
     }
 
     /** For running a Job again as it is, whether or not it is still stored. It writes nothing. */
@@ -117,7 +123,13 @@ public final class RunStore {
             transaction.change(
                     memory -> memory.withObserved(job, settings.run().remembers(), JobDetails.NONE, deadline.now()));
         }
-        return new RunLookup(this, transaction, job, () -> transaction.inputs().specOf(job), deadline);
+        return new RunLookup(
+                this,
+                transaction,
+                job,
+                DeployPlan.NOTHING,
+                () -> transaction.inputs().specOf(job),
+                deadline);
     }
 
     /** Records how the Job stands before it goes. The review may be stale, so the Job is read afresh. */

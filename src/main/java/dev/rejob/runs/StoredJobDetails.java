@@ -3,7 +3,6 @@ package dev.rejob.runs;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.policy.IgnoreChanges;
-import dev.rejob.core.run.Claim;
 import dev.rejob.core.run.JobDetails;
 import dev.rejob.core.run.KnownInstallation;
 import dev.rejob.core.run.Occasion;
@@ -25,7 +24,9 @@ record StoredJobDetails(
         implements JobDetails {
     @Override
     public RunRequest request(Job job, Instant now) {
-        RunInputs inputs = remembered ? transaction.inputs().of(job, ignored) : transaction.inputs().specOf(job);
+        RunInputs inputs = remembered
+                ? transaction.inputs().of(job, ignored)
+                : transaction.inputs().specOf(job);
         Occasion occasion = Occasion.UNSEEN.in(remembered ? installationOf(job) : Optional.empty());
         return RunRequest.of("", job, now, "", "", inputs, occasion).after(transaction.memory());
     }
@@ -41,7 +42,10 @@ record StoredJobDetails(
             return request.withInputs(
                             request.inputs().map(inputs -> transaction.inputs().atSuccess(job, inputs)))
                     .on(request.occasion()
-                            .in(request.occasion().installation().map(known -> withNewClaims(job, known)).or(() -> installationOf(job))));
+                            .in(request.occasion()
+                                    .installation()
+                                    .map(known -> withNewClaims(job, known))
+                                    .or(() -> installationOf(job))));
         } catch (ClusterException unreadable) {
             // The success itself must be written while its Job is there. Without inputs, it proves no skip.
             return request.withInputs(Optional.empty());

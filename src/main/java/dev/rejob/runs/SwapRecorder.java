@@ -1,5 +1,6 @@
 package dev.rejob.runs;
 
+import dev.rejob.core.decision.DeployPlan;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.RunObstacles;
 import dev.rejob.core.decision.RunRule;
@@ -77,6 +78,7 @@ final class SwapRecorder implements SwapWitness {
                     store,
                     transaction,
                     plan.fresh(),
+                    DeployPlan.NOTHING,
                     () -> transaction.inputs().of(plan.fresh(), settings.ignoreChanges()),
                     deadline);
             Trigger trigger = update.isPresent() ? Trigger.UPDATE : Trigger.CONFIG_CHANGE;

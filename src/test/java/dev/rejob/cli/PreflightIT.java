@@ -207,7 +207,7 @@ class PreflightIT {
     }
 
     @Test
-    void aFirstInstallIsWarnedOfAnOldRun() {
+    void aFirstInstallCastsDoubtOnAnOldRun() {
         JobBuilder once = JOB.setting("run", "once");
         kubectl(once, "apply").orThrow();
         namespace.kubelet().succeed("migrate");
@@ -224,7 +224,11 @@ class PreflightIT {
                 .with(upgrade(once))
                 .run();
 
-        assertRefused(plan, "and skipped", "first install", "rejob forget -n " + namespace.name() + " migrate");
+        assertRefused(
+                plan,
+                "would be refused",
+                "installs the release afresh",
+                "rejob forget -n " + namespace.name() + " migrate");
         assertThat(namespace.api().list(namespace.path("secrets"))).isEmpty();
         assertThat(namespace.api().list(namespace.jobsPath())).isEmpty();
     }

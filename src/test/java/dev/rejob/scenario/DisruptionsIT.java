@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.JobBuilder;
 import dev.rejob.LongTier;
-import dev.rejob.cli.Cli;
 import dev.rejob.core.job.Job;
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.Daemon;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Mutator;
+import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Project;
 import dev.rejob.sandbox.Response;
 import dev.rejob.sandbox.Sandbox;
@@ -99,6 +99,27 @@ class DisruptionsIT {
             assertThat(response.status()).as(response.text()).isEqualTo(201);
         } finally {
             sandbox.webhook().resume();
+        }
+    }
+
+    @Test
+    void aWorkQueueUnderABlanketIsNeverSentAway() {
+        Namespace queue = sandbox.namespace("queue", Map.of("rejob.dev/run", "when-changed"));
+        ObjectNode item =
+                JobBuilder.job().with("/metadata", "{generateName: resize-}").json();
+        double shed = sandbox.metric("rejob_reviews_shed_total");
+        ExecutorService clients = Executors.newCachedThreadPool();
+        try {
+            List<CompletableFuture<Response>> burst = IntStream.range(0, 150)
+                    .mapToObj(i ->
+                            CompletableFuture.supplyAsync(() -> queue.api().post(queue.jobsPath(), item), clients))
+                    .toList();
+
+            assertThat(burst.stream().map(CompletableFuture::join).map(Response::status))
+                    .containsOnly(201);
+            assertThat(sandbox.metric("rejob_reviews_shed_total")).isEqualTo(shed);
+        } finally {
+            clients.shutdown();
         }
     }
 

@@ -4,14 +4,12 @@ import dev.rejob.config.BuildVersion;
 import dev.rejob.core.decision.Answer;
 import dev.rejob.core.decision.Decision;
 import dev.rejob.core.decision.DoctorProbe;
-import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.decision.VerdictReport;
 import dev.rejob.core.policy.Policy;
-import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
@@ -136,10 +134,7 @@ public final class Admission {
     }
 
     private Map<String, String> namespaceLabels(JobRequest request, Deadline deadline) {
-        return cluster.send(Call.namespace(request.job().namespace()), deadline)
-                .found()
-                .map(found -> Facts.Namespace.of(found).labels())
-                .orElse(Map.of());
+        return cluster.namespaceLabels(request.job().namespace(), deadline);
     }
 
     private Answer update(Update update, Policy current, Deadline deadline) {

@@ -132,6 +132,11 @@ public final class ClusterCache implements AutoCloseable {
         });
     }
 
+    /** Read afresh if the watch does not have them. */
+    public Map<String, String> labels(String namespace, Deadline deadline) {
+        return labels(namespace).orElseGet(() -> cluster.namespaceLabels(namespace, deadline));
+    }
+
     public Optional<Map<String, String>> labels(String namespace) {
         return current(namespaces)
                 ? Optional.ofNullable(namespaces.getStore().getByKey(namespace))

@@ -15,8 +15,10 @@ import dev.rejob.core.decision.DoctorProbe;
 import dev.rejob.core.decision.Effort;
 import dev.rejob.core.decision.Fallback;
 import dev.rejob.core.decision.JobRequest;
+import dev.rejob.core.decision.RunRule;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.policy.Mode;
+import dev.rejob.core.policy.Settings;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import java.time.Clock;
@@ -37,7 +39,7 @@ public final class Controller implements Decider {
     private static final int OFFHAND_BYTES = 64 * 1024;
 
     private final CallerCheck callers;
-    private final Function<Update, Mode> likelyMode;
+    private final Function<JobRequest, Settings> likelySettings;
     private final Admission admission;
     private final DecisionLog log;
     private final boolean audit;
@@ -48,17 +50,17 @@ public final class Controller implements Decider {
     /** Bounds the trees of reviews that no lane counts. */
     private final Semaphore sorting = new Semaphore(2, true);
 
-    /** The likely mode only chooses a lane. There must be more workers than the lanes run at once. */
+    /** The likely settings only choose a lane. There must be more workers than the lanes run at once. */
     public Controller(
             CallerCheck callers,
-            Function<Update, Mode> likelyMode,
+            Function<JobRequest, Settings> likelySettings,
             Admission admission,
             DecisionLog log,
             boolean audit,
             Executor workers,
             Clock clock) {
         this.callers = callers;
-        this.likelyMode = likelyMode;
+        this.likelySettings = likelySettings;
         this.admission = admission;
         this.log = log;
         this.audit = audit;
@@ -130,21 +132,34 @@ public final class Controller implements Decider {
                 review,
                 review.request()
                         .flatMap(request -> request.match(
-                                create -> create.dryRun()
-                                        ? lanes.of(Effort.PREVIEW, body.length)
-                                        : Optional.of(lanes.ofCreate(body.length)),
+                                create -> laneOf(create, body.length),
                                 update -> lanes.of(effort(update), body.length),
                                 delete -> lanes.of(Effort.QUICK, body.length))));
     }
 
+    /** A work queue under a blanket setting is created untouched, and so must not be sent away as a burst of runs is. */
+    private Optional<Lane> laneOf(JobRequest.Create create, int bytes) {
+        if (!likely(create)
+                .map(settings -> RunRule.remembers(create.job(), settings))
+                .orElse(true)) {
+            return lanes.of(Effort.QUICK, bytes);
+        }
+        return create.dryRun() ? lanes.of(Effort.PREVIEW, bytes) : Optional.of(lanes.ofCreate(bytes));
+    }
+
     private Effort effort(Update update) {
-        return Effort.of(audit ? update.asDryRun() : update, clock.instant(), () -> {
-            try {
-                return likelyMode.apply(update);
-            } catch (ClusterException unknown) {
-                return Mode.RECREATE;
-            }
-        });
+        return Effort.of(
+                audit ? update.asDryRun() : update,
+                clock.instant(),
+                () -> likely(update).map(Settings::mode).orElse(Mode.RECREATE));
+    }
+
+    private Optional<Settings> likely(JobRequest request) {
+        try {
+            return Optional.of(likelySettings.apply(request));
+        } catch (ClusterException unknown) {
+            return Optional.empty();
+        }
     }
 
     private byte[] proceed(Lane lane, Lane.Entry entry, Supplier<Review> review, Deadline deadline) {

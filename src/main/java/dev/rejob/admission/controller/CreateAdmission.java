@@ -3,6 +3,7 @@ package dev.rejob.admission.controller;
 import dev.rejob.core.decision.Answer;
 import dev.rejob.core.decision.CreateAnswerer;
 import dev.rejob.core.decision.CreateAudit;
+import dev.rejob.core.decision.DryRunVerdict;
 import dev.rejob.core.decision.Fallback;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.Obstacle;
@@ -55,7 +56,8 @@ record CreateAdmission(
     private Answer enforce(Settings settings) {
         CreateAnswerer plain = new CreateAnswerer(create, settings, Stamp.SEEN);
         if (!RunRule.remembers(create.job(), settings)) {
-            return plain.start(RunRule.notRemembered(settings));
+            RunVerdict verdict = RunRule.notRemembered(settings);
+            return told(verdict, settings, verdict.match(plain));
         }
         Instant lingerUntil = deadline.now()
                 .plus(Collections.min(List.of(LINGER, deadline.remaining().dividedBy(2))));
@@ -64,9 +66,11 @@ record CreateAdmission(
             CreateActor actor = new CreateActor(
                     tools, create, settings, facts, deadline.now().isBefore(lingerUntil), deadline);
             // A dry run is told what would happen once the stored Job is gone, as that of a hook will be.
-            return facts.nameTaken() && !create.dryRun()
-                    ? actor.nameTaken()
-                    : decide(settings, facts).match(actor);
+            if (facts.nameTaken() && !create.dryRun()) {
+                return actor.nameTaken();
+            }
+            RunVerdict verdict = decide(settings, facts);
+            return verdict.match(actor).map(answer -> told(verdict, settings, answer));
         };
         try {
             return deadline.poll(attempt, Optional::isPresent, deadline.remaining(), Duration.ofSeconds(1))
@@ -77,8 +81,13 @@ record CreateAdmission(
             }
             Obstacle obstacle = RunObstacles.unreadable(String.valueOf(e.getMessage()));
             tools.reporter().created(create, settings, Outcome.ERROR, obstacle.cause());
-            return plain.deny(new RunVerdict.Deny(obstacle));
+            RunVerdict verdict = new RunVerdict.Deny(obstacle);
+            return told(verdict, settings, verdict.match(plain));
         }
+    }
+
+    private Answer told(RunVerdict verdict, Settings settings, Answer answer) {
+        return DryRunVerdict.of(verdict, settings).onto(answer, create);
     }
 
     private RunVerdict decide(Settings settings, RunFacts facts) {

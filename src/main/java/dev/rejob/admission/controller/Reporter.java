@@ -87,7 +87,12 @@ public final class Reporter {
         details.put("would", would.outcome().toString());
         log.record(update, Outcome.AUDITED, details);
         message(update, would, true)
-                .ifPresent(text -> events.emit(About.job(update.live()), Events.Type.NORMAL, "Audited", text));
+                .ifPresent(text -> events.emit(
+                        About.job(update.live()),
+                        Events.Type.NORMAL,
+                        "Audited",
+                        would.outcome().toString(),
+                        text));
     }
 
     void created(JobRequest.Create create, Settings settings, Outcome outcome, String cause) {
@@ -99,22 +104,23 @@ public final class Reporter {
         }
         log.record(create, outcome, details);
         if (outcome == Outcome.REFUSED) {
-            emit(create, Events.Type.WARNING, "Refused", "The Job was not created. " + cause);
+            emit(create, Events.Type.WARNING, "Refused", "", "The Job was not created. " + cause);
         }
     }
 
     void audited(JobRequest.Create create, CreateAudit.Notice would) {
         log.record(create, Outcome.AUDITED, Map.of("would", would.outcome().toString()));
-        emit(create, Events.Type.NORMAL, "Audited", would.text());
+        emit(create, Events.Type.NORMAL, "Audited", would.outcome().toString(), would.text());
     }
 
-    private void emit(JobRequest.Create create, Events.Type type, String reason, String message) {
+    private void emit(JobRequest.Create create, Events.Type type, String reason, String action, String message) {
         if (!create.dryRun()) {
             About about = About.job(create.job().namespace(), create.job().baseName(), "");
             events.emit(
                     about,
                     type,
                     reason,
+                    action,
                     message + " Requested by " + Text.clip(create.requester().name(), 160) + ".");
         }
     }
@@ -123,6 +129,7 @@ public final class Reporter {
         Answer answer = log.fallBack(request, Fallback.FAULT);
         return answer instanceof Answer.Denied denied
                 ? Answer.Denied.forbidden(denied.message() + " The cause: " + Text.clip(cause, 360))
+                        .withWarnings(denied.warnings())
                 : answer;
     }
 

@@ -78,6 +78,7 @@ public final class Discovery {
                             Policy.NONE,
                             assumed.excluded(),
                             Set.of(),
+                            true,
                             SwapLimits.DEFAULT,
                             Installation.Watching.OFF,
                             false);
@@ -117,6 +118,7 @@ public final class Discovery {
                 policy,
                 Set.copyOf(Json.strings(options.path("excludedNamespaces"))),
                 Set.copyOf(Json.strings(options.path("writeNamespaces"))),
+                options.path("readInputs").asBoolean(),
                 limits(options),
                 watching(options),
                 options.path("hideArguments").asBoolean());

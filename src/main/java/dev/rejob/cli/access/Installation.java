@@ -15,6 +15,7 @@ import java.util.function.Predicate;
  * @param namespace where it runs and keeps its records
  * @param excluded the namespaces that its webhook never sees
  * @param writable the only namespaces in which it may write Jobs; empty for all
+ * @param readsInputs whether it may read the ConfigMaps and Secrets there
  * @param hideArguments whether no value of a command or an argument may be shown
  */
 public record Installation(
@@ -23,6 +24,7 @@ public record Installation(
         Policy policy,
         Set<String> excluded,
         Set<String> writable,
+        boolean readsInputs,
         SwapLimits limits,
         Watching watching,
         boolean hideArguments) {
@@ -57,6 +59,7 @@ public record Installation(
                 policy,
                 Set.copyOf(List.of("kube-system", namespace)),
                 Set.of(),
+                true,
                 SwapLimits.DEFAULT,
                 Watching.WITH_SECRETS,
                 hideArguments);

@@ -1,31 +1,73 @@
 package dev.rejob.cli.check;
 
+import dev.rejob.core.decision.DeployPlan;
+import dev.rejob.core.decision.PlannedEvidence;
 import dev.rejob.core.decision.RunFacts;
 import dev.rejob.core.diff.Outline;
-import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.run.JobDetails;
+import dev.rejob.core.run.Claim;
+import dev.rejob.core.run.CurrentInstallation;
+import dev.rejob.core.run.HelmRelease;
+import dev.rejob.core.run.HelmRevision;
+import dev.rejob.core.run.KnownInstallation;
+import dev.rejob.core.run.ReleaseSecret;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunMemory;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
-/** The facts of a create when there is no cluster: the earlier Job has had its run, and nothing else has happened. */
-record AssumedRun(Job earlier, Job created, Instant now) implements RunFacts {
-    @Override
-    public RunMemory memory() {
-        return RunMemory.blank("", "")
-                .withObserved(earlier, true, JobDetails.NONE, now)
-                .withRequest(earlier.uid(), request -> request.withInputs(Optional.of(inputsOf(earlier))));
+/**
+ * The facts of a create that Rejob cannot be asked about. Whatever is not given is as it was at the last run, until the
+ * deploy's plan changes it.
+ *
+ * @param spec the Job's immutable fields, in digests that can be compared with those of the memory
+ * @param claims empty if they could not be listed
+ * @param releases empty if they could not be listed
+ */
+record AssumedRun(
+        Job job,
+        RunInputs spec,
+        RunMemory memory,
+        List<EarlierRun> earlierRuns,
+        Optional<List<Claim>> claims,
+        Optional<List<HelmRelease>> releases,
+        DeployPlan plan,
+        Instant now)
+        implements RunFacts {
+
+    /** With each source that the Job's pod reads taken to be unchanged. */
+    static RunInputs inputsOf(Job job, String keyId, Outline outline) {
+        Map<String, String> config = Configuration.workload(job).uses().keySet().stream()
+                .collect(Collectors.toMap(Object::toString, source -> RunInputs.UNCHANGED));
+        return new RunInputs(keyId, outline, config);
     }
 
     @Override
     public RunInputs inputs() {
-        return inputsOf(created);
+        return new PlannedEvidence(plan, now).inputs(spec);
     }
 
-    private static RunInputs inputsOf(Job job) {
-        return new RunInputs("", Outline.of(job, Digest::of), Map.of());
+    @Override
+    public CurrentInstallation installation() {
+        PlannedEvidence planned = new PlannedEvidence(plan, now);
+        KnownInstallation known = memory.installation().orElse(KnownInstallation.BLANK);
+        Optional<HelmRelease> release = Optional.empty();
+        if (plan.helm().isPresent() && (releases.isPresent() || known.helm().isPresent())) {
+            List<HelmRelease> stored =
+                    releases.orElseGet(() -> deployedAt(known.helm().orElseThrow()));
+            release = HelmRelease.sending(job, planned.releases(stored, job, known.helm()));
+        }
+        List<Claim> present = claims.orElseGet(() -> known.claims().entrySet().stream()
+                .map(claim -> new Claim(claim.getKey(), claim.getValue(), Instant.EPOCH))
+                .toList());
+        return new CurrentInstallation(
+                Optional.of(planned.claims(present)), plan.helm().isPresent(), release);
+    }
+
+    private static List<HelmRelease> deployedAt(HelmRevision revision) {
+        return HelmRelease.in(List.of(new ReleaseSecret(revision, "deployed", Instant.EPOCH)));
     }
 }

@@ -127,8 +127,8 @@ record Delivery(
     }
 
     /** The manifest's hook, if it means anything to this tool. Argo CD runs Helm's too. */
-    Optional<Hook> hook(Job manifest) {
-        return Hook.on(manifest.json()).filter(hook -> tool == DeployTool.ARGO_CD || (tool.helm() && hook.byHelm()));
+    Optional<Hook> hook(JsonNode manifest) {
+        return Hook.on(manifest).filter(hook -> tool == DeployTool.ARGO_CD || (tool.helm() && hook.byHelm()));
     }
 
     /** Whether the tool is known to fail where there is no Job yet. */

@@ -40,8 +40,10 @@ public record DeployMethod(Optional<DeployTool> tool, Set<Flag> flags, String re
      * The revision that Helm is about to make.
      *
      * @param previous the objects of the revision that it starts from, without hooks
+     * @param lastHooks the hooks of the latest revision
      */
-    public record Revision(int number, boolean install, boolean helm4, List<Manifest> previous) {}
+    public record Revision(
+            int number, boolean install, boolean helm4, List<Manifest> previous, List<Manifest> lastHooks) {}
 
     boolean has(Flag flag) {
         return flags.contains(flag);
@@ -55,6 +57,13 @@ public record DeployMethod(Optional<DeployTool> tool, Set<Flag> flags, String re
                         && manifest.name().equals(job.name())
                         && manifest.namespaceOr(namespace).equals(job.namespace()))
                 .findFirst();
+    }
+
+    /** What Helm wrote last time, hooks included. Empty unless Helm itself was asked. */
+    List<Manifest> lastRevision() {
+        return revision.stream()
+                .flatMap(known -> Stream.concat(known.lastHooks().stream(), known.previous().stream()))
+                .toList();
     }
 
     /** Whether Helm runs the hook in this deploy. Manifests alone do not tell an install from an upgrade. */

@@ -5,6 +5,8 @@ import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.check.manifest.HelmOwner;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.core.decision.Advice;
+import dev.rejob.core.decision.DeployPlan;
+import dev.rejob.core.decision.DryRunVerdict;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.Update;
@@ -48,19 +50,22 @@ public abstract class DeployTarget {
     abstract Optional<JsonNode> liveConfig(ConfigSource source);
 
     /** The answer to a dry run of the tool's own request. Empty if that cannot be asked, and has to be simulated. */
-    abstract Optional<DryRunReply> ask(Call dryRun, Job manifest);
+    abstract Optional<DryRunReply> ask(Call dryRun, Job manifest, DeployPlan plan);
 
     /** For a simulation. */
     abstract Facts facts(Update update);
 
-    /** Of a create, or of an update that is simulated. With {@code replacing}, a live Job is deleted first. */
-    abstract Validation validate(Job manifest, Optional<Update> update, boolean replacing);
+    /** A dry run of a create by that field manager. With {@code replacing}, a live Job is deleted first. */
+    abstract Validation tryCreate(Job manifest, String manager, DeployPlan plan, boolean replacing);
+
+    /** Of an update that is simulated. */
+    abstract Validation validate(Job manifest, Update update);
 
     /** What stands in the way of deleting the Job. */
     abstract Optional<Obstacle> objectionToDelete(Job live);
 
-    /** Why a create of the manifest would be skipped, if it would. */
-    abstract Optional<String> skip(Job manifest, Settings settings, Validation validation);
+    /** Rejob's decision on a create, made here. */
+    abstract DryRunVerdict simulateCreate(Job manifest, Settings settings, DeployPlan plan);
 
     /** The names of the Jobs under that key whose runs have not ended. */
     abstract List<String> openRuns(RunKey key);
@@ -68,10 +73,9 @@ public abstract class DeployTarget {
     /** What the answers had to assume. */
     public abstract List<String> notes();
 
-    /** What the API server has against a manifest, and why its dry run was skipped, if it was. */
-    record Validation(Optional<Obstacle> obstacle, List<String> unknownFields, Optional<String> skip, boolean asked) {
-
-        static final Validation UNASKED = new Validation(Optional.empty(), List.of(), Optional.empty(), false);
+    /** What the API server has against a manifest, and Rejob's verdict, unless that has to be simulated. */
+    record Validation(Optional<Obstacle> obstacle, List<String> unknownFields, Optional<DryRunVerdict> verdict) {
+        static final Validation UNASKED = new Validation(Optional.empty(), List.of(), Optional.empty());
     }
 
     /** A live Job, and where it is known from. */

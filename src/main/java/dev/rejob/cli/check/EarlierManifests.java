@@ -8,24 +8,33 @@ import dev.rejob.cli.check.manifest.Hook;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.cli.check.manifest.ServerDefaults;
 import dev.rejob.cli.check.manifest.SharedTrees;
-import dev.rejob.core.decision.CreateAnswerer;
-import dev.rejob.core.decision.CreateAudit;
+import dev.rejob.core.decision.DeployPlan;
+import dev.rejob.core.decision.DryRunVerdict;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.Outcome;
+import dev.rejob.core.decision.RunFacts;
 import dev.rejob.core.decision.RunRule;
 import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.decision.Update;
+import dev.rejob.core.diff.Outline;
 import dev.rejob.core.diff.Text;
+import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
-import dev.rejob.core.job.Stamp;
 import dev.rejob.core.policy.Match;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Settings;
+import dev.rejob.core.run.HelmRevision;
+import dev.rejob.core.run.JobDetails;
+import dev.rejob.core.run.KnownInstallation;
+import dev.rejob.core.run.Occasion;
+import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunKey;
+import dev.rejob.core.run.RunMemory;
+import dev.rejob.core.run.RunRequest;
 import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.kube.Call;
 import java.time.Instant;
@@ -147,7 +156,7 @@ public final class EarlierManifests extends DeployTarget {
     }
 
     @Override
-    Optional<DryRunReply> ask(Call dryRun, Job manifest) {
+    Optional<DryRunReply> ask(Call dryRun, Job manifest, DeployPlan plan) {
         return Optional.empty();
     }
 
@@ -168,37 +177,70 @@ public final class EarlierManifests extends DeployTarget {
     }
 
     @Override
-    Validation validate(Job manifest, Optional<Update> update, boolean replacing) {
+    Validation tryCreate(Job manifest, String manager, DeployPlan plan, boolean replacing) {
         return Validation.UNASKED;
     }
 
     @Override
-    Optional<String> skip(Job manifest, Settings settings, Validation validation) {
-        RunKey key = RunKey.of(manifest, settings);
-        JobRequest.Create create = new JobRequest.Create(ServerDefaults.apply(manifest), requester, true);
-        return earlier.stream()
+    Validation validate(Job manifest, Update update) {
+        return Validation.UNASKED;
+    }
+
+    @Override
+    DryRunVerdict simulateCreate(Job manifest, Settings settings, DeployPlan plan) {
+        Job job = ServerDefaults.apply(manifest);
+        if (!RunRule.remembers(job, settings)) {
+            return DryRunVerdict.of(RunRule.notRemembered(settings), settings);
+        }
+        RunMemory memory = memory(RunKey.of(manifest, settings), plan);
+        RunFacts facts =
+                new AssumedRun(job, inputsOf(job), memory, List.of(), Optional.empty(), Optional.empty(), plan, now);
+        DryRunVerdict verdict =
+                DryRunVerdict.of(RunRule.decide(Trigger.CREATE, job, settings, installation.limits(), facts), settings);
+        if (verdict.outcome() != Outcome.SKIPPED) {
+            return verdict;
+        }
+        // The rule's own words would give a time at which it ran.
+        String reason = "Job \"" + Text.plain(memory.latest().orElseThrow().job())
+                + "\" of the earlier manifests is taken to have succeeded"
+                + (settings.run().once() ? "." : ", with the same inputs.");
+        return new DryRunVerdict(Outcome.SKIPPED, reason, "", verdict.policy(), false);
+    }
+
+    /** The first earlier Job under the key has had its run, in the Helm release's last revision if there is one. */
+    private RunMemory memory(RunKey key, DeployPlan plan) {
+        RunMemory blank = RunMemory.blank(key.key(), "");
+        Optional<Job> ran = earlier.stream()
                 .filter(Manifest::isJob)
                 .map(job -> SharedTrees.share(Deploy.assumedLive(job, namespace)))
-                .filter(job -> RunKey.of(
-                                job,
-                                installation
-                                        .policy()
-                                        .resolve(
-                                                JobRequest.subjectOf(job, requester, namespaceLabels(job.namespace()))))
-                        .equals(key))
-                .findFirst()
-                .filter(job -> RunRule.decide(
-                                Trigger.CREATE,
-                                create.job(),
-                                settings,
-                                installation.limits(),
-                                new AssumedRun(job, create.job(), now))
-                        .match(new CreateAudit(new CreateAnswerer(create, settings, Stamp.SEEN)))
-                        .filter(notice -> notice.outcome() == Outcome.SKIPPED)
-                        .isPresent())
-                .map(job ->
-                        "Job \"" + Text.plain(job.baseName()) + "\" of the earlier manifests is taken to have succeeded"
-                                + (settings.run().once() ? "." : ", and has the same inputs."));
+                .filter(job -> keyOf(job).equals(key))
+                .findFirst();
+        if (ran.isEmpty()) {
+            return blank;
+        }
+        KnownInstallation known = new KnownInstallation(
+                Map.of(), plan.helm().map(helm -> new HelmRevision(helm.release(), 1, "")), false);
+        JobDetails details = new JobDetails() {
+            @Override
+            public RunRequest request(Job job, Instant time) {
+                return RunRequest.unseen(job.name(), "", time)
+                        .withInputs(Optional.of(inputsOf(job)))
+                        .on(Occasion.UNSEEN.in(Optional.of(known)));
+            }
+        };
+        Job named = ran.get()
+                .editMetadata(metadata -> metadata.put("name", ran.get().baseName()));
+        return blank.withObserved(named, true, details, now);
+    }
+
+    private RunKey keyOf(Job job) {
+        return RunKey.of(
+                job,
+                installation.policy().resolve(JobRequest.subjectOf(job, requester, namespaceLabels(job.namespace()))));
+    }
+
+    private static RunInputs inputsOf(Job job) {
+        return AssumedRun.inputsOf(job, "", Outline.of(job, Digest::of));
     }
 
     @Override

@@ -25,8 +25,7 @@ public record Forecast(
     public Forecast {
         // All forecasts are held until the last is made.
         job = SharedTrees.share(job);
-        predicted = new PredictedAction(
-                predicted.action(), predicted.diff().map(SharedTrees::share), predicted.reason(), predicted.remedy());
+        predicted = predicted.withDiff(predicted.diff().map(SharedTrees::share));
     }
 
     /** The outcome under an audit rule, or outside Rejob's audit mode. */

@@ -45,10 +45,15 @@ public final class Forecaster {
         List<Job> named = sources.stream().map(this::named).toList();
         List<Optional<Job>> live = target.liveJobs(named);
         Optional<DeployTool> prevailing = sole(live.stream().flatMap(job -> job.flatMap(Delivery::lastTool).stream()));
+        Optional<HelmOwner> release = release(live);
         List<HelmOrder.Placed> deploy = new ArrayList<>(Parallel.map(
                 IntStream.range(0, sources.size()).boxed().toList(),
-                i -> forecast(sources.get(i), live.get(i), prevailing)));
-        deploy.addAll(removals(named, live));
+                i -> forecast(
+                        sources.get(i),
+                        live.get(i),
+                        prevailing,
+                        release.map(HelmOwner::release).orElse(""))));
+        deploy.addAll(removals(named, release));
         return HelmOrder.apply(deploy);
     }
 
@@ -57,10 +62,11 @@ public final class Forecaster {
         return Stream.concat(target.notes().stream(), guesses.stream()).toList();
     }
 
-    private HelmOrder.Placed forecast(Manifest source, Optional<Job> live, Optional<DeployTool> prevailing) {
+    private HelmOrder.Placed forecast(
+            Manifest source, Optional<Job> live, Optional<DeployTool> prevailing, String release) {
         Job job = new Job(source.json());
         Delivery delivery = Delivery.of(method, job, live, prevailing);
-        HelmOrder.Placed placed = new JobForecaster(updates, method, source, live, delivery).forecast();
+        HelmOrder.Placed placed = new JobForecaster(updates, method, source, live, delivery, release).forecast();
         Forecast forecast = placed.forecast();
         if (delivery.basis() == Delivery.Basis.ANNOTATION) {
             forecast = withOtherGuess(forecast, delivery, live);
@@ -71,7 +77,10 @@ public final class Forecaster {
             guesses.add(
                     delivery.tool() + " is taken to deploy, as it did last time. If another tool does, give --tool.");
         }
-        if (placed.fails() && mayHoldRevision(job, delivery, live)) {
+        if (placed.fails() && placed.failsIn() != HelmOrder.Stage.OWNERSHIP && live.isPresent()) {
+            forecast = withDeletingHook(forecast, delivery);
+        }
+        if (!forecast.predicted().action().passes() && mayHoldRevision(job, delivery, live)) {
             forecast = forecast.with(PredictedAction.unknown(
                     forecast.predicted().diff(),
                     "helm template renders .Release.Revision as 1. If that is the 1 in its name, the deploy creates another Job. If not, this one "
@@ -79,6 +88,28 @@ public final class Forecaster {
                     "To know, put rejob before the Helm command:  rejob helm upgrade ..."));
         }
         return new HelmOrder.Placed(forecast, placed.stage(), placed.failsIn(), placed.weight(), placed.added());
+    }
+
+    /** Some charts get round the immutable fields with a hook that deletes the old Job. What a pod does cannot be foreseen. */
+    private Forecast withDeletingHook(Forecast forecast, Delivery delivery) {
+        PredictedAction otherwise = forecast.predicted();
+        boolean aboutLiveJob =
+                otherwise.diff().isPresent() && !forecast.settings().guardDelete();
+        Optional<Manifest> hook = aboutLiveJob
+                ? new DeletingHooks(updates.configuration(), method, delivery).before(forecast.source())
+                : Optional.empty();
+        if (hook.isEmpty()) {
+            return forecast;
+        }
+        return forecast.with(PredictedAction.unknown(
+                otherwise.diff(),
+                "The hook %s runs first, and seems to delete Jobs. If it deletes this one, the deploy creates it anew. If not, it %s. %s"
+                        .formatted(
+                                Text.plain(hook.get().name()),
+                                otherwise.action().phrase(),
+                                otherwise.reason())
+                        .strip(),
+                otherwise.remedy()));
     }
 
     /** kubectl passes over the annotations that the guess rests on. */
@@ -89,7 +120,7 @@ public final class Forecaster {
             return forecast;
         }
         Delivery plain = Delivery.by(DeployTool.KUBECTL, Delivery.Basis.NOTHING, method, forecast.job(), live);
-        Action other = new JobForecaster(updates, method, forecast.source(), live, plain)
+        Action other = new JobForecaster(updates, method, forecast.source(), live, plain, "")
                 .forecast()
                 .forecast()
                 .predicted()
@@ -112,9 +143,8 @@ public final class Forecaster {
                         .isPresent();
     }
 
-    private List<HelmOrder.Placed> removals(List<Job> staying, List<Optional<Job>> live) {
+    private List<HelmOrder.Placed> removals(List<Job> staying, Optional<HelmOwner> release) {
         Set<String> names = staying.stream().map(Job::toString).collect(Collectors.toSet());
-        Optional<HelmOwner> release = release(live);
         List<DeployTarget.Deployed> left = method.revision()
                 .map(revision -> stillThere(revision.previous().stream()
                         .filter(job -> job.isJob() && !names.contains(named(job).toString()))

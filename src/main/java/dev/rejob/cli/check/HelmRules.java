@@ -8,8 +8,6 @@ import dev.rejob.core.decision.Advice;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.policy.Settings;
-import dev.rejob.core.run.RunKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -127,13 +125,8 @@ record HelmRules(
         return ttl.isNumber() && ttl.asLong() == 0 && (action.runs() || action.stays() || action == Action.SKIP);
     }
 
-    List<String> warnings(Action action, Settings settings) {
+    List<String> warnings(Action action) {
         List<String> warnings = new ArrayList<>();
-        if (method.installs() && action == Action.SKIP) {
-            warnings.add(
-                    "This is a first install, yet the Job would be skipped on the memory of an earlier one. If its data is new:  "
-                            + Advice.rejob("forget", RunKey.of(job, settings)));
-        }
         boolean waitsForJobs = method.has(DeployMethod.Flag.WAIT_FOR_JOBS);
         if (helm() && hook.isEmpty() && method.revision().isEmpty() && !waitsForJobs && vanishes(action)) {
             warnings.add("Its TTL of 0 deletes it as it ends, so helm --wait-for-jobs would fail with \"not found\".");

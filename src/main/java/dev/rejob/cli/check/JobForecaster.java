@@ -8,13 +8,11 @@ import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.core.decision.Advice;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.RunRule;
-import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.RunMode;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.WhenRunning;
-import dev.rejob.core.run.RunKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +29,7 @@ final class JobForecaster {
     private final Optional<Hook> hook;
     private final Job job;
     private final Optional<Job> live;
+    private final DeploySteps steps;
     private final List<String> warnings = new ArrayList<>();
     private Settings settings;
     private Optional<Forecast.Trial> trial = Optional.empty();
@@ -39,8 +38,14 @@ final class JobForecaster {
     /** Where Helm would stop, if that is not at the Job's own turn. */
     private Optional<HelmOrder.Stage> failsIn = Optional.empty();
 
+    /** The release is Helm's, as named or guessed, or empty. */
     JobForecaster(
-            UpdateForecaster updates, DeployMethod method, Manifest source, Optional<Job> stored, Delivery delivery) {
+            UpdateForecaster updates,
+            DeployMethod method,
+            Manifest source,
+            Optional<Job> stored,
+            Delivery delivery,
+            String release) {
         this.target = updates.target();
         this.configuration = updates.configuration();
         this.updates = updates;
@@ -49,7 +54,7 @@ final class JobForecaster {
         this.delivery = delivery;
         Job manifest = source.job(target.namespace())
                 .hidingArguments(target.installation().hideArguments());
-        this.hook = delivery.hook(manifest);
+        this.hook = delivery.hook(manifest.json());
         Optional<HelmOwner> owner = Optional.of(new HelmOwner(method.release(), target.namespace()))
                 .filter(named -> !named.release().isEmpty());
         this.job = owner.filter(any -> hook.isEmpty())
@@ -60,6 +65,7 @@ final class JobForecaster {
                 .map(named -> named.mark(earlier))
                 .orElse(earlier));
         this.settings = updates.settings(job);
+        this.steps = new DeploySteps(source, job, configuration, target, method, delivery, release);
     }
 
     HelmOrder.Placed forecast() {
@@ -79,9 +85,9 @@ final class JobForecaster {
             predicted = afterWait.get();
             failsIn = Optional.of(HelmOrder.Stage.WAIT).filter(stage -> hook.isEmpty());
         }
-        warnings.addAll(helm.warnings(predicted.action(), settings));
+        warnings.addAll(helm.warnings(predicted.action()));
         warnings.addAll(new Warnings(source, job, live, hook, settings, predicted.action()).in(configuration));
-        if (predicted.reason().contains(PredictedAction.WAITS)) {
+        if (predicted.waits()) {
             warnings.add("Whether it ends in time is not known. To hold the pipeline until it has, give --wait.");
         }
         return new HelmOrder.Placed(
@@ -140,7 +146,7 @@ final class JobForecaster {
         if (updated.action() == Action.REJECT && delivery.force()) {
             PredictedAction forced = deletedAndCreated(
                     live.get(), "The change is rejected, whereupon the force option deletes and creates it.");
-            return new PredictedAction(forced.action(), updated.diff(), forced.reason(), forced.remedy());
+            return forced.withDiff(updated.diff());
         }
         return hook.isPresent() && updated.action().stays()
                 ? updated.because("Its delete policy leaves the last hook in place, so " + delivery.tool()
@@ -161,7 +167,7 @@ final class JobForecaster {
                         || stored.annotation(Deploy.LAST_APPLIED).isPresent())) {
             previous = Optional.of(Deploy.lastApplied(stored));
         }
-        UpdateForecaster.Foreseen foreseen = updates.foresee(new UpdateRequest(delivery, job, stored, previous));
+        UpdateForecaster.Foreseen foreseen = updates.foresee(new UpdateRequest(delivery, job, stored, previous), steps);
         settings = foreseen.settings();
         trial = foreseen.trial();
         unknownFields = foreseen.unknownFields();
@@ -191,52 +197,29 @@ final class JobForecaster {
             warnings.add("Rejob sees no update, so " + settings.mode()
                     + " does not stop it from running again. For that, " + Advice.setRun(RunMode.ONCE));
         }
-        return PredictedAction.of(Action.RECREATE).because(why);
+        return created.as(Action.RECREATE).because(why);
     }
 
     private PredictedAction created(boolean replacing) {
-        DeployTarget.Validation validation = target.validate(job, Optional.empty(), replacing);
-        unknownFields = validation.unknownFields();
-        if (validation.obstacle().isPresent()) {
-            return refused(validation.obstacle().get());
+        CreateRules rules = new CreateRules(source, delivery);
+        Optional<Obstacle> uncreatable = rules.obstacle();
+        if (uncreatable.isPresent()) {
+            return refused(uncreatable.get());
         }
-        Optional<String> skip = skip(validation);
-        if (skip.isPresent()) {
-            return PredictedAction.of(Action.SKIP).because(skip.get());
-        }
-        if (remembered()) {
-            target.openRuns(RunKey.of(job, settings)).stream()
-                    .filter(other -> !other.equals(job.name()))
-                    .forEach(
-                            other -> warnings.add(
-                                    "The run of Job \"" + Text.plain(other)
-                                            + "\", under the same key, has not ended, and the deploy may have to wait for it. To hold the pipeline until it has, give --wait."));
-        }
-        return hook.map(marked -> PredictedAction.of(Action.HOOK).because(marked.describe()))
-                .orElse(PredictedAction.of(Action.CREATE));
+        warnings.addAll(rules.warnings());
+        CreateForecaster.Foreseen foreseen =
+                new CreateForecaster(target, job, settings, delivery.manager(), steps, replacing).foresee();
+        unknownFields = foreseen.unknownFields();
+        warnings.addAll(foreseen.warnings());
+        PredictedAction predicted = foreseen.predicted();
+        return hook.isPresent() && predicted.action() == Action.CREATE
+                ? predicted.as(Action.HOOK).because(hook.get().describe())
+                : predicted;
     }
 
     private boolean remembered() {
         return RunRule.remembers(job, settings)
                 && target.installation().bypass(job.namespace()).isEmpty();
-    }
-
-    private Optional<String> skip(DeployTarget.Validation validation) {
-        if (!remembered()) {
-            // A rule that the user may not read can skip it all the same.
-            return validation.skip().filter(any -> validation.asked());
-        }
-        // A hook that runs first finds the configuration as it was, unless that is a hook too.
-        boolean first = hook.filter(
-                        marked -> marked.events().stream().anyMatch(event -> event.matches("pre-.*|PreSync")))
-                .isPresent();
-        boolean configChanges = updates.changedConfig(job, settings)
-                .anyMatch(config -> !first
-                        || configuration
-                                .find(config)
-                                .flatMap(found -> Hook.on(found.json()))
-                                .isPresent());
-        return configChanges && !settings.run().once() ? Optional.empty() : target.skip(job, settings, validation);
     }
 
     private static PredictedAction refused(Obstacle obstacle) {

@@ -1,5 +1,6 @@
 package dev.rejob.cli.check;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toMap;
@@ -11,22 +12,23 @@ import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.access.Session;
 import dev.rejob.cli.check.manifest.HelmOwner;
 import dev.rejob.cli.check.manifest.Manifest;
-import dev.rejob.core.decision.CreateAnswerer;
+import dev.rejob.cli.check.manifest.ServerDefaults;
+import dev.rejob.core.decision.DeployPlan;
+import dev.rejob.core.decision.DryRunVerdict;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.Obstacle;
+import dev.rejob.core.decision.Outcome;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
+import dev.rejob.core.job.Markers;
 import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.policy.Match;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunKey;
-import dev.rejob.core.run.RunMemory;
-import dev.rejob.core.run.RunResult;
-import dev.rejob.core.run.RunToken;
 import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
@@ -173,15 +175,65 @@ public final class LiveCluster extends DeployTarget {
     Optional<JsonNode> liveConfig(ConfigSource source) {
         Reply reply = session.read(ApiResource.path(source));
         if (reply.code() == 403) {
-            session.note("You may not read " + Configuration.describe(source) + ", so it is taken to be unchanged.");
+            session.note("You may not read " + Configuration.describe(source) + ", so it is not compared.");
             return Optional.empty();
         }
         return reply.found().map(JsonNode.class::cast);
     }
 
     @Override
-    Optional<DryRunReply> ask(Call dryRun, Job manifest) {
-        return hypothetical ? Optional.empty() : send(dryRun, manifest);
+    Optional<DryRunReply> ask(Call dryRun, Job manifest, DeployPlan plan) {
+        return hypothetical ? Optional.empty() : send(dryRun, manifest, plan).filter(this::understood);
+    }
+
+    private boolean understood(DryRunReply answer) {
+        if (answer.fromOtherRelease()) {
+            session.note(
+                    "The Rejob in the cluster is of another release than this command, so its decisions are simulated.");
+        }
+        return !answer.fromOtherRelease();
+    }
+
+    /**
+     * Rejob takes the plan off the Job. Where the request does not reach it, an admission policy that lists the allowed
+     * annotations may refuse the plan, so a refusal counts only if it is repeated without one.
+     */
+    private Optional<DryRunReply> send(Call dryRun, Job manifest, DeployPlan plan) {
+        Optional<DryRunReply> answer = send(withPlan(dryRun, plan), manifest);
+        if (answer.isEmpty()) {
+            return answer;
+        }
+        Reply reply = answer.get().reply();
+        boolean mayBeAboutPlan = !reply.ok()
+                && !reply.conflict()
+                && !reply.notFound()
+                && !answer.get().busy()
+                && !answer.get().fromOtherRelease()
+                && answer.get().verdict().isEmpty();
+        return mayBeAboutPlan ? send(dryRun, manifest) : answer;
+    }
+
+    private static Call withPlan(Call dryRun, DeployPlan plan) {
+        ObjectNode body = new Job((ObjectNode) requireNonNull(dryRun.body()))
+                .editMetadata(metadata -> {
+                    Job stored = dryRun.subject();
+                    // A patch that removes all annotations must now name them.
+                    if (metadata.path("annotations").isNull()
+                            && stored != null
+                            && dryRun.contentType().contains("merge-patch")) {
+                        stored.annotations().keySet().forEach(metadata.putObject("annotations")::putNull);
+                    }
+                })
+                .withAnnotation(Markers.PLAN, plan.encode())
+                .json();
+        return new Call(
+                dryRun.method(),
+                dryRun.path(),
+                dryRun.query(),
+                dryRun.accept(),
+                dryRun.contentType(),
+                body,
+                dryRun.subject());
     }
 
     /** The request itself shows whether the user may send it. */
@@ -218,36 +270,52 @@ public final class LiveCluster extends DeployTarget {
     }
 
     @Override
-    Validation validate(Job manifest, Optional<Update> update, boolean replacing) {
-        Optional<DryRunReply> answer = send(
-                Call.post(ApiResource.JOBS.in(manifest.namespace()), manifest.json())
-                        .dryRun(),
-                manifest);
-        if (answer.isEmpty()) {
-            session.note("You may not create Jobs in namespace " + manifest.namespace()
-                    + ", so there was no dry run: validation and other webhooks are not counted.");
+    Validation tryCreate(Job manifest, String manager, DeployPlan plan, boolean replacing) {
+        Optional<DryRunReply> answered = dryRunCreate(manifest, manager, plan);
+        if (answered.isEmpty() || !understood(answered.get())) {
             return Validation.UNASKED;
         }
-        Reply reply = answer.get().reply();
-        if (answer.get().busy()) {
-            throw new ClusterException("the cluster was too busy to answer a dry run.");
-        }
+        DryRunReply answer = answered.get();
+        Reply reply = answer.reply();
         // The name may be taken, the deploy may bring its namespace along, and a deleted Job makes room in a quota.
         boolean excused = reply.conflict()
                 || reply.notFound()
                 || (replacing && reply.message().matches("(?s).*exceeded quota.*count/jobs.*"));
-        // An update is not held to a create's rules.
-        boolean refused = update.isEmpty() ? !reply.ok() && !excused : reply.code() == 400;
+        boolean refused = !reply.ok() && !excused && !answer.deniedByRejob();
         return new Validation(
-                (refused ? answer : update.flatMap(this::refusalOfMutablePart))
-                        .map(refusal ->
-                                refusal.obstacle(update.map(Update::live).orElse(manifest))),
+                refused ? Optional.of(answer.obstacle(manifest)) : Optional.empty(),
+                answer.unknownFields(),
+                hypothetical || reply.notFound()
+                        ? Optional.empty()
+                        : Optional.of(answer.verdict().orElse(DryRunVerdict.of(Outcome.ALLOWED))));
+    }
+
+    /** An update is not held to a create's rules, so the create shows only whether the manifest can be read. */
+    @Override
+    Validation validate(Job manifest, Update update) {
+        Optional<DryRunReply> answer = dryRunCreate(manifest, "", DeployPlan.NOTHING);
+        if (answer.isEmpty()) {
+            return Validation.UNASKED;
+        }
+        Optional<DryRunReply> refusal = answer.get().reply().code() == 400 ? answer : refusalOfMutablePart(update);
+        return new Validation(
+                refusal.map(refused -> refused.obstacle(update.live())),
                 answer.get().unknownFields(),
-                reply.warnings().stream()
-                        .flatMap(warning -> CreateAnswerer.foreseenSkip(warning).stream())
-                        .map(Text::plain)
-                        .findFirst(),
-                !hypothetical && !reply.notFound());
+                Optional.empty());
+    }
+
+    private Optional<DryRunReply> dryRunCreate(Job manifest, String manager, DeployPlan plan) {
+        Call create = Call.post(ApiResource.JOBS.in(manifest.namespace()), manifest.json())
+                .with("fieldManager", manager)
+                .dryRun();
+        Optional<DryRunReply> answer = send(create, manifest, plan);
+        if (answer.isEmpty()) {
+            session.note("You may not create Jobs in namespace " + manifest.namespace()
+                    + ", so there was no dry run: validation and other webhooks are not counted.");
+        } else if (answer.get().busy()) {
+            throw new ClusterException("the cluster was too busy to answer a dry run.");
+        }
+        return answer;
     }
 
     @Override
@@ -268,25 +336,9 @@ public final class LiveCluster extends DeployTarget {
                                 "")));
     }
 
-    /** Only Rejob has the key to compare inputs, so its answer to the dry run counts. That a Job has run at all, anyone can see. */
     @Override
-    Optional<String> skip(Job manifest, Settings settings, Validation validation) {
-        if (validation.skip().isPresent() || validation.asked()) {
-            return validation.skip();
-        }
-        RunMemory memory = UserFacts.memory(session, RunKey.of(manifest, settings));
-        if (!settings.run().once()) {
-            if (memory.success().isPresent() && !session.may("create", manifest)) {
-                session.note("Without a dry run, Rejob cannot be asked whether Job " + Text.plain(manifest.baseName())
-                        + " is unchanged. If it is, it would be skipped.");
-            }
-            return Optional.empty();
-        }
-        return memory.success()
-                .filter(run -> RunToken.fresh(manifest, memory.tokens(), memory.latestIs(RunResult.State.Failed))
-                        .isEmpty())
-                .map(run -> "The run of Job \"" + Text.plain(run.job()) + "\" succeeded at "
-                        + run.result().time() + ".");
+    DryRunVerdict simulateCreate(Job manifest, Settings settings, DeployPlan plan) {
+        return new KeylessRun(session, ServerDefaults.apply(manifest), settings).verdict(plan, installation.limits());
     }
 
     @Override

@@ -1,19 +1,16 @@
 package dev.rejob.cli.check;
 
-import dev.rejob.core.decision.Advice;
+import dev.rejob.core.decision.DryRunVerdict;
+import dev.rejob.core.decision.Finding;
 import dev.rejob.core.decision.Obstacle;
-import dev.rejob.core.decision.Safeguards;
+import dev.rejob.core.decision.Outcome;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.decision.Verdict;
+import dev.rejob.core.decision.VerdictReport;
 import dev.rejob.core.diff.Diff;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.job.SpecFields;
-import dev.rejob.core.policy.WhenRunning;
-import dev.rejob.core.run.RunToken;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -23,19 +20,16 @@ import java.util.TreeSet;
  *
  * @param reason whole sentences, or empty
  * @param remedy how to get a refused change through, or empty
+ * @param waits the deploy would first have to wait for a run to end
  */
-public record PredictedAction(Action action, Optional<Diff> diff, String reason, String remedy) {
+public record PredictedAction(Action action, Optional<Diff> diff, String reason, String remedy, boolean waits) {
 
-    static final String WAITS =
-            "It is running now: the deploy would wait for it, and fail if it does not finish in time.";
+    PredictedAction(Action action, Optional<Diff> diff, String reason, String remedy) {
+        this(action, diff, reason, remedy, false);
+    }
 
     static PredictedAction unknown(Optional<Diff> diff, String reason, String remedy) {
         return new PredictedAction(Action.UNKNOWN, diff, reason, remedy);
-    }
-
-    static PredictedAction kept(Optional<Diff> diff, boolean revert) {
-        return new PredictedAction(
-                Action.KEEP, diff, revert ? "It goes back to an earlier template, and on-revert is keep." : "", "");
     }
 
     static PredictedAction of(Action action) {
@@ -46,64 +40,42 @@ public record PredictedAction(Action action, Optional<Diff> diff, String reason,
         return new PredictedAction(Action.REFUSE, diff, obstacle.cause(), obstacle.remedy());
     }
 
+    /** For a decision that was made here. */
     static PredictedAction of(Verdict verdict, Update update) {
-        return verdict.match(new Predicting(update));
+        DryRunVerdict told = DryRunVerdict.of(verdict, update);
+        return ofUpdate(
+                told,
+                update,
+                VerdictReport.of(verdict).finding().map(Finding::diff),
+                told.outcome() == Outcome.ALLOWED ? update.incoming() : update.mutablePart());
     }
 
-    private record Predicting(Update update) implements Verdict.Cases<PredictedAction> {
-        @Override
-        public PredictedAction accept(Verdict.Accept accept) {
-            return accepted(update, update.incoming());
-        }
+    /** The result is the Job that would be stored if Rejob had nothing to rule on. */
+    static PredictedAction ofUpdate(DryRunVerdict verdict, Update update, Optional<Diff> diff, Job result) {
+        return switch (verdict.outcome()) {
+            case ALLOWED, UNCHANGED -> accepted(update, result);
+            default -> of(verdict, diff);
+        };
+    }
 
-        @Override
-        public PredictedAction unchanged() {
-            return accepted(update, update.mutablePart());
-        }
+    static PredictedAction ofCreate(DryRunVerdict verdict) {
+        return of(verdict, Optional.empty());
+    }
 
-        @Override
-        public PredictedAction newPass() {
-            return unchanged();
-        }
-
-        @Override
-        public PredictedAction ignore(Verdict.Ignore ignore) {
-            return new PredictedAction(Action.IGNORE, diff(ignore), "", "");
-        }
-
-        @Override
-        public PredictedAction keep(Verdict.Keep keep) {
-            return kept(diff(keep), keep.revert());
-        }
-
-        @Override
-        public PredictedAction reject(Verdict.Reject reject) {
-            return new PredictedAction(
-                    Action.REJECT, diff(reject), "", Advice.waysOut(update.live(), reject.finding()));
-        }
-
-        @Override
-        public PredictedAction refuse(Verdict.Refuse refuse) {
-            return refused(diff(refuse), refuse.obstacle());
-        }
-
-        @Override
-        public PredictedAction await(Verdict.Wait wait) {
-            return refused(diff(wait), wait.obstacle());
-        }
-
-        @Override
-        public PredictedAction recreate(Verdict.Recreate recreate) {
-            return new PredictedAction(
-                    SkipMark.on(recreate.fresh()) ? Action.SKIP : Action.RECREATE,
-                    diff(recreate),
-                    circumstances(recreate),
-                    "");
-        }
-
-        private static Optional<Diff> diff(Verdict.Ruling ruling) {
-            return Optional.of(ruling.finding().diff());
-        }
+    private static PredictedAction of(DryRunVerdict verdict, Optional<Diff> diff) {
+        Action action =
+                switch (verdict.outcome()) {
+                    case ALLOWED, STARTED -> Action.CREATE;
+                    case UNCHANGED -> Action.UNCHANGED;
+                    case RECREATED -> Action.RECREATE;
+                    case SKIPPED -> Action.SKIP;
+                    case KEPT -> Action.KEEP;
+                    case IGNORED -> Action.IGNORE;
+                    case REJECTED -> Action.REJECT;
+                    case REFUSED -> Action.REFUSE;
+                    case PREVIEWED, WAITING, RETRIED, AUDITED, UNVERIFIED, UNAVAILABLE, ERROR -> Action.UNKNOWN;
+                };
+        return new PredictedAction(action, diff, verdict.reason(), verdict.remedy(), verdict.waits());
     }
 
     /** For an update that Kubernetes takes as it is, leaving that Job. */
@@ -128,26 +100,19 @@ public record PredictedAction(Action action, Optional<Diff> diff, String reason,
     }
 
     PredictedAction because(String more) {
-        return new PredictedAction(action, diff, (reason + " " + more).strip(), remedy);
+        return new PredictedAction(action, diff, (reason + " " + more).strip(), remedy, waits);
     }
 
-    private static String circumstances(Verdict.Recreate recreate) {
-        return circumstances(
-                recreate.finding().token(),
-                recreate.revert(),
-                Optional.of(recreate.finding().settings().whenRunning())
-                        .filter(choice -> Safeguards.running(recreate.old(), recreate.pods())));
+    /** On the same grounds. */
+    PredictedAction as(Action other) {
+        return new PredictedAction(other, diff, reason, remedy, waits);
     }
 
-    /** Of a swap. There is a choice only if the Job is running. */
-    static String circumstances(Optional<RunToken> token, boolean revert, Optional<WhenRunning> choice) {
-        List<String> sentences = new ArrayList<>();
-        token.ifPresent(fresh -> sentences.add("It has " + fresh + "."));
-        if (revert) {
-            sentences.add("It goes back to an earlier template.");
-        }
-        choice.ifPresent(chosen -> sentences.add(
-                chosen == WhenRunning.INTERRUPT ? "It is running now, and would be interrupted." : WAITS));
-        return String.join(" ", sentences);
+    PredictedAction withDiff(Optional<Diff> other) {
+        return new PredictedAction(action, other, reason, remedy, waits);
+    }
+
+    PredictedAction byUnreadPolicy(String policy) {
+        return because("Rejob answered by a policy that you may not read: " + policy + ".");
     }
 }

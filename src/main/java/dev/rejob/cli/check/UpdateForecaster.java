@@ -3,6 +3,7 @@ package dev.rejob.cli.check;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.core.decision.Decision;
+import dev.rejob.core.decision.DryRunVerdict;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.RunRule;
@@ -21,11 +22,9 @@ import dev.rejob.core.watch.RerunStep;
 import dev.rejob.kube.Call;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Foresees an update: by a dry run of the tool's own request where that can be had, and else by Rejob's decision, made here. */
 record UpdateForecaster(DeployTarget target, Installation installation, Configuration configuration) {
@@ -33,21 +32,21 @@ record UpdateForecaster(DeployTarget target, Installation installation, Configur
     record Foreseen(
             Settings settings, PredictedAction predicted, Optional<Forecast.Trial> trial, List<String> unknownFields) {}
 
-    Foreseen foresee(UpdateRequest request) {
+    Foreseen foresee(UpdateRequest request, DeploySteps steps) {
         Update update = request.simulated(target.requester());
         Settings settings = settings(update);
         Facts facts = target.facts(update);
         Optional<Call> call = request.dryRun(update);
         boolean sendsNothing = call.map(Call::body).filter(JsonNode::isEmpty).isPresent();
-        Optional<DryRunReply> answer =
-                call.filter(any -> !sendsNothing).flatMap(dryRun -> target.ask(dryRun, request.manifest()));
+        Optional<DryRunReply> answer = call.filter(any -> !sendsNothing)
+                .flatMap(dryRun -> target.ask(dryRun, request.manifest(), steps.plan()));
         PredictedAction predicted = PredictedAction.of(Action.UNCHANGED);
         List<String> unknownFields = List.of();
         if (answer.isPresent()) {
             predicted = answered(answer.get(), update, settings);
             unknownFields = answer.get().unknownFields();
         } else if (!sendsNothing) {
-            DeployTarget.Validation validation = target.validate(request.manifest(), Optional.of(update), false);
+            DeployTarget.Validation validation = target.validate(request.manifest(), update);
             predicted = validation
                     .obstacle()
                     .map(obstacle -> PredictedAction.refused(Optional.empty(), obstacle))
@@ -57,7 +56,7 @@ record UpdateForecaster(DeployTarget target, Installation installation, Configur
         boolean staysForNow = predicted.action().stays() && predicted.action() != Action.KEEP && covered(update);
         return new Foreseen(
                 settings,
-                staysForNow ? withWatchedConfig(predicted, update, settings, facts) : predicted,
+                staysForNow ? withWatchedConfig(predicted, update, settings, facts, steps) : predicted,
                 trial(update, facts)
                         .filter(tried -> tried.action() != Action.UNCHANGED && tried.action() != Action.UPDATE),
                 unknownFields);
@@ -70,9 +69,10 @@ record UpdateForecaster(DeployTarget target, Installation installation, Configur
                 Instant.now());
         PredictedAction predicted =
                 answer.toUpdate(update, simulated(update, quiet), covered(update) && !target.blind());
-        return answer.policy()
-                .filter(policy -> target.blind() && !policy.equals(settings.describe()))
-                .map(policy -> predicted.because("Rejob answered by a policy that you may not read: " + policy + "."))
+        return answer.verdict()
+                .map(DryRunVerdict::policy)
+                .filter(policy -> target.blind() && !policy.isEmpty() && !policy.equals(settings.describe()))
+                .map(predicted::byUnreadPolicy)
                 .orElse(predicted);
     }
 
@@ -120,8 +120,15 @@ record UpdateForecaster(DeployTarget target, Installation installation, Configur
 
     /** A Job that the deploy leaves alone may yet run again, for a ConfigMap that it changes. */
     private PredictedAction withWatchedConfig(
-            PredictedAction predicted, Update update, Settings settings, Facts facts) {
-        String changed = changedConfig(update.live(), settings)
+            PredictedAction predicted, Update update, Settings settings, Facts facts, DeploySteps steps) {
+        Set<ConfigSource> watched = new Interest(settings, Optional.empty())
+                .uses(
+                        Configuration.workload(update.live()),
+                        installation.watching() == Installation.Watching.WITH_SECRETS)
+                .keySet();
+        String changed = steps.changed().stream()
+                .map(ConfigWrite::source)
+                .filter(watched::contains)
                 .map(Configuration::describe)
                 .sorted()
                 .collect(Collectors.joining(" and "));
@@ -139,17 +146,6 @@ record UpdateForecaster(DeployTarget target, Installation installation, Configur
                 ? predicted.because(reason + decline.cause())
                 : new PredictedAction(
                         Action.RECREATE, Optional.empty(), reason + "The new run starts after the deploy.", "");
-    }
-
-    Stream<ConfigSource> changedConfig(Job job, Settings settings) {
-        return new Interest(settings, Optional.empty())
-                        .uses(
-                                Configuration.workload(job),
-                                installation.watching() == Installation.Watching.WITH_SECRETS)
-                        .entrySet()
-                        .stream()
-                        .filter(use -> configuration.changes(use.getKey(), use.getValue(), target))
-                        .map(Map.Entry::getKey);
     }
 
     private Optional<Forecast.Trial> trial(Update update, Facts facts) {

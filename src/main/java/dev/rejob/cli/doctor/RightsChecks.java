@@ -81,6 +81,12 @@ record RightsChecks(Installed installed, Probes probes) {
             add(rights, "create update patch delete", ApiResource.JOBS, namespace);
             if (remembers) {
                 add(rights, "patch", ApiResource.JOBS.part("status"), namespace);
+                add(rights, "list", ApiResource.CLAIMS, namespace);
+                add(rights, "delete", ApiResource.PODS, namespace);
+                if (installation.readsInputs()) {
+                    add(rights, "get", ApiResource.CONFIG_MAPS, namespace);
+                    add(rights, "get list", ApiResource.SECRETS, namespace);
+                }
             }
             if (installation.watching() != Installation.Watching.OFF) {
                 add(rights, "get list watch", ApiResource.CONFIG_MAPS, namespace);
@@ -92,7 +98,7 @@ record RightsChecks(Installed installed, Probes probes) {
                 add(rights, "get list watch", ApiResource.SECRETS, namespace);
             }
         }
-        return rights;
+        return rights.stream().distinct().toList();
     }
 
     private static void add(List<Right> rights, String verbs, ApiResource resource, String namespace) {

@@ -16,21 +16,10 @@ import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunToken;
 import java.util.List;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Turns the verdict on a create into the answer. */
 public record CreateAnswerer(JobRequest.Create create, Settings settings, Stamp stamp)
         implements RunVerdict.Cases<Answer> {
-    /** The warnings of a dry run are all that a client learns while the name is taken. */
-    private static final Pattern FORECAST = Pattern.compile("Job \".*\" would be skipped, policy .*?\\): (.*)");
-
-    /** The reason that a warning gives for a skip that a dry run foresees. */
-    public static Optional<String> foreseenSkip(String warning) {
-        return Optional.of(FORECAST.matcher(warning)).filter(Matcher::matches).map(match -> match.group(1));
-    }
-
     /** Refused here and now: if the stored Job went before the write, this one would be created undecided. */
     public Answer nameTaken() {
         return Denied.nameTaken(create.job().name());

@@ -65,6 +65,11 @@ public enum Fallback {
             return Allowed.as(update, update.mutablePart());
         }
         Denied denied = Denied.forbidden(new Wording(update.live(), now).failure(diff, new Obstacle(cause, remedy)));
+        if (DeployPlan.in(update).isPresent()) {
+            DryRunVerdict refusal = DryRunVerdict.refused(
+                    new Obstacle(Character.toUpperCase(cause.charAt(0)) + cause.substring(1), remedy), "");
+            return (this == NO_ANSWER || this == FAULT ? DryRunVerdict.UNDECIDED : refusal).onto(denied);
+        }
         // If the Job is gone, the API server sends its own "not found" in the denial's place.
         return this == NO_ANSWER ? denied.withWarning(cause + " " + remedy) : denied;
     }
@@ -76,22 +81,26 @@ public enum Fallback {
             return Allowed.as(update, update.passed());
         }
         String message = new Wording(update.live(), now).failure(diff, new Obstacle(BUSY, "Deploy again."));
-        return later(message, update.dryRun(), retryAfter);
+        return DryRunVerdict.UNDECIDED.onto(later(message, update.dryRun(), retryAfter), update);
     }
 
     public static Answer busy(JobRequest.Create create, Duration retryAfter) {
-        return later("Rejob has too many Jobs to decide on at once. Deploy again.", create.dryRun(), retryAfter);
+        String message = "Rejob has too many Jobs to decide on at once. Deploy again.";
+        return DryRunVerdict.UNDECIDED.onto(later(message, create.dryRun(), retryAfter), create);
     }
 
     /** Unstamped, so that the API server itself refuses a Job that is to run once. Any other runs. */
     public static Answer undecided(JobRequest.Create create) {
-        return Allowed.as(create.job(), create.asked())
-                .withWarning("Rejob could not look up the Job's earlier runs, so it is not skipped.");
+        String warning = "Rejob could not look up the Job's earlier runs, so it is not skipped.";
+        return new DryRunVerdict(Outcome.STARTED, warning, "", "", false)
+                .onto(Allowed.as(create.job(), create.asked()).withWarning(warning), create);
     }
 
     /** For a review that there was no room to read. */
     public static Answer unread(boolean dryRun) {
-        return later("Rejob had no room to read this request. Deploy again.", dryRun, UNREAD_DELAY);
+        Answer answer = later("Rejob had no room to read this request. Deploy again.", dryRun, UNREAD_DELAY);
+        // Nobody knows whether it had a plan.
+        return dryRun ? DryRunVerdict.UNDECIDED.onto(answer) : answer;
     }
 
     /** A dry run never gets 429, which would keep a diff tool waiting. */

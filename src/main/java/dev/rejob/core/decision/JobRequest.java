@@ -39,7 +39,7 @@ public sealed interface JobRequest permits Update, JobRequest.Create, JobRequest
 
         /** The Job that is asked for, also where the client has sent an export of a skipped one. */
         public Job asked() {
-            return SkipMark.undo(job).withoutAnnotation(Markers.STAMP);
+            return SkipMark.undo(job).withoutAnnotation(Markers.STAMP).withoutAnnotation(Markers.PLAN);
         }
     }
 

@@ -1,6 +1,8 @@
 package dev.rejob.core.decision;
 
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What became of a review, in the one word that logs and metrics use. */
 public enum Outcome {
@@ -30,6 +32,13 @@ public enum Outcome {
     /** The controller did not answer. */
     UNAVAILABLE,
     ERROR;
+
+    /** The one whose {@link #toString} is that word. */
+    public static Optional<Outcome> named(String word) {
+        return Stream.of(values())
+                .filter(known -> known.toString().equals(word))
+                .findFirst();
+    }
 
     @Override
     public String toString() {

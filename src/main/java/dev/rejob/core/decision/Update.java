@@ -118,6 +118,9 @@ public record Update(Job live, Job sent, Requester requester, boolean dryRun) im
      */
     public Job incoming() {
         Job restored = withLiveAnnotations(Generated.restore(marked(), live), List.of(Markers.STAMP));
+        if (restored.annotation(Markers.PLAN).isPresent()) {
+            restored = restored.withoutAnnotation(Markers.PLAN);
+        }
         return wholeManifest() && !sent.spec().has("selector") ? withLiveAnnotations(restored, Keys.ALL) : restored;
     }
 

@@ -38,7 +38,10 @@ public final class VerdictAnswerer implements Verdict.Cases<Answer> {
 
     /** The nonce is any text that no earlier answer has used. */
     public static Answer answer(Update update, Verdict verdict, Instant now, String nonce) {
-        return verdict.match(new VerdictAnswerer(update, now, nonce));
+        Answer answer = verdict.match(new VerdictAnswerer(update, now, nonce));
+        return DeployPlan.in(update).isPresent()
+                ? DryRunVerdict.of(verdict, update).onto(answer)
+                : answer;
     }
 
     @Override

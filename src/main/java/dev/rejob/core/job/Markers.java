@@ -31,8 +31,11 @@ public final class Markers {
     /** On a Job that stands for an earlier run. See {@link SkipMark}. */
     public static final String SKIPPED = "rejob.dev/skipped";
 
+    /** Only in a dry run of {@code rejob check}: what the deploy will have done before it sends the Job. */
+    public static final String PLAN = "rejob.dev/plan";
+
     public static final List<String> ALL =
-            List.of(TICKET, DIVERGED, INTERRUPTED, WOULD_RECREATE, PASS, PROBE, STAMP, SKIPPED);
+            List.of(TICKET, DIVERGED, INTERRUPTED, WOULD_RECREATE, PASS, PROBE, STAMP, SKIPPED, PLAN);
 
     /** The field manager of Rejob's own small patches, which the registration sends to the webhook. */
     public static final String BOOKKEEPING = "rejob-bookkeeping";

@@ -38,7 +38,8 @@ public record Match(
     /** A pattern of wildcards alone, such as {@code *}, picks no Job in particular. */
     boolean picksByNameOrLabel() {
         return !labels.isEmpty()
-                || (!names.isEmpty() && names.stream().noneMatch(glob -> glob.pattern().matches("[*?.-]*")));
+                || (!names.isEmpty()
+                        && names.stream().noneMatch(glob -> glob.pattern().matches("[*?.-]*")));
     }
 
     /** Whether it can match a Job at all. */

@@ -1,7 +1,6 @@
 package dev.rejob.core.policy;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -64,7 +63,9 @@ public final class SetUpNames {
     private SetUpNames() {}
 
     public static boolean include(String name) {
-        List<String> parts = Stream.of(name.split("[.-]")).map(part -> part.replaceFirst("\\d+$", "")).toList();
+        List<String> parts = Stream.of(name.split("[.-]"))
+                .map(part -> part.replaceFirst("\\d+$", ""))
+                .toList();
         return says(parts, SETS_UP) && !says(parts, RECURS);
     }
 

@@ -28,6 +28,9 @@ public record RunInputs(String keyId, Outline outline, Map<String, String> confi
     /** It differs from all content that is on record. */
     public static final String CHANGED = "changed";
 
+    /** Only in a dry run: it is taken to be the content that it is compared with. */
+    public static final String UNCHANGED = "unchanged";
+
     /** Why the later inputs are not known to be these, in a sentence. */
     public Optional<String> gapTo(RunInputs later, IgnoreChanges ignored) {
         if (!keyId.equals(later.keyId)) {
@@ -90,7 +93,7 @@ public record RunInputs(String keyId, Outline outline, Map<String, String> confi
         if (before.equals(UNKNOWN) || before.equals(MISSING)) {
             return Optional.of("Rejob does not know what its last run read from " + name + ".");
         }
-        return now.equals(before) && !now.equals(CHANGED)
+        return (now.equals(before) || now.equals(UNCHANGED)) && !before.equals(CHANGED)
                 ? Optional.empty()
                 : Optional.of("The content of " + name + " has changed since its last run began.");
     }

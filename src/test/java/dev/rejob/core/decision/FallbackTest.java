@@ -36,7 +36,8 @@ class FallbackTest {
         String text = "\nRejob had no room to read this request. Deploy again.\n";
 
         assertThat(CHANGE.told(Fallback.unread(false))).isEqualTo("429 for 6s" + text);
-        assertThat(CHANGE.told(Fallback.unread(true))).isEqualTo("403" + text);
+        assertThat(CHANGE.told(Fallback.unread(true))).startsWith("403" + text);
+        assertThat(DryRunVerdict.in(Fallback.unread(true).warnings())).contains(DryRunVerdict.UNDECIDED);
     }
 
     @Test

@@ -2,6 +2,14 @@ package dev.rejob.core.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rejob.JobBuilder;
+import dev.rejob.core.job.Job;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** What can be known of a Job that Rejob finds in the cluster. It was created at second 10, and ended at second 20. */
 class KnownInstallationTest {
     private static final Job JOB = JobBuilder.job()

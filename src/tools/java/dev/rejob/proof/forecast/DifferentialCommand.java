@@ -9,12 +9,12 @@ import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Script;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -26,13 +26,6 @@ import picocli.CommandLine.Option;
         description = "Holds rejob check and rejob helm against real deploys of random pairs of manifests.")
 public final class DifferentialCommand implements Callable<Integer> {
 
-    private static final List<Map<String, String>> NAMESPACE_LABELS = List.of(
-            Map.of(),
-            Map.of("rejob.dev/on-change", "recreate"),
-            Map.of(),
-            Map.of("rejob.dev/run", "when-changed"),
-            Map.of());
-
     @Option(names = "--pairs", paramLabel = "N", description = "How many.")
     int pairs = 500;
 
@@ -43,7 +36,7 @@ public final class DifferentialCommand implements Callable<Integer> {
     long seed = 1;
 
     @Option(names = "--lanes", paramLabel = "N", description = "How many at once.")
-    int lanes = 4;
+    int lanes = 8;
 
     final Tally tally = new Tally();
 
@@ -63,44 +56,41 @@ public final class DifferentialCommand implements Callable<Integer> {
 
     List<String> play(Sandbox sandbox) {
         sandbox.addRules(DeployPair.RULES);
-        Path helm3 = Launchers.of(PairTrial.thrifty(sandbox.cluster().helm3()));
-        Path helm4 = Launchers.of(PairTrial.thrifty(sandbox.cluster().helm4()));
+        Path helm3 = Launchers.of(Stage.thrifty(sandbox.cluster().helm3()));
+        Path helm4 = Launchers.of(Stage.thrifty(sandbox.cluster().helm4()));
         Path folder = Project.scratch("pairs");
-        List<Namespace> namespaces = NAMESPACE_LABELS.stream()
-                .map(labels -> sandbox.namespace("pairs", labels))
-                .toList();
-        List<FatedKubelet> kubelets = namespaces.stream().map(FatedKubelet::new).toList();
         ExecutorService threads = Executors.newFixedThreadPool(lanes);
         try {
             List<Future<Optional<String>>> trials = (only.isEmpty()
                             ? IntStream.range(0, pairs).boxed()
                             : only.stream())
-                    .map(number -> {
+                    .map(number -> threads.submit(() -> {
                         DeployPair pair = DeployPair.draw(seed, number);
-                        int place = number % namespaces.size();
-                        PairTrial trial = new PairTrial(
-                                pair,
-                                namespaces.get(place),
-                                kubelets.get(place),
-                                pair.pipeline().helm4() ? helm4 : helm3,
-                                folder,
-                                tally);
-                        return threads.submit(() -> reported(number, trial));
-                    })
+                        return reported(
+                                number,
+                                () -> trial(
+                                        sandbox, pair, folder, pair.pipeline().helm4() ? helm4 : helm3));
+                    }))
                     .toList();
             return trials.stream()
                     .flatMap(trial -> Io.call(trial::get).stream())
                     .toList();
         } finally {
             threads.shutdownNow();
-            kubelets.forEach(FatedKubelet::close);
         }
     }
 
-    private static Optional<String> reported(int number, PairTrial trial) {
+    private Optional<String> trial(Sandbox sandbox, DeployPair pair, Path folder, Path helm) {
+        Namespace namespace = sandbox.namespace(pair.name(), pair.labels());
+        try (FatedKubelet kubelet = new FatedKubelet(namespace)) {
+            return new PairTrial(new Stage(pair, namespace, kubelet, folder.resolve(pair.name())), helm, tally).run();
+        }
+    }
+
+    private static Optional<String> reported(int number, Supplier<Optional<String>> trial) {
         Optional<String> disagreement;
         try {
-            disagreement = trial.run();
+            disagreement = trial.get();
         } catch (RuntimeException e) {
             disagreement = Optional.of("Pair " + number + " broke off: " + e);
         }

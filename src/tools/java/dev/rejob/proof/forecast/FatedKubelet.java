@@ -1,6 +1,7 @@
 package dev.rejob.proof.forecast;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rejob.core.job.Job;
 import dev.rejob.sandbox.Namespace;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -14,9 +15,12 @@ import java.util.stream.Stream;
 final class FatedKubelet implements AutoCloseable {
 
     private final Namespace namespace;
-    private final Map<String, DeployPair.Fate> fates = new ConcurrentHashMap<>();
+    private volatile Map<String, DeployPair.Fate> fates = Map.of();
     /** The name of each Job that has had a pod, by its uid. */
     private final Map<String, String> ran = new ConcurrentHashMap<>();
+
+    /** The uids of the Jobs whose pod runs on or is stuck. */
+    private final Set<String> lingering = ConcurrentHashMap.newKeySet();
 
     private final Stream<JsonNode> events;
     private volatile boolean closed;
@@ -41,18 +45,20 @@ final class FatedKubelet implements AutoCloseable {
     }
 
     void destine(Map<String, DeployPair.Fate> jobs) {
-        fates.putAll(jobs);
+        fates = jobs;
     }
 
-    void release(Set<String> jobs) {
-        fates.keySet().removeAll(jobs);
+    /** The names of the Jobs that have had a pod, by their uid. */
+    Map<String, String> ran() {
+        return new HashMap<>(ran);
     }
 
-    /** The Jobs with this start of their name that have had a pod, by their uid. */
-    Map<String, String> ran(String prefix) {
-        Map<String, String> found = new HashMap<>(ran);
-        found.values().removeIf(name -> !name.startsWith(prefix));
-        return found;
+    Set<String> lingering() {
+        return Set.copyOf(lingering);
+    }
+
+    boolean lingers(Job job) {
+        return lingering.contains(job.uid());
     }
 
     private void see(String type, JsonNode pod) {
@@ -60,21 +66,23 @@ final class FatedKubelet implements AutoCloseable {
         if (type.equals("ADDED")) {
             DeployPair.Fate fate = fates.getOrDefault(owner.path("name").asText(), DeployPair.Fate.SUCCEEDS);
             // A hook may be gone as soon as its pod has ended, so that is noted first.
-            boolean ends = fate == DeployPair.Fate.SUCCEEDS || fate == DeployPair.Fate.FAILS;
-            if (ends) {
-                ran.put(owner.path("uid").asText(), owner.path("name").asText());
-            }
+            ran.put(owner.path("uid").asText(), owner.path("name").asText());
             switch (fate) {
                 case SUCCEEDS -> namespace.kubelet().exitPod(pod, 0, "");
                 case FAILS -> namespace.kubelet().exitPod(pod, 3, "");
                 case RUNS_ON -> namespace.kubelet().runPod(pod);
                 case STICKS -> namespace.kubelet().stick(owner.path("name").asText());
             }
-            ran.put(owner.path("uid").asText(), owner.path("name").asText());
+            if (!fate.ends()) {
+                lingering.add(owner.path("uid").asText());
+            }
         } else if (type.equals("MODIFIED")
                 && pod.path("metadata").has("deletionTimestamp")
                 && pod.at("/status/phase").asText().matches("Pending|Running")) {
             namespace.kubelet().exitPod(pod, 143, "");
+            lingering.remove(owner.path("uid").asText());
+        } else if (type.equals("DELETED")) {
+            lingering.remove(owner.path("uid").asText());
         }
     }
 

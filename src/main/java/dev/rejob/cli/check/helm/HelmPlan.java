@@ -63,9 +63,9 @@ public record HelmPlan(String namespace, List<Manifest> manifests, DeployMethod 
         boolean install = Json.text(release.at("/info/status")).equals("pending-install");
         boolean helm4 = release.has("apply_method");
         List<Manifest> manifests = new ArrayList<>(manifests("release " + name, Json.text(release.path("manifest"))));
-        for (JsonNode hook : release.path("hooks")) {
-            manifests.addAll(manifests(Json.text(hook.path("path")), Json.text(hook.path("manifest"))));
-        }
+        manifests.addAll(hooks(release));
+        JsonNode last =
+                install ? Json.object() : json(output(helm, arguments.reading("status", name, "--output=json")), "{");
         return new HelmPlan(
                 namespace,
                 manifests,
@@ -80,14 +80,22 @@ public record HelmPlan(String namespace, List<Manifest> manifests, DeployMethod 
                                 release.path("version").asInt(),
                                 install,
                                 helm4,
-                                install ? List.of() : previous(helm, arguments, name)))),
+                                install ? List.of() : previous(helm, arguments, name, last),
+                                hooks(last)))),
                 objection);
     }
 
+    private static List<Manifest> hooks(JsonNode release) throws InputException {
+        List<Manifest> hooks = new ArrayList<>();
+        for (JsonNode hook : release.path("hooks")) {
+            hooks.addAll(manifests(Json.text(hook.path("path")), Json.text(hook.path("manifest"))));
+        }
+        return hooks;
+    }
+
     /** An upgrade starts from the last revision that was deployed, and only without one from a failed one. */
-    private static List<Manifest> previous(HelmProgram helm, HelmArguments arguments, String name)
+    private static List<Manifest> previous(HelmProgram helm, HelmArguments arguments, String name, JsonNode last)
             throws InputException {
-        JsonNode last = json(output(helm, arguments.reading("status", name, "--output=json")), "{");
         String manifest = Json.text(last.path("manifest"));
         if (!Json.text(last.at("/info/status")).equals("deployed")) {
             Optional<Integer> deployed = Json.items(json(

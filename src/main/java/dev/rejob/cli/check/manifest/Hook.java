@@ -41,7 +41,7 @@ public record Hook(String tool, List<String> events, List<String> deletions, int
                         weight.matches("[-+]?[0-9]{1,9}") ? Integer.parseInt(weight) : 0));
     }
 
-    static List<String> words(String list) {
+    public static List<String> words(String list) {
         return Stream.of(list.split(","))
                 .map(String::strip)
                 .filter(word -> !word.isEmpty())

@@ -1,0 +1,120 @@
+package dev.rejob.cli.check;
+
+import dev.rejob.core.decision.DeployPlan;
+import dev.rejob.core.decision.DryRunVerdict;
+import dev.rejob.core.decision.Outcome;
+import dev.rejob.core.job.Job;
+import dev.rejob.core.policy.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * Foresees a create. Whether the Job runs is never worked out here: Rejob is asked, and asked again with another plan to
+ * learn whether a ConfigMap or Secret makes a difference.
+ *
+ * @param manager the tool's name in {@code managedFields}
+ * @param replacing a live Job is deleted first
+ */
+record CreateForecaster(
+        DeployTarget target, Job job, Settings settings, String manager, DeploySteps steps, boolean replacing) {
+
+    record Foreseen(PredictedAction predicted, List<String> unknownFields, List<String> warnings) {}
+
+    Foreseen foresee() {
+        DeployPlan plan = steps.plan();
+        DeployTarget.Validation validation = target.tryCreate(job, manager, plan, replacing);
+        if (validation.obstacle().isPresent()) {
+            return new Foreseen(
+                    PredictedAction.refused(
+                            Optional.empty(), validation.obstacle().get()),
+                    validation.unknownFields(),
+                    List.of());
+        }
+        DryRunVerdict verdict = verdict(validation, plan);
+        PredictedAction predicted = mayChangeBack(verdict, plan)
+                ? unknown(steps.changedFirst(), Action.SKIP, "")
+                : withUncompared(verdict, plan);
+        if (target.blind()
+                && !verdict.policy().isEmpty()
+                && !verdict.policy().equals(settings.run().describe())) {
+            predicted = predicted.byUnreadPolicy(verdict.policy());
+        }
+        return new Foreseen(
+                predicted,
+                validation.unknownFields(),
+                verdict.outcome() == Outcome.SKIPPED ? lateWrites(plan) : List.of());
+    }
+
+    /**
+     * A change is known only from what is stored now. If that is not what the Job's run read either, the deploy may be
+     * bringing that back, as a revert does.
+     */
+    private boolean mayChangeBack(DryRunVerdict verdict, DeployPlan plan) {
+        return verdict.outcome() == Outcome.STARTED
+                && !plan.changed().isEmpty()
+                && ask(plan.withUnchanged(plan.changed())).outcome() == Outcome.SKIPPED
+                && ask(steps.planWithoutChanges()).outcome() != Outcome.SKIPPED;
+    }
+
+    private PredictedAction withUncompared(DryRunVerdict ifUnchanged, DeployPlan plan) {
+        PredictedAction predicted = PredictedAction.ofCreate(ifUnchanged);
+        List<ConfigWrite> uncompared = steps.uncompared();
+        if (uncompared.isEmpty() || ifUnchanged.outcome() == Outcome.ALLOWED || predicted.action() == Action.UNKNOWN) {
+            return predicted;
+        }
+        PredictedAction ifChanged = PredictedAction.ofCreate(
+                ask(plan.withChanged(uncompared.stream().map(ConfigWrite::name).toList())));
+        if (ifChanged.action() != predicted.action()) {
+            boolean piped = plan.helm().filter(helm -> helm.revision() == 0).isPresent();
+            return unknown(
+                    uncompared,
+                    predicted.action(),
+                    piped ? "To know, put rejob before the Helm command:  rejob helm upgrade ..." : "");
+        }
+        return predicted.action() == Action.CREATE && !ifChanged.reason().equals(predicted.reason())
+                ? predicted.because(
+                        "Or, if " + names(uncompared) + " comes back with other content: " + ifChanged.reason())
+                : predicted;
+    }
+
+    private static PredictedAction unknown(List<ConfigWrite> writes, Action ifUnchanged, String remedy) {
+        return PredictedAction.unknown(
+                Optional.empty(),
+                "It runs if the deploy gives %s other content than its earlier run read, which is not there to compare. If not, it %s."
+                        .formatted(names(writes), ifUnchanged.phrase()),
+                remedy);
+    }
+
+    private static String names(List<ConfigWrite> writes) {
+        return writes.stream()
+                .map(write -> Configuration.describe(write.source()))
+                .collect(Collectors.joining(" or "));
+    }
+
+    private List<String> lateWrites(DeployPlan plan) {
+        List<String> warnings = new ArrayList<>();
+        for (ConfigWrite late : steps.changedTooLate()) {
+            if (ask(plan.withChanged(List.of(late.name()))).outcome() != Outcome.SKIPPED) {
+                warnings.add("The deploy changes " + Configuration.describe(late.source())
+                        + ", which the Job reads, only after the Job has been skipped. So it would not run with the new content until the next deploy. "
+                        + steps.advice(late));
+            }
+        }
+        return warnings;
+    }
+
+    private DryRunVerdict ask(DeployPlan plan) {
+        return verdict(target.tryCreate(job, manager, plan, replacing), plan);
+    }
+
+    private DryRunVerdict verdict(DeployTarget.Validation validation, DeployPlan plan) {
+        if (validation.verdict().isPresent()) {
+            return validation.verdict().get();
+        }
+        return target.installation().bypass(job.namespace()).isPresent()
+                ? DryRunVerdict.of(Outcome.ALLOWED)
+                : target.simulateCreate(job, settings, plan);
+    }
+}

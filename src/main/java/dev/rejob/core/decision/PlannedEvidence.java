@@ -1,0 +1,76 @@
+package dev.rejob.core.decision;
+
+import dev.rejob.core.job.Job;
+import dev.rejob.core.run.Claim;
+import dev.rejob.core.run.HelmRelease;
+import dev.rejob.core.run.HelmRevision;
+import dev.rejob.core.run.ReleaseSecret;
+import dev.rejob.core.run.RunInputs;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Turns the evidence as it is now into what it will be when the deploy sends the Job. */
+public record PlannedEvidence(DeployPlan plan, Instant now) {
+    /** Of an object that is yet to be created. */
+    private static final String NEW_UID = "planned";
+
+    /** A source that Rejob may not read stays unknown, as it will be in the deploy. */
+    public RunInputs inputs(RunInputs current) {
+        Map<String, String> planned = new TreeMap<>();
+        current.config().forEach((source, content) -> {
+            if (content.equals(RunInputs.UNKNOWN)) {
+                return;
+            }
+            if (plan.changed().contains(source)) {
+                planned.put(source, RunInputs.CHANGED);
+            } else if (plan.unchanged().contains(source)) {
+                planned.put(source, RunInputs.UNCHANGED);
+            }
+        });
+        return current.withConfig(planned);
+    }
+
+    public List<Claim> claims(List<Claim> current) {
+        List<Claim> claims = new ArrayList<>(current);
+        plan.claims().stream()
+                .filter(name -> current.stream().noneMatch(claim -> claim.name().equals(name)))
+                .forEach(name -> claims.add(new Claim(name, NEW_UID, now)));
+        return claims;
+    }
+
+    /** With the Secret of the revision that will be pending. The last one seen is the one at which Rejob last saw the Job. */
+    public List<HelmRelease> releases(List<HelmRelease> current, Job job, Optional<HelmRevision> lastSeen) {
+        if (plan.helm().isEmpty()) {
+            return current;
+        }
+        DeployPlan.Helm helm = plan.helm().get();
+        String name = helm.release().isEmpty() ? likelyRelease(current, job, lastSeen) : helm.release();
+        Optional<ReleaseSecret> newest = current.stream()
+                .filter(release -> release.name().equals(name))
+                .map(release -> release.revisions().get(0))
+                .findFirst();
+        // Helm keeps this release elsewhere, or nothing says which one it is.
+        if (newest.isEmpty() && (helm.revision() > 1 || (name.isEmpty() && !current.isEmpty()))) {
+            return current;
+        }
+        boolean install =
+                helm.install() || newest.isEmpty() || newest.get().status().equals("uninstalled");
+        int number = newest.map(secret -> secret.revision().number()).orElse(0) + 1;
+        List<ReleaseSecret> secrets = new ArrayList<>();
+        current.forEach(release -> secrets.addAll(release.revisions()));
+        secrets.add(new ReleaseSecret(
+                new HelmRevision(name, number, NEW_UID), install ? "pending-install" : "pending-upgrade", now));
+        return HelmRelease.in(secrets);
+    }
+
+    private static String likelyRelease(List<HelmRelease> releases, Job job, Optional<HelmRevision> lastSeen) {
+        return HelmRelease.sending(job, releases)
+                .map(HelmRelease::name)
+                .or(() -> lastSeen.map(HelmRevision::release))
+                .orElse(releases.size() == 1 ? releases.get(0).name() : "");
+    }
+}

@@ -1,0 +1,196 @@
+package dev.rejob.cli;
+
+import static dev.rejob.cli.Sample.CONTAINER;
+import static dev.rejob.cli.Sample.JOB;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.rejob.JobBuilder;
+import dev.rejob.core.decision.DeployPlan;
+import dev.rejob.core.job.Markers;
+import dev.rejob.sandbox.BusyKubelet;
+import dev.rejob.sandbox.Io;
+import dev.rejob.sandbox.Launchers;
+import dev.rejob.sandbox.Namespace;
+import dev.rejob.sandbox.Response;
+import dev.rejob.sandbox.Result;
+import dev.rejob.sandbox.Sandbox;
+import dev.rejob.scenario.AdmissionPolicy;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The check gives the verdict and the reason of the deploy, although it asks before the deploy has done anything. */
+class PlanIT {
+    private static final JobBuilder MIGRATION = JOB.image("shop:1.0.0").setting("run", "when-changed");
+    private static final JobBuilder READER =
+            MIGRATION.with(CONTAINER + "/env", "[{name: URL, valueFrom: {secretKeyRef: {name: db, key: url}}}]");
+    private static final String CHANGED = "The content of secret/db has changed since its last run began.";
+
+    private final Namespace namespace = Sandbox.shared().namespace();
+
+    @TempDir
+    Path chart;
+
+    @Test
+    void aSecretCountsOnlyIfHelmWritesItBeforeTheHook() {
+        String hook =
+                READER.annotated("helm.sh/hook", "pre-install,pre-upgrade").toString();
+        String first = "helm.sh/hook: 'pre-install,pre-upgrade', helm.sh/hook-weight: '-1'";
+        String late = "helm.sh/hook: 'pre-install,pre-upgrade', helm.sh/hook-weight: '1'";
+        try (BusyKubelet kubelet = new BusyKubelet(namespace)) {
+            helm(secret(first, "one") + hook);
+
+            assertThat(plan(secret(first, "one") + hook).path("action").asText())
+                    .isEqualTo("skip");
+            assertThat(check(secret(first, "one") + hook, "--tool=helm")
+                            .path("action")
+                            .asText())
+                    .isEqualTo("skip");
+            assertThat(plan(secret(first, "two") + hook).path("reason").asText())
+                    .startsWith(CHANGED);
+            assertThat(helm(secret(first, "two") + hook).output()).contains(CHANGED);
+
+            JsonNode forecast = plan(secret(late, "three") + hook);
+            assertThat(forecast.path("action").asText()).isEqualTo("skip");
+            assertThat(forecast.at("/warnings/0").asText())
+                    .contains("Secret db", "only after the Job has been skipped");
+            helm(secret(late, "three") + hook);
+            assertThat(kubelet.ran()).hasSize(2);
+        }
+    }
+
+    @Test
+    void anUpdateIsRefusedWhileAnotherJobRunsUnderItsKey() {
+        JobBuilder job = MIGRATION.setting("run-key", "m").setting("when-running", "reject");
+        JobBuilder changed = job.with("/metadata/name", "m-1").image("shop:3.0.0");
+        apply(job.with("/metadata/name", "m-1")).orThrow();
+        namespace.kubelet().succeed("m-1");
+        apply(job.with("/metadata/name", "m-2").image("shop:2.0.0")).orThrow();
+        namespace.kubelet().run("m-2");
+        String cause = "An earlier run, of Job \"m-2\", is still running";
+
+        assertThat(check(changed).path("action").asText()).isEqualTo("refuse");
+        assertThat(check(changed).path("reason").asText()).startsWith(cause);
+        assertThat(apply(changed).output()).contains(cause);
+
+        JsonNode waiting = check(changed.setting("when-running", "wait"));
+        assertThat(waiting.path("reason").asText()).contains(cause, "would wait");
+        assertThat(waiting.at("/warnings/0").asText()).contains("--wait");
+    }
+
+    @Test
+    void aPlanCountsInADryRunOnlyAndIsNotStored() {
+        namespace.apply(secret("", "one").replace("---", ""));
+        apply(READER).orThrow();
+        namespace.kubelet().succeed("migrate");
+        namespace.kubectl().ok("delete", "job", "migrate");
+        namespace.apply(secret("", "two").replace("---", ""));
+        JobBuilder lying = READER.annotated(
+                Markers.PLAN,
+                DeployPlan.NOTHING.withUnchanged(List.of("secret/db")).encode());
+
+        Response dryRun = namespace.api().post(namespace.jobsPath() + "?dryRun=All", lying.json());
+        Response real = namespace.api().post(namespace.jobsPath(), lying.json());
+
+        assertThat(dryRun.orThrow().at("/spec/completions").asInt()).isZero();
+        assertThat(real.orThrow().at("/spec/completions").asInt()).isOne();
+        assertThat(real.warnings()).singleElement().asString().endsWith(CHANGED);
+        assertThat(dryRun.json().at("/metadata/annotations").has(Markers.PLAN)).isFalse();
+        assertThat(real.json().at("/metadata/annotations").has(Markers.PLAN)).isFalse();
+    }
+
+    @Test
+    void aPolicyThatListsTheAllowedAnnotationsDoesNotFailTheCheck() {
+        AdmissionPolicy.onCreate(
+                namespace,
+                "object.metadata.?annotations.orValue({}).all(key, key in ['rejob.dev/run', 'rejob.dev/stamp'])",
+                namespace,
+                JOB.annotated("other", "x"));
+
+        assertThat(check(JOB).path("action").asText()).isEqualTo("create");
+        assertThat(check(MIGRATION).path("action").asText()).isEqualTo("create");
+        assertThat(check(JOB.annotated("other", "x")).path("reason").asText()).contains(AdmissionPolicy.MESSAGE);
+    }
+
+    @Test
+    void aUserWhoMayOnlyReadGetsWhatTheRuleSaysWithoutTheKey() {
+        JobBuilder once = MIGRATION.setting("run", "once");
+        apply(MIGRATION).orThrow();
+        namespace.kubelet().succeed("migrate");
+        namespace.kubectl().ok("delete", "job", "migrate");
+        namespace.kubectl().ok("create", "role", "reader", "--resource=jobs,jobruns", "--verb=get");
+        namespace.kubectl().ok("create", "rolebinding", "reader", "--role=reader", "--user=reader");
+
+        assertThat(check(MIGRATION, "--as=reader").path("action").asText()).isEqualTo("unknown");
+        assertThat(check(MIGRATION.image("shop:2.0.0"), "--as=reader").path("reason"))
+                .isEqualTo(check(MIGRATION.image("shop:2.0.0")).path("reason"));
+        assertThat(check(once, "--as=reader").path("action").asText()).isEqualTo("skip");
+    }
+
+    @Test
+    void aCreateOfAnExportOrWithoutANameFails() {
+        apply(JOB).orThrow();
+        String export =
+                namespace.kubectl().ok("get", "job", "migrate", "-o", "yaml").stdout();
+        namespace.kubectl().ok("delete", "job", "migrate");
+        JobBuilder nameless = JOB.with("/metadata", "{generateName: migrate-}");
+
+        assertThat(check(export).path("action").asText()).isEqualTo("refuse");
+        assertThat(apply(export).output()).contains("selector");
+        assertThat(check(nameless, "--tool=kubectl").path("action").asText()).isEqualTo("refuse");
+        assertThat(check(nameless).at("/warnings/0").asText()).contains("cannot use generate name with apply");
+        assertThat(apply(nameless).output()).contains("cannot use generate name with apply");
+    }
+
+    @Test
+    void aHookThatDeletesTheOldJobLeavesTheOutcomeOpen() {
+        JobBuilder hook = JOB.with("/metadata/name", "make-room").annotated("helm.sh/hook", "pre-upgrade");
+        String deleting = hook.with(CONTAINER + "/command", "[kubectl, delete, job, migrate]") + "\n---\n";
+        helm(JOB.toString());
+        namespace.kubelet().succeed("migrate");
+
+        assertThat(plan(hook + "\n---\n" + JOB.image("shop:2")).path("action").asText())
+                .isEqualTo("reject");
+        JsonNode forecast = plan(deleting + JOB.image("shop:2"));
+        assertThat(forecast.path("action").asText()).isEqualTo("unknown");
+        assertThat(forecast.path("reason").asText()).contains("The hook make-room runs first");
+    }
+
+    private static String secret(String annotations, String url) {
+        return "{apiVersion: v1, kind: Secret, metadata: {name: db, annotations: {%s}}, stringData: {url: %s}}\n---\n"
+                .formatted(annotations, url);
+    }
+
+    private Result apply(Object manifests) {
+        return namespace.kubectl().stdin(manifests.toString()).run("apply", "-f", "-");
+    }
+
+    private JsonNode check(Object manifests, String... options) {
+        String[] words = Stream.concat(Stream.of("check", "-", "-o=json"), Stream.of(options))
+                .toArray(String[]::new);
+        return Cli.piped(namespace, manifests.toString(), words).json().at("/jobs/0");
+    }
+
+    private JsonNode plan(String template) {
+        Stream<String> own = Stream.of(
+                "helm", "-o=json", "--helm=" + Launchers.of(namespace.cluster().helm3()));
+        return Cli.in(namespace, Stream.concat(own, upgrade(template).stream()).toArray(String[]::new))
+                .json()
+                .at("/jobs/0");
+    }
+
+    private Result helm(String template) {
+        return namespace.helm3().with(upgrade(template)).run().orThrow();
+    }
+
+    private List<String> upgrade(String template) {
+        Io.write(chart.resolve("Chart.yaml"), "{apiVersion: v2, name: shop, version: 1.0.0}");
+        Io.write(
+                chart.resolve("templates/all.yaml"),
+                "# The only template\n" + template.replace("---\n", "---\n# Next\n"));
+        return List.of("upgrade", "--install", "shop", chart.toString());
+    }
+}
