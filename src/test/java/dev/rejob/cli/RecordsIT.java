@@ -98,7 +98,7 @@ class RecordsIT {
 
         Result refused = Cli.in(namespace, "rerun", "migrate");
         assertThat(refused.exit()).isEqualTo(1);
-        assertThat(refused.stderr()).contains(mode, "--force");
+        assertThat(refused.stderr()).contains(mode, mode.equals("kepe") ? "Correct the setting" : "--force");
         assertThat(namespace.uid("migrate")).isEqualTo(first);
 
         Cli.in(namespace, "rerun", "migrate", "--force").orThrow();

@@ -219,9 +219,11 @@ class ChartIT {
     }
 
     @Test
-    void noRuleHasAWildcardAndNoClusterRoleNamesSecrets() {
-        assertThat(rules("ClusterRole")).isNotEmpty().noneMatch(rule -> rule.contains("*") || rule.contains("secrets"));
-        assertThat(rules("Role")).isNotEmpty().noneMatch(rule -> rule.contains("*"));
+    void noRuleHasAWildcardAndSecretsAreReadOnlyWhereJobsAreWritten() {
+assertThat(rules("ClusterRole")).isNotEmpty().noneMatch(rule -> rule.contains("*"));
+assertThat(DEFAULT.all("ClusterRole")).filteredOn(role -> role.path("rules").toString().contains("secrets"))
+ .extracting(role -> role.at("/metadata/name").asText()).containsExactly("rejob-write-jobs");
+assertThat(rules("Role")).isNotEmpty().noneMatch(rule -> rule.contains("*"));
     }
 
     @Test

@@ -224,14 +224,13 @@ class RunMemoryIT {
     }
 
     @Test
-    void checkForeseesTheSkipOfAHookAndScanNamesTheSetting() {
-        JobBuilder hook = JobBuilder.job()
-                .edit(job -> job.withObject("/metadata/annotations").put("helm.sh/hook", "pre-upgrade"));
-        site.again(hook);
-        assertThat(site.rejob("scan").stdout()).contains("hook (1)", "rejob.dev/run: when-changed");
-        site.again(hook.setting("run", "when-changed"));
+    void checkForeseesTheSkipOfAHookAndScanNamesTheRisk() {
+JobBuilder hook = JobBuilder.job().annotated("helm.sh/hook", "pre-install,pre-upgrade");
+site.deploy(Deployer.HELM_3, hook).orThrow();
+assertThat(site.rejob("scan").stdout()).contains("hook (1)", "rejob scan --suggest");
+site.deploy(Deployer.HELM_3, hook.setting("run", "when-changed")).orThrow();
 
-        JobBuilder same = hook.setting("run", "when-changed");
+JobBuilder same = hook.setting("run", "when-changed");
         String manifests = same.text() + "\n" + same.image("shop:2").text();
         JsonNode report = namespace
                 .cluster()

@@ -112,7 +112,7 @@ class RunPolicyIT {
         Wait.until("its success", () -> site.jobRun("audited-hook").text().contains("Succeeded"));
 
         assertThat(site.deploy(Deployer.HELM_3, hook).orThrow().stderr())
-                .contains("audit: Job \"audited-hook\" would be skipped");
+                .containsPattern("audit: Job .*audited-hook.* would be skipped");
         assertThat(site.ran()).hasSize(2);
     }
 

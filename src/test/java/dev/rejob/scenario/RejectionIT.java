@@ -106,7 +106,7 @@ class RejectionIT {
         Site site = Site.completed(Client.HELM_3, JobBuilder.job());
         site.namespace.kubectl().ok("annotate", "job/migrate", "rejob.dev/on-change=protect");
 
-        site.paste(site.deploy(Client.HELM_3, CHANGED).stderr(), "If it must run only once:");
+        site.paste(site.deploy(Client.HELM_3, CHANGED).stderr(), "To keep the Job as it is:");
         site.deploy(Client.HELM_3, CHANGED).orThrow();
 
         assertThat(site.awaitEvent("Kept"))

@@ -45,7 +45,7 @@ public final class AddressProber {
             Optional<String> address = AddressProbe.address(reply.message());
             if (address.isEmpty()) {
                 return failure("the entry %s did not answer a dry run (%s)"
-                        .formatted(AddressProbe.ENTRY, Text.clip(new Redactor().message(reply.message()), 300)));
+                        .formatted(AddressProbe.ENTRY, Text.clip(new Redactor().report(reply.message()), 300)));
             }
             answered.increment();
             lastFault = "";

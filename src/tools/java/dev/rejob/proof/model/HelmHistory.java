@@ -12,7 +12,7 @@ final class HelmHistory {
     private static final int MAX_HISTORY = 10;
 
     /** @param job the name of the Job in this revision's manifest */
-    record Revision(Release release, String job) {}
+    record Revision(AppVersion release, String job) {}
 
     private final Namespace namespace;
     private final TreeMap<Integer, Revision> revisions = new TreeMap<>();

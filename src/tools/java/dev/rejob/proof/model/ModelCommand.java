@@ -72,9 +72,9 @@ public final class ModelCommand implements Callable<Integer> {
     List<String> play(Sandbox sandbox) {
         Weather weather = new Weather(sandbox, this, tally);
         Random seeds = new Random(seed);
-        List<Lane> all = IntStream.range(0, lanes)
+        List<Application> all = IntStream.range(0, lanes)
                 .mapToObj(number ->
-                        new Lane(sandbox.namespace(), Shape.of(number), weather, new Random(seeds.nextLong()), tally))
+                        new Application(sandbox.namespace(), Shape.of(number), weather, new Random(seeds.nextLong()), tally))
                 .toList();
         CompletableFuture<Void> disturbances = async(weather::run);
         all.stream().map(lane -> async(lane::play)).toList().forEach(CompletableFuture::join);

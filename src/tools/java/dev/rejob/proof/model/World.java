@@ -13,7 +13,7 @@ import java.util.Map;
 final class World {
     static final class Database {
         /** The release that the schema fits. Null while the database is empty or half migrated. */
-        Release schema;
+        AppVersion schema;
 
         boolean seeded;
         boolean lost;

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.InProcess;
 import dev.rejob.proof.Tally;
 import dev.rejob.proof.model.HelmHistory.Revision;
-import dev.rejob.proof.model.Pipeline.Outcome;
-import dev.rejob.proof.model.Pipeline.Twist;
+import dev.rejob.proof.model.SimulatedPipeline.Outcome;
+import dev.rejob.proof.model.SimulatedPipeline.Twist;
 import dev.rejob.proof.model.Shape.Delivery;
 import dev.rejob.proof.model.Weather.Kind;
 import dev.rejob.proof.model.Weather.Spell;
@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Random;
 
 /** One application in a namespace of its own, and what its team does to it, at random. */
-final class Lane implements AutoCloseable {
+final class Application implements AutoCloseable {
     private static final Duration WEBHOOK_DELAY = Duration.ofSeconds(4);
 
     private final Namespace namespace;
@@ -28,24 +28,24 @@ final class Lane implements AutoCloseable {
     private final Random random;
     private final Story story;
     private final World world;
-    private final Pipeline pipeline;
+    private final SimulatedPipeline pipeline;
     private final HelmHistory helm;
 
     /** Null where Helm deploys, as its release Secret keeps two deploys apart. */
     private final Mutator slowWebhook;
 
-    private Release release = new Release("shop:1", "a");
+    private AppVersion release = new AppVersion("shop:1", "a");
     private Spell spell;
     private int serial;
 
-    Lane(Namespace namespace, Shape shape, Weather weather, Random random, Tally tally) {
+    Application(Namespace namespace, Shape shape, Weather weather, Random random, Tally tally) {
         this.namespace = namespace;
         this.shape = shape;
         this.weather = weather;
         this.random = random;
         this.story = new Story(namespace.name() + " (" + shape + ")", tally);
         this.world = new World(namespace, shape.onVolume());
-        this.pipeline = new Pipeline(namespace, shape, world, weather, story, random);
+        this.pipeline = new SimulatedPipeline(namespace, shape, world, weather, story, random);
         this.helm = new HelmHistory(namespace);
         this.slowWebhook =
                 shape.helm() ? null : Mutator.afterRejob(namespace, "CREATE", (job, request) -> hold(request));
@@ -106,9 +106,9 @@ final class Lane implements AutoCloseable {
     private void deploy() {
         int dice = random.nextInt(10);
         if (dice < 2) {
-            release = new Release(release.image().equals("shop:1") ? "shop:2" : "shop:1", release.script());
+            release = new AppVersion(release.image().equals("shop:1") ? "shop:2" : "shop:1", release.script());
         } else if (dice == 2) {
-            release = new Release(release.image(), release.script().equals("a") ? "b" : "a");
+            release = new AppVersion(release.image(), release.script().equals("a") ? "b" : "a");
         }
         if (shape.helm() && random.nextInt(12) == 0) {
             beginInstallOrUpgrade();
@@ -153,7 +153,7 @@ final class Lane implements AutoCloseable {
     }
 
     private String jobName(int revision) {
-        return shape.revisionNames() ? Pipeline.KEY + "-" + revision : Pipeline.KEY;
+        return shape.revisionNames() ? SimulatedPipeline.KEY + "-" + revision : SimulatedPipeline.KEY;
     }
 
     /** The team's manifests stay as they were, so its next deploy goes forward again. */
@@ -189,10 +189,10 @@ final class Lane implements AutoCloseable {
 
     private void deleteJobs() {
         for (JsonNode job : pipeline.jobs()) {
-            if (Node.finished(job) || random.nextInt(3) > 0) {
+            if (SimulatedNode.finished(job) || random.nextInt(3) > 0) {
                 pipeline.delete(job);
             } else {
-                story.note("Jobs deleted without their pods", Node.name(job));
+                story.note("Jobs deleted without their pods", SimulatedNode.name(job));
                 namespace.api().send("DELETE", path(job), Api.JSON, "{\"propagationPolicy\":\"Orphan\"}");
                 Wait.until("the Job to go", () -> !namespace.api().answers(path(job)));
             }
@@ -202,9 +202,9 @@ final class Lane implements AutoCloseable {
     private void expireJobs() {
         for (JsonNode job : pipeline.jobs()) {
             String noTtl = "{\"spec\":{\"ttlSecondsAfterFinished\":0}}";
-            if (Node.finished(job)
+            if (SimulatedNode.finished(job)
                     && namespace.api().patch(path(job), Api.MERGE_PATCH, noTtl).succeeded()) {
-                story.note("Jobs expired", Node.name(job));
+                story.note("Jobs expired", SimulatedNode.name(job));
                 Wait.until("the TTL", () -> !namespace.api().answers(path(job)));
             }
         }
@@ -276,7 +276,7 @@ final class Lane implements AutoCloseable {
         }
         // Rejob may have no JobRun yet for a Job that it will still learn of.
         pipeline.jobs().forEach(pipeline::delete);
-        String jobRun = "/apis/rejob.dev/v1/namespaces/%s/jobruns/%s".formatted(namespace.name(), Pipeline.KEY);
+        String jobRun = "/apis/rejob.dev/v1/namespaces/%s/jobruns/%s".formatted(namespace.name(), SimulatedPipeline.KEY);
         return rejob("forget") || namespace.api().get(jobRun).status() == 404;
     }
 
@@ -298,18 +298,18 @@ final class Lane implements AutoCloseable {
 
     private boolean rejob(String command) {
         String kubeconfig = namespace.cluster().kubeconfig().toString();
-        Result result = InProcess.run("", command, "--kubeconfig", kubeconfig, "-n", namespace.name(), Pipeline.KEY);
+        Result result = InProcess.run("", command, "--kubeconfig", kubeconfig, "-n", namespace.name(), SimulatedPipeline.KEY);
         story.tell(
                 "rejob " + command + ": " + result.output().lines().findFirst().orElse(""));
         return result.succeeded();
     }
 
     private String path(JsonNode job) {
-        return namespace.jobPath(Node.name(job));
+        return namespace.jobPath(SimulatedNode.name(job));
     }
 
     private static void hold(JsonNode request) {
-        if (request.at("/options/fieldManager").asText().equals(Pipeline.SLOW_CLIENT)
+        if (request.at("/options/fieldManager").asText().equals(SimulatedPipeline.SLOW_CLIENT)
                 && !request.path("dryRun").asBoolean()) {
             Wait.sleep(WEBHOOK_DELAY);
         }

@@ -2,7 +2,7 @@ package dev.rejob.proof.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.rejob.proof.model.Node.Origin;
+import dev.rejob.proof.model.SimulatedNode.Origin;
 import dev.rejob.proof.model.Weather.Kind;
 import dev.rejob.proof.model.Weather.Spell;
 import dev.rejob.proof.model.World.Database;
@@ -24,7 +24,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Sends a lane's Jobs as Helm or kubectl would, waits for them, and holds each success against the {@link World}. */
-final class Pipeline {
+final class SimulatedPipeline {
     static final String KEY = "migrate";
 
     /** The field manager of the creates that a later webhook holds up. */
@@ -59,7 +59,7 @@ final class Pipeline {
     private final Weather weather;
     private final Story story;
     private final Random random;
-    private final Node node;
+    private final SimulatedNode node;
     private final boolean serverSideApply;
     private final Map<String, Origin> origins = new HashMap<>();
     private final Deque<String> queued = new ArrayDeque<>();
@@ -67,19 +67,19 @@ final class Pipeline {
     private String token = "";
     private Instant lastCutOff = Instant.EPOCH;
 
-    Pipeline(Namespace namespace, Shape shape, World world, Weather weather, Story story, Random random) {
+    SimulatedPipeline(Namespace namespace, Shape shape, World world, Weather weather, Story story, Random random) {
         this.namespace = namespace;
         this.shape = shape;
         this.world = world;
         this.weather = weather;
         this.story = story;
         this.random = random;
-        this.node = new Node(namespace, world, story, random, shape.once(), this::origin);
+        this.node = new SimulatedNode(namespace, world, story, random, shape.once(), this::origin);
         this.serverSideApply = random.nextBoolean();
         this.spell = weather.now();
     }
 
-    Node node() {
+    SimulatedNode node() {
         return node;
     }
 
@@ -88,7 +88,7 @@ final class Pipeline {
         token = value;
     }
 
-    Outcome deploy(String name, Release release, Twist twist) {
+    Outcome deploy(String name, AppVersion release, Twist twist) {
         spell = weather.now();
         world.writeScript(release.script());
         // A StatefulSet's claim may come before or after a plain Job. The hook runs after both.
@@ -96,7 +96,7 @@ final class Pipeline {
             world.database();
         }
         if (shape.hook() || twist == Twist.RACED || (!shape.revisionNames() && random.nextInt(3) > 0)) {
-            jobs().stream().filter(job -> Node.name(job).equals(name)).forEach(this::delete);
+            jobs().stream().filter(job -> SimulatedNode.name(job).equals(name)).forEach(this::delete);
         }
         ObjectNode manifest = manifest(name, release, twist);
         story.tell("deploying %s as %s, twist %s, %s %s"
@@ -127,7 +127,7 @@ final class Pipeline {
         String path = namespace.jobPath(queued.remove());
         Response response = namespace.api().patch(path, Api.MERGE_PATCH, "{\"spec\":{\"suspend\":false}}");
         if (response.succeeded()) {
-            story.note("queued Jobs resumed", Node.name(response.json()));
+            story.note("queued Jobs resumed", SimulatedNode.name(response.json()));
             node.awaitPod(response.json());
         } else if (response.status() != 404) {
             story.note("queued Jobs that could not be resumed", response.message());
@@ -141,14 +141,14 @@ final class Pipeline {
     }
 
     void delete(JsonNode job) {
-        if (namespace.api().delete(namespace.jobPath(Node.name(job))).succeeded()) {
-            story.note("Jobs deleted", Node.name(job));
+        if (namespace.api().delete(namespace.jobPath(SimulatedNode.name(job))).succeeded()) {
+            story.note("Jobs deleted", SimulatedNode.name(job));
             node.awaitCollection(uid(job));
         }
     }
 
-    private Outcome rollOut(ObjectNode manifest, Release release, Twist twist) {
-        String name = Node.name(manifest);
+    private Outcome rollOut(ObjectNode manifest, AppVersion release, Twist twist) {
+        String name = SimulatedNode.name(manifest);
         String before = uid(namespace.api().get(namespace.jobPath(name)).json());
         Response response = sendUntilAnswered(manifest, before.isEmpty(), twist);
         if (!response.succeeded()) {
@@ -181,18 +181,18 @@ final class Pipeline {
         return run(job, release);
     }
 
-    private Outcome skipped(JsonNode job, Release release) {
+    private Outcome skipped(JsonNode job, AppVersion release) {
         story.note("skips");
         Wait.until("the skipped Job to be Complete", () -> {
             JsonNode stored =
-                    namespace.api().get(namespace.jobPath(Node.name(job))).json();
-            return !uid(stored).equals(uid(job)) || Node.finished(stored);
+                    namespace.api().get(namespace.jobPath(SimulatedNode.name(job))).json();
+            return !uid(stored).equals(uid(job)) || SimulatedNode.finished(stored);
         });
         return succeeded(release);
     }
 
     /** Some pipelines time out, before or after the pod has started, and leave the Job to later steps. */
-    private Outcome run(JsonNode job, Release release) {
+    private Outcome run(JsonNode job, AppVersion release) {
         int dice = random.nextInt(100);
         if (dice >= 8) {
             node.startPods();
@@ -204,7 +204,7 @@ final class Pipeline {
         return node.finish(uid(job), dice >= 28) ? succeeded(release) : Outcome.FAILED;
     }
 
-    private Outcome succeeded(Release release) {
+    private Outcome succeeded(AppVersion release) {
         story.note("deploys that succeeded");
         if (!fits(release)) {
             story.fault(shape.once() ? "a false skip of a once Job" : "a false skip");
@@ -212,7 +212,7 @@ final class Pipeline {
         return Outcome.SUCCEEDED;
     }
 
-    private boolean fits(Release release) {
+    private boolean fits(AppVersion release) {
         Database database = world.database();
         return shape.once() ? database.seeded : release.equals(database.schema);
     }
@@ -282,7 +282,7 @@ final class Pipeline {
         if (creates && (!serverSideApply || manager.equals(SLOW_CLIENT))) {
             return namespace.api().post(namespace.jobsPath() + "?fieldManager=" + manager, manifest);
         }
-        String path = namespace.jobPath(Node.name(manifest)) + "?force=true&fieldManager=" + manager;
+        String path = namespace.jobPath(SimulatedNode.name(manifest)) + "?force=true&fieldManager=" + manager;
         return namespace.api().patch(path, Api.APPLY_PATCH, manifest);
     }
 
@@ -317,7 +317,7 @@ final class Pipeline {
         }
         boolean calm = origin(uid(job)).calm();
         if (!calm) {
-            story.tell(Node.name(job) + " was created while Rejob was not well");
+            story.tell(SimulatedNode.name(job) + " was created while Rejob was not well");
         }
         if (!job.at("/metadata/annotations").has("rejob.dev/skipped")) {
             node.awaitPod(job);
@@ -328,7 +328,7 @@ final class Pipeline {
         return origins.computeIfAbsent(uid, unused -> new Origin(token, weather.stayed(Kind.CALM, spell)));
     }
 
-    private ObjectNode manifest(String name, Release release, Twist twist) {
+    private ObjectNode manifest(String name, AppVersion release, Twist twist) {
         ObjectNode job = Trees.yaml("""
                 apiVersion: batch/v1
                 kind: Job

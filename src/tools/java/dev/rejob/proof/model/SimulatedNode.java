@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** Runs a lane's pods, and does to the {@link World} what each would. It reports overlaps and second runs. */
-final class Node {
+final class SimulatedNode {
     /**
      * How a Job came to be.
      *
@@ -26,7 +26,7 @@ final class Node {
     record Origin(String token, boolean calm) {}
 
     /** A pod that runs, with what it read as it started. */
-    private record Work(JsonNode pod, Origin origin, Database database, Release release) {}
+    private record Work(JsonNode pod, Origin origin, Database database, AppVersion release) {}
 
     private final Namespace namespace;
     private final World world;
@@ -40,7 +40,7 @@ final class Node {
     private final Set<String> fulfilledTokens = new HashSet<>(Set.of(""));
 
     /** @param origins by the Job's uid */
-    Node(Namespace namespace, World world, Story story, Random random, boolean once, Function<String, Origin> origins) {
+    SimulatedNode(Namespace namespace, World world, Story story, Random random, boolean once, Function<String, Origin> origins) {
         this.namespace = namespace;
         this.world = world;
         this.story = story;
@@ -50,12 +50,12 @@ final class Node {
     }
 
     boolean busy() {
-        return !running.isEmpty() || pods().stream().anyMatch(Node::startable);
+        return !running.isEmpty() || pods().stream().anyMatch(SimulatedNode::startable);
     }
 
     /** Starts every pod that waits, as a cluster with room would. */
     void startPods() {
-        pods().stream().filter(Node::startable).forEach(this::start);
+        pods().stream().filter(SimulatedNode::startable).forEach(this::start);
     }
 
     /** Runs every pod to its end. */
@@ -96,7 +96,7 @@ final class Node {
     void awaitCollection(String jobUid) {
         Wait.until(
                 "the garbage collector",
-                () -> pods().stream().filter(pod -> jobUid(pod).equals(jobUid)).allMatch(Node::terminating));
+                () -> pods().stream().filter(pod -> jobUid(pod).equals(jobUid)).allMatch(SimulatedNode::terminating));
     }
 
     private void start(JsonNode pod) {
@@ -106,7 +106,7 @@ final class Node {
             return;
         }
         ((ObjectNode) pod).withObject("/spec").put("nodeName", "node-1");
-        Release release = new Release(pod.at("/spec/containers/0/image").asText(), world.script());
+        AppVersion release = new AppVersion(pod.at("/spec/containers/0/image").asText(), world.script());
         Work work = new Work(pod, origins.apply(jobUid(pod)), world.database(), release);
         namespace.kubelet().runPod(pod);
         story.note("pods started", name(pod) + ", " + release);
