@@ -125,7 +125,7 @@ final class CheckCommand implements Callable<Integer> {
             notes.add(
                     "Rendered manifests do not name their Helm release. For the rules that match on it, give --release.");
         }
-        return new CheckReport(forecasts, notes);
+        return new CheckReport(forecasts, notes, false);
     }
 
     private DeployMethod method() {

@@ -39,13 +39,13 @@ record CheckComment(CheckReport report) {
         return comment + notes;
     }
 
-    private static String section(Forecast forecast) {
+    private String section(Forecast forecast) {
         List<String> details = details(forecast);
         return "\nJob %s **%s**. Policy: %s.\n%s"
                 .formatted(
                         span(forecast.job().namespace() + "/" + forecast.name()),
                         forecast.predicted().action().phrase(),
-                        span(CheckReport.policy(forecast.settings())),
+                        span(report.policyOf(forecast)),
                         details.isEmpty() ? "" : block("diff", details));
     }
 

@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** The result of {@code rejob check}, in text, JSON or Markdown. */
-record CheckReport(List<Forecast> forecasts, List<String> notes) {
+record CheckReport(List<Forecast> forecasts, List<String> notes, boolean policyGuessed) {
 
     boolean passes() {
         return forecasts.stream()
@@ -37,7 +37,7 @@ record CheckReport(List<Forecast> forecasts, List<String> notes) {
         terminal.notes(notes);
     }
 
-    private static void print(Forecast forecast, Terminal terminal) {
+    private void print(Forecast forecast, Terminal terminal) {
         PredictedAction predicted = forecast.predicted();
         String heading = "Job %s/%s %s."
                 .formatted(
@@ -46,7 +46,7 @@ record CheckReport(List<Forecast> forecasts, List<String> notes) {
                         predicted.action().phrase());
         terminal.out()
                 .println(terminal.paint(predicted.action().passes() ? Style.BOLD : Style.RED, heading) + " Policy: "
-                        + Text.plain(policy(forecast.settings())) + ".");
+                        + Text.plain(policyOf(forecast)) + ".");
         terminal.indented(predicted.reason());
         predicted.diff().ifPresent(terminal::print);
         terminal.indented(predicted.remedy());
@@ -60,7 +60,16 @@ record CheckReport(List<Forecast> forecasts, List<String> notes) {
                 .formatted(policy(trial.settings()), trial.action().phrase());
     }
 
-    static String policy(Settings settings) {
+    String policyOf(Forecast forecast) {
+        if (!policyGuessed) {
+            return policy(forecast.settings());
+        }
+        return forecast.settings().origin().annotation()
+                ? policy(forecast.settings()) + ", unless a rule is enforced"
+                : "not known";
+    }
+
+    private static String policy(Settings settings) {
         String updates = settings.describe();
         return settings.run().remembers() && !updates.equals(settings.run().describe())
                 ? updates + ", " + settings.run().describe()
@@ -97,7 +106,7 @@ record CheckReport(List<Forecast> forecasts, List<String> notes) {
                     .put("action", predicted.action().toString())
                     .put("reason", predicted.reason())
                     .put("remedy", predicted.remedy());
-            OutputOption.put(job.putObject("policy"), forecast.settings());
+            OutputOption.put(job.putObject("policy").put("guessed", policyGuessed), forecast.settings());
             OutputOption.put(job, predicted.diff());
             forecast.warnings().forEach(job.putArray("warnings")::add);
             forecast.trial()

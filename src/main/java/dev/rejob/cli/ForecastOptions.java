@@ -71,7 +71,7 @@ final class ForecastOptions {
             }
         }
         List<Forecast> forecasts = forecaster.forecasts();
-        return new CheckReport(forecasts, forecaster.notes());
+        return new CheckReport(forecasts, forecaster.notes(), session.blind());
     }
 
     /** Prints the report, and returns the exit status. */

@@ -1,11 +1,17 @@
 package dev.rejob.cli;
 
 import dev.rejob.cli.access.Session;
+import dev.rejob.cli.check.helm.StoredReleases;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.decision.Advice;
 import dev.rejob.core.diff.Text;
+import dev.rejob.core.policy.Spelling;
 import dev.rejob.runs.JobRuns;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -16,15 +22,22 @@ import picocli.CommandLine.Parameters;
         header = "Forget the runs under a key, so that the next Job that is created under it runs.",
         description =
                 "Rejob remembers the Job, not the database: do this after wiping the data. It deletes the JobRun.",
-        footerHeading = "%nExample:%n",
-        footer = "  rejob forget -n shop shop-migrate")
+        footerHeading = "%nExamples:%n",
+        footer = {"  rejob forget -n shop shop-migrate", "  rejob forget -n shop --release shop"})
 final class ForgetCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Parameters(
+            arity = "0..1",
             paramLabel = "KEY",
             description = "The Job's run key, or else its name. kubectl get jobruns lists them.")
-    private String key = "";
+    private @Nullable String key;
+
+    @Option(names = "--release", paramLabel = "NAME", description = "Every key of this Helm release.")
+    private @Nullable String release;
+
+    @Option(names = "--all", description = "Every key of the namespace.")
+    private boolean all;
 
     @Option(names = "--dry-run", description = "Make every check, and change nothing.")
     private boolean dryRun;
@@ -38,26 +51,79 @@ final class ForgetCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InputException, Refusal {
+        if (Stream.of(key != null, release != null, all).filter(given -> given).count() != 1) {
+            throw new InputException("forget", "takes one of KEY, --release and --all.");
+        }
         try (Session session = cluster.open()) {
             RememberedRuns runs = new RememberedRuns(session);
             runs.require("delete");
-            JobRuns.Stored stored = runs.one(key);
-            if (!dryRun && !new JobRuns(session.cluster()).delete(stored, Session.deadline())) {
-                throw new Refusal(
-                        "The runs under key " + stored.key() + " changed just now, and were not forgotten. Try again.");
+            runs.require("list");
+            List<JobRuns.Stored> chosen = key != null ? List.of(runs.one(key)) : runs.in(session.namespace());
+            if (release != null) {
+                chosen = ofRelease(chosen, release, session);
             }
-            terminal.out()
-                    .printf(
-                            "The runs under key %s %s forgotten.%n",
-                            Text.plain(stored.key().toString()), dryRun ? "would be" : "were");
-            stored.memory()
-                    .latest()
-                    .flatMap(run -> session.jobs().get(session.namespace(), run.job(), Session.deadline()))
-                    .ifPresent(job -> session.note(
-                            "Job " + job + " still exists, and deploying it unchanged creates nothing. To run it now:  "
-                                    + Advice.rejob("rerun", job)));
+            List<String> changed = new ArrayList<>();
+            for (JobRuns.Stored stored : chosen) {
+                if (dryRun || new JobRuns(session.cluster()).delete(stored, Session.deadline())) {
+                    report(stored, session);
+                } else {
+                    changed.add(Text.plain(stored.key().toString()));
+                }
+            }
+            if (chosen.isEmpty()) {
+                terminal.out().println("Nothing is remembered in namespace " + session.namespace() + ".");
+            }
             terminal.notes(session.notes());
+            if (!changed.isEmpty()) {
+                throw new Refusal("The runs under key " + String.join(", ", changed)
+                        + " changed just now, and were not forgotten. Try again.");
+            }
         }
         return 0;
+    }
+
+    /** A JobRun names its release if Rejob could tell it. The others are known by the Jobs that Helm has stored. */
+    private static List<JobRuns.Stored> ofRelease(List<JobRuns.Stored> jobRuns, String release, Session session)
+            throws Refusal {
+        List<String> jobs = new ArrayList<>();
+        new StoredReleases(session)
+                .forEach(
+                        session.namespace(),
+                        release::equals,
+                        stored -> stored.jobNames().forEach(jobs::add));
+        List<JobRuns.Stored> found = new ArrayList<>();
+        for (JobRuns.Stored stored : jobRuns) {
+            List<String> releases = stored.memory()
+                    .known()
+                    .map(run -> run.request().occasion().release())
+                    .filter(name -> !name.isEmpty())
+                    .toList();
+            if (releases.contains(release) || jobs.stream().anyMatch(job -> RememberedRuns.concerns(stored, job))) {
+                found.add(stored);
+            } else if (releases.isEmpty()) {
+                session.note("Key " + stored.key().key() + " is of no release that Rejob knows, and stays.");
+            }
+        }
+        if (found.isEmpty()) {
+            throw new Refusal(
+                    "Nothing is remembered of release %s in namespace %s. To see what is:  kubectl -n %2$s get jobruns"
+                            .formatted(Spelling.quote(release), session.namespace()));
+        }
+        return found;
+    }
+
+    private void report(JobRuns.Stored stored, Session session) {
+        terminal.out()
+                .printf(
+                        "The runs under key %s %s forgotten.%n",
+                        Text.plain(stored.key().toString()), dryRun ? "would be" : "were");
+        stored.memory()
+                .latest()
+                .filter(run -> !run.job().isEmpty())
+                .flatMap(run -> session.jobs().get(session.namespace(), run.job(), Session.deadline()))
+                .filter(job -> new Deployer(job).hook().isEmpty())
+                .ifPresent(job -> session.note(
+                        "Job " + job + " still exists, and deploying it unchanged creates nothing. To run it now:  "
+                                + Advice.rejob("rerun", job)));
     }
 }

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "helm",
         header = "Say what a Helm command would do to each Job. Changes nothing.",
-        customSynopsis = "rejob helm [OPTIONS] upgrade [--install] RELEASE CHART [HELM'S FLAGS]",
+        customSynopsis = "rejob helm [OPTIONS] install|upgrade|rollback|uninstall [HELM'S ARGUMENTS]",
         footerHeading = "%nExample:%n",
         footer = {
             "  rejob helm --strict upgrade --install shop ./chart -n shop --set image.tag=1.3.1",
@@ -31,10 +31,7 @@ final class HelmCommand implements Callable<Integer> {
 
     private final Terminal terminal;
 
-    @Parameters(
-            arity = "1..*",
-            paramLabel = "WORD",
-            description = "The Helm command, as you would run it: upgrade or install.")
+    @Parameters(arity = "1..*", paramLabel = "WORD", description = "The Helm command, as you would run it.")
     private List<String> words = new ArrayList<>();
 
     @Mixin

@@ -6,17 +6,18 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.access.Discovery;
 import dev.rejob.cli.access.Session;
 import dev.rejob.config.yaml.InputException;
+import dev.rejob.runs.JobRuns;
 import dev.rejob.swap.history.RecordHeader;
 import dev.rejob.swap.history.Records;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,7 +26,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "history",
-        header = "Show who ran or replaced which Job, when, what changed, and how the run ended.",
+        header = "Show which Jobs ran, were skipped or were replaced: when, why, for whom, and with what outcome.",
         description =
                 "Newest first. Runs take view rights in the namespace; the backups of swaps are Secrets in Rejob's.",
         footerHeading = "%nExamples:%n",
@@ -68,7 +69,7 @@ final class HistoryCommand implements Callable<Integer> {
     public Integer call() throws InputException, Refusal {
         try (Session session = cluster.open()) {
             Discovery discovery = cluster.discover(session);
-            Optional<List<RunEntry>> runs = runs(session);
+            Optional<List<JobRuns.Stored>> runs = jobRuns(session);
             List<HistoryEntry> swaps = List.of();
             try {
                 swaps = swaps(
@@ -79,7 +80,7 @@ final class HistoryCommand implements Callable<Integer> {
                 }
                 session.note("The backups of swaps are left out. " + noRight.getMessage());
             }
-            print(swaps, newest(runs.orElse(List.of()), session), session);
+            print(swaps, runs.orElse(List.of()), session);
         }
         return 0;
     }
@@ -94,7 +95,7 @@ final class HistoryCommand implements Callable<Integer> {
     }
 
     /** Empty if the user may not see them. */
-    private Optional<List<RunEntry>> runs(Session session) {
+    private Optional<List<JobRuns.Stored>> jobRuns(Session session) {
         RememberedRuns remembered = new RememberedRuns(session);
         String scope = allNamespaces ? "" : session.namespace();
         if (!remembered.may("list", scope)) {
@@ -102,9 +103,6 @@ final class HistoryCommand implements Callable<Integer> {
         }
         return Optional.of(remembered.in(scope).stream()
                 .filter(stored -> job == null || RememberedRuns.concerns(stored, job))
-                .flatMap(stored -> stored.memory().runs().stream().map(run -> new RunEntry(stored.key(), run)))
-                .sorted(Comparator.comparing((RunEntry entry) -> entry.run().time())
-                        .reversed())
                 .toList());
     }
 
@@ -126,12 +124,30 @@ final class HistoryCommand implements Callable<Integer> {
                 .toList();
     }
 
-    private void print(List<HistoryEntry> swaps, List<RunEntry> runs, Session session) {
+    private void print(List<HistoryEntry> swaps, List<JobRuns.Stored> jobRuns, Session session) {
+        List<RunEntry> runs = newest(
+                jobRuns.stream()
+                        .flatMap(stored -> stored.memory().runs().stream().map(run -> new RunEntry(stored.key(), run)))
+                        .sorted(Comparator.comparing(
+                                        (RunEntry entry) -> entry.run().time())
+                                .reversed())
+                        .toList(),
+                session);
+        List<SkipEntry> skips = newest(
+                jobRuns.stream()
+                        .flatMap(SkipEntry::in)
+                        .sorted(Comparator.comparing(
+                                        (SkipEntry entry) -> entry.skip().time())
+                                .reversed())
+                        .toList(),
+                session);
         if (output.json()) {
             ObjectNode document = OutputOption.document(session.notes());
             document.putArray("swaps")
                     .addAll(swaps.stream().map(HistoryEntry::toJson).toList());
             document.putArray("runs").addAll(runs.stream().map(RunEntry::toJson).toList());
+            document.putArray("skips")
+                    .addAll(skips.stream().map(SkipEntry::toJson).toList());
             terminal.print(document);
             return;
         }
@@ -145,17 +161,16 @@ final class HistoryCommand implements Callable<Integer> {
         Instant now = Instant.now();
         // A swap's entry tells how the run that it replaced ended, and in more detail.
         Set<String> told = swaps.stream().map(swap -> swap.header().oldUid()).collect(toSet());
-        Stream.concat(
-                        runs.stream()
-                                .filter(entry -> !told.contains(entry.run().uid()))
-                                .map(entry -> Map.<Instant, Runnable>entry(
-                                        entry.run().time(), () -> entry.print(terminal, now))),
-                        swaps.stream()
-                                .map(swap -> Map.<Instant, Runnable>entry(
-                                        swap.header().time().truncatedTo(ChronoUnit.SECONDS),
-                                        () -> swap.print(terminal, now, recordOptions.asArguments()))))
-                .sorted(Map.Entry.<Instant, Runnable>comparingByKey().reversed())
-                .forEach(entry -> entry.getValue().run());
+        List<Map.Entry<Instant, Runnable>> entries = new ArrayList<>();
+        skips.forEach(entry -> entries.add(Map.entry(entry.skip().time(), () -> entry.print(terminal, now))));
+        runs.stream()
+                .filter(entry -> !told.contains(entry.run().uid()))
+                .forEach(entry -> entries.add(Map.entry(entry.run().time(), () -> entry.print(terminal, now))));
+        swaps.forEach(swap -> entries.add(Map.entry(
+                swap.header().time().truncatedTo(ChronoUnit.SECONDS),
+                () -> swap.print(terminal, now, recordOptions.asArguments()))));
+        entries.sort(Map.Entry.<Instant, Runnable>comparingByKey().reversed());
+        entries.forEach(entry -> entry.getValue().run());
         terminal.notes(session.notes());
     }
 }

@@ -16,6 +16,15 @@ final class RecordOptions {
             description = "Where the records are kept. Default: Rejob's namespace.")
     private @Nullable String namespace;
 
+    /** Has a user who may not write in Rejob's namespace, and has named no other, use the session's. Returns whether that is so. */
+    boolean fallBackToOwn(Session session, Discovery discovery) {
+        boolean needed = namespace == null && !session.may("create", ApiResource.SECRETS, discovery.namespace());
+        if (needed) {
+            namespace = session.namespace();
+        }
+        return needed;
+    }
+
     /** Refuses unless the user may use these verbs on the Secrets. */
     Records open(Session session, Discovery discovery, String... verbs) throws Refusal {
         String chosen = namespace != null ? namespace : discovery.namespace();

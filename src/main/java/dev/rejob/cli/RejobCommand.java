@@ -75,6 +75,8 @@ public final class RejobCommand {
                 new HelmCommand(terminal),
                 new ScanCommand(terminal),
                 new DoctorCommand(terminal),
+                new WhyCommand(terminal),
+                new WaitCommand(terminal),
                 new HistoryCommand(terminal),
                 new LogsCommand(terminal),
                 new RestoreCommand(terminal),

@@ -4,12 +4,9 @@ import dev.rejob.cli.access.Session;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Pod;
-import dev.rejob.core.policy.InvalidValueException;
-import dev.rejob.core.policy.RunSettings;
 import dev.rejob.core.run.Claim;
 import dev.rejob.core.run.Occasion;
 import dev.rejob.core.run.RecordedRun;
-import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
 import dev.rejob.runs.Installations;
@@ -52,7 +49,9 @@ final class RememberCommand implements Callable<Integer> {
             runs.require("update");
             JobRuns jobRuns = new JobRuns(session.cluster());
             Optional<JobRuns.Stored> known = runs.find(typed);
-            JobRuns.Stored stored = known.isPresent() ? known.get() : jobRuns.read(newKey(session), Session.deadline());
+            JobRuns.Stored stored = known.isPresent()
+                    ? known.get()
+                    : jobRuns.read(RememberedRuns.key(session.namespace(), typed), Session.deadline());
             String key = Text.plain(stored.key().toString());
             RunMemory memory = vouchedFor(stored, session);
             if (!dryRun && jobRuns.write(stored, memory, Session.deadline()).isEmpty()) {
@@ -69,18 +68,6 @@ final class RememberCommand implements Callable<Integer> {
             terminal.notes(session.notes());
         }
         return 0;
-    }
-
-    private RunKey newKey(Session session) throws InputException {
-        String key = RememberedRuns.withoutKind(typed);
-        try {
-            if (!RunSettings.parseKey(key).isEmpty()) {
-                return new RunKey(session.namespace(), key);
-            }
-        } catch (InvalidValueException e) {
-            throw new InputException("KEY", String.valueOf(e.getMessage()));
-        }
-        throw new InputException("KEY", "is empty.");
     }
 
     private static RunMemory vouchedFor(JobRuns.Stored stored, Session session) throws Refusal {

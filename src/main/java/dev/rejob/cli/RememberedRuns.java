@@ -1,8 +1,12 @@
 package dev.rejob.cli;
 
 import dev.rejob.cli.access.Session;
+import dev.rejob.config.yaml.InputException;
+import dev.rejob.core.policy.InvalidValueException;
+import dev.rejob.core.policy.RunSettings;
 import dev.rejob.core.policy.Spelling;
 import dev.rejob.core.run.RecordedRun;
+import dev.rejob.core.run.RunKey;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.runs.JobRuns;
@@ -52,7 +56,7 @@ record RememberedRuns(Session session) {
                                 .formatted(Spelling.quote(typed), session.namespace())));
     }
 
-    /** By its key or its object's name, or else by the name of a Job that ran under it. */
+    /** By its key or its object's name, or else by the name of a Job that ran or was skipped under it. */
     Optional<JobRuns.Stored> find(String typed) throws Refusal {
         require("list");
         String name = withoutKind(typed);
@@ -65,12 +69,27 @@ record RememberedRuns(Session session) {
                 .findFirst();
     }
 
+    /** For a key that may have no JobRun yet. */
+    static RunKey key(String namespace, String typed) throws InputException {
+        String key = withoutKind(typed);
+        try {
+            if (!RunSettings.parseKey(key).isEmpty()) {
+                return new RunKey(namespace, key);
+            }
+        } catch (InvalidValueException e) {
+            throw new InputException("KEY", String.valueOf(e.getMessage()));
+        }
+        throw new InputException("KEY", "is empty.");
+    }
+
     static String withoutKind(String typed) {
         return typed.replaceFirst("^job(run)?s?(\\.batch|\\.rejob\\.dev)?/", "");
     }
 
     static boolean concerns(JobRuns.Stored stored, String job) {
         return stored.key().key().equals(job)
-                || stored.memory().runs().stream().anyMatch(run -> run.job().equals(job));
+                || stored.memory().known().anyMatch(run -> run.job().equals(job))
+                || stored.memory().skips().recent().stream()
+                        .anyMatch(skip -> skip.job().equals(job));
     }
 }

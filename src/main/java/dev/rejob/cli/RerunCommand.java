@@ -14,6 +14,7 @@ import dev.rejob.core.job.Ticket;
 import dev.rejob.core.policy.Keys;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.run.RunResult;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Deadline;
 import dev.rejob.swap.SameJobSwap;
 import dev.rejob.swap.Swap;
@@ -152,6 +153,7 @@ final class RerunCommand implements Callable<Integer> {
             throws InputException, Refusal {
         RunPermission permission = RunPermission.of(old, session, discovery.installation(given));
         requireSafe(session, permission, old);
+        boolean temporary = options.records.fallBackToOwn(session, discovery);
         Records records = options.records.open(session, discovery, "create", "patch");
         SameJobSwap rerun = new SameJobSwap(session.cluster(), records, old, Deadline.after(SWAP_TIME), false);
         if (options.dryRun) {
@@ -159,7 +161,16 @@ final class RerunCommand implements Callable<Integer> {
             terminal.out().printf("Job %s (%s) would be run again.%n", old, old.phase());
             return Optional.empty();
         }
-        return Optional.of(report(rerun.run(session.user().name(), "rejob rerun", permission.reservation()), old));
+        Swap.Result result = rerun.run(session.user().name(), "rejob rerun", permission.reservation());
+        // Nothing prunes records outside Rejob's namespace, and this one has served its purpose.
+        if (temporary
+                && result instanceof Swap.Done done
+                && session.may("delete", ApiResource.SECRETS, old.namespace())) {
+            records.discard(done.record(), Session.deadline());
+            terminal.out().printf("Job %s runs again. The old run was %s.%n", old, old.phase());
+            return Optional.of(done.created());
+        }
+        return Optional.of(report(result, old));
     }
 
     private void requireSafe(Session session, RunPermission permission, Job old) throws Refusal {

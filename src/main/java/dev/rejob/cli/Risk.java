@@ -2,7 +2,6 @@ package dev.rejob.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.access.Installation;
-import dev.rejob.core.decision.Advice;
 import dev.rejob.core.diff.ImageName;
 import dev.rejob.core.job.Generated;
 import dev.rejob.core.job.Job;
@@ -21,17 +20,13 @@ import java.util.stream.Stream;
 enum Risk {
     VERSION_LABELS(
             "Its pod template has a version label or a timestamp, so each release changes the Job. Consider ignore-changes: cosmetic."),
-    TTL("ttlSecondsAfterFinished deletes it, and the next deploy runs it again. To stop that, "
-            + Advice.setRun(RunMode.WHEN_CHANGED)),
-    HOOK("It is a hook, so each upgrade runs it again. To stop that, " + Advice.setRun(RunMode.WHEN_CHANGED)),
+    TTL("ttlSecondsAfterFinished deletes it, and the next deploy runs it again."),
+    HOOK("It is a hook, so each upgrade runs it again."),
     HOOK_LEFT(
             "Helm will not delete this hook, so the next upgrade fails with \"already exists\". Delete it, and add before-hook-creation to its hook-delete-policy."),
-    VERSIONED_NAME(
-            "Its name seems to carry a revision, so each release runs it again. To stop that, give it a rejob.dev/run-key, and "
-                    + Advice.setRun(RunMode.WHEN_CHANGED)),
+    VERSIONED_NAME("Its name seems to carry a revision, so each release runs it again."),
     FORCE_REPLACE(
-            "With Force=true and Replace=true, Argo CD deletes and creates it, so a sync runs it again even under keep or protect. Remove those sync options, or "
-                    + Advice.setRun(RunMode.WHEN_CHANGED)),
+            "With Force=true and Replace=true, Argo CD deletes and creates it, so a sync runs it again even under keep or protect."),
     FORCE("Its force option turns a rejection into a delete, even while it runs. Choose recreate, keep or protect."),
     FLOATING_IMAGE("An image has a tag that can move, and no digest, so when-changed never skips it."),
     OWNED("It has a controller, so recreate has no effect unless a rule says replaceOwned."),
@@ -75,7 +70,9 @@ enum Risk {
                     case FLOATING_IMAGE ->
                         run.mode() == RunMode.WHEN_CHANGED
                                 && run.remembers()
-                                && ImageName.movingIn(job).isPresent();
+                                && ImageName.movingIn(job, settings.ignoreChanges())
+                                        .findAny()
+                                        .isPresent();
                     case OWNED -> false;
                     case DIVERGED -> job.diverged();
                     case FAILED -> updated && job.phase() == Job.Phase.FAILED;

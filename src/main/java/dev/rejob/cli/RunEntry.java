@@ -27,6 +27,9 @@ record RunEntry(RunKey key, RecordedRun run) {
         if (!request.occasion().reason().isEmpty()) {
             terminal.indented("Reason: " + Text.plain(request.occasion().reason()));
         }
+        if (request.cause().isEmpty()) {
+            terminal.indented("Rejob did not decide on it: it came before the setting, in an audit or in an outage.");
+        }
         request.changes().forEach(change -> terminal.indented(Text.plain(change)));
         terminal.indented("Outcome: " + run.outcome()
                 + (run.outcome().open() ? "" : " at " + run.result().time().truncatedTo(ChronoUnit.SECONDS)) + ".");

@@ -2,6 +2,7 @@ package dev.rejob.cli;
 
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.access.Session;
+import dev.rejob.core.decision.DoctorProbe;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.RunFacts;
@@ -9,23 +10,41 @@ import dev.rejob.core.decision.RunRule;
 import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Settings;
+import dev.rejob.core.policy.SettingsInForce;
 import dev.rejob.core.policy.Subject;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.kube.ApiResource;
+import dev.rejob.kube.Call;
+import dev.rejob.kube.Jobs;
 import dev.rejob.runs.JobRuns;
 import dev.rejob.runs.Reservation;
 import dev.rejob.runs.RunStore;
 import dev.rejob.swap.SwapWitness;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.UUID;
 
 /** Puts the question of {@code rerun} and {@code restore} to the one rule, with what the user may see. */
 record RunPermission(Session session, Installation installation, Job job, Settings settings) {
     static RunPermission of(Job job, Session session, Installation installation) {
         Subject subject = JobRequest.subjectOf(
                 job, session.user(), session.namespace(job.namespace()).labels());
+        Settings settings = installation.policy().resolve(subject);
+        Optional<SettingsInForce> told =
+                session.blind() && !job.uid().isEmpty() ? askRejob(job, session) : Optional.empty();
+        if (told.isPresent()) {
+            session.policyTold();
+        }
         return new RunPermission(
-                session, installation, job, installation.policy().resolve(subject));
+                session,
+                installation,
+                job,
+                told.map(real -> real.over(settings)).orElse(settings));
+    }
+
+    private static Optional<SettingsInForce> askRejob(Job job, Session session) {
+        Call probe = Call.mergePatch(Jobs.path(job), DoctorProbe.patch("probe-" + UUID.randomUUID(), true));
+        return DoctorProbe.settings(session.send(probe.about(job).dryRun()).message());
     }
 
     /** What stands in the way, with the way out. */

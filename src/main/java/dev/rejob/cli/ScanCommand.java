@@ -3,22 +3,29 @@ package dev.rejob.cli;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.access.Session;
+import dev.rejob.cli.check.helm.ReleaseJob;
+import dev.rejob.cli.check.helm.StoredReleases;
+import dev.rejob.cli.check.manifest.HelmOwner;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Match;
 import dev.rejob.core.policy.Policy;
-import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Rule;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.Subject;
+import dev.rejob.core.run.HelmRelease;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
@@ -27,9 +34,14 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "scan",
-        header = "List the Jobs in the cluster, each with its policy and its risks.",
+        header =
+                "List the Jobs of the cluster and of its Helm releases: their policy, their risks, and whether they can be skipped.",
         footerHeading = "%nExamples:%n",
-        footer = {"  rejob scan -A --risky", "  rejob scan -A --policy draft.yaml"})
+        footer = {
+            "  rejob scan -A --risky",
+            "  rejob scan -A --suggest > values.yaml",
+            "  rejob scan -A --policy draft.yaml"
+        })
 final class ScanCommand implements Callable<Integer> {
     private final Terminal terminal;
 
@@ -47,6 +59,9 @@ final class ScanCommand implements Callable<Integer> {
     @Option(names = "--risky", description = "Only Jobs that have a risk.")
     private boolean onlyRisky;
 
+    @Option(names = "--suggest", description = "Print a policy for these Jobs instead, as values for Rejob's chart.")
+    private boolean suggest;
+
     @Mixin
     private final PolicyOption policy = new PolicyOption();
 
@@ -62,10 +77,20 @@ final class ScanCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InputException {
+        if (suggest && (output.json() || onlyRisky || !selector.isEmpty())) {
+            throw new InputException("--suggest", "prints YAML for every Job, so it takes no -o json, --risky or -l.");
+        }
         Optional<Policy> tried = policy.read();
         try (Session session = cluster.open()) {
-            ScanReport report = scan(session, cluster.discover(session).installation(tried));
-            if (output.json()) {
+            Installation installation = cluster.discover(session).installation(tried);
+            Suggestion suggestion = new Suggestion();
+            ScanReport report = scan(session, installation, suggestion);
+            if (suggest) {
+                terminal.out()
+                        .print(suggestion.yaml(
+                                session.blind() || !installation.policy().equals(Policy.NONE)));
+                terminal.notes(session.notes());
+            } else if (output.json()) {
                 terminal.print(report.toJson());
             } else {
                 report.print(terminal);
@@ -74,7 +99,7 @@ final class ScanCommand implements Callable<Integer> {
         return 0;
     }
 
-    private ScanReport scan(Session session, Installation installation) {
+    private ScanReport scan(Session session, Installation installation, Suggestion suggestion) {
         if (allNamespaces) {
             session.readAllNamespaces();
         }
@@ -82,25 +107,42 @@ final class ScanCommand implements Callable<Integer> {
             session.note("Rules that name users or groups are matched against "
                     + Text.plain(session.user().name()) + ". For someone else, give --as.");
         }
-        Requester user = session.user();
-        String path = allNamespaces ? ApiResource.JOBS.all() : ApiResource.JOBS.in(session.namespace());
+        String scope = allNamespaces ? "" : session.namespace();
+        Map<String, List<ReleaseJob>> released = new TreeMap<>();
+        new StoredReleases(session).forEach(scope, name -> true, release -> {
+            List<ReleaseJob> jobs = release.jobs();
+            suggestion.add(release, jobs);
+            jobs.forEach(known -> released.computeIfAbsent(known.job().namespace(), first -> new ArrayList<>())
+                    .add(known));
+        });
         // Rows, not Jobs: one page of those is in memory at a time.
         List<ScanReport.Row> rows = new ArrayList<>();
-        session.cluster().list(Call.get(path).with("labelSelector", selector), Session.deadline(), item -> {
-            Job job = new Job((ObjectNode) item);
-            Subject subject = JobRequest.subjectOf(
-                    job, user, session.namespace(job.namespace()).labels());
-            Settings settings = installation.policy().resolve(subject);
-            rows.add(new ScanReport.Row(
-                    job.namespace(),
-                    job.name(),
-                    job.phase(),
-                    job.controller(),
-                    settings,
-                    installation.policy().trial(subject),
-                    Risk.of(job, settings, installation),
-                    new IdleSettings(job, settings, installation).explain()));
-        });
+        Set<String> present = new HashSet<>();
+        session.cluster()
+                .list(
+                        Call.get(ApiResource.JOBS.inOrAll(scope)).with("labelSelector", selector),
+                        Session.deadline(),
+                        item -> {
+                            Job job = new Job((ObjectNode) item);
+                            // Another release's Job, or one that no release has, may have a name of the same pattern.
+                            Optional<ReleaseJob> stored = released.getOrDefault(job.namespace(), List.of()).stream()
+                                    .filter(known -> known.is(job)
+                                            && HelmRelease.mayHaveSent(job)
+                                            && HelmOwner.of(job)
+                                                    .map(known.release()::equals)
+                                                    .orElse(true))
+                                    .min(Comparator.comparing(
+                                            known -> !known.job().baseName().equals(job.baseName())));
+                            stored.ifPresentOrElse(
+                                    known -> present.add(known.job().toString()), () -> suggestion.add(job));
+                            rows.add(row(job, stored, session, installation));
+                        });
+        released.values().stream()
+                .flatMap(List::stream)
+                .filter(known ->
+                        selector.isEmpty() && !present.contains(known.job().toString()))
+                .forEach(known -> rows.add(row(known.job(), Optional.of(known), session, installation)));
+        rows.sort(Comparator.comparing(ScanReport.Row::namespace).thenComparing(ScanReport.Row::name));
         int scanned = rows.size();
         AuditSummary audited = audited(session, installation, rows);
         rows.removeIf(row -> onlyRisky && row.risks().isEmpty());
@@ -109,7 +151,26 @@ final class ScanCommand implements Callable<Integer> {
                 scanned,
                 allNamespaces ? Optional.empty() : Optional.of(session.namespace()),
                 audited,
-                session.notes());
+                session.notes(),
+                session.blind());
+    }
+
+    private static ScanReport.Row row(
+            Job job, Optional<ReleaseJob> stored, Session session, Installation installation) {
+        Subject subject = JobRequest.subjectOf(
+                job, session.user(), session.namespace(job.namespace()).labels());
+        Settings settings = installation.policy().resolve(subject);
+        return new ScanReport.Row(
+                job.namespace(),
+                job.name().isEmpty() ? job.baseName() : job.name(),
+                job.uid().isEmpty() ? "Absent" : job.phase().toString(),
+                stored.map(known -> known.release().release()),
+                job.controller(),
+                settings,
+                installation.policy().trial(subject),
+                SkipOutlook.of(job, subject, stored, installation),
+                Risk.of(job, settings, installation),
+                new IdleSettings(job, settings, installation).explain());
     }
 
     /** Without a selector it counts Jobs that are gone too, as hooks are. */

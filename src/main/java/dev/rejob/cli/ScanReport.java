@@ -3,7 +3,6 @@ package dev.rejob.cli;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.diff.Text;
-import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.policy.OnRevert;
@@ -11,8 +10,11 @@ import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.WhenRunning;
 import java.io.PrintWriter;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -20,17 +22,26 @@ import java.util.stream.Stream;
  * The result of {@code rejob scan}, in text or JSON.
  *
  * @param namespace the one that was scanned; empty for all
+ * @param policyGuessed the user may not read all that the policy comes from
  */
-record ScanReport(List<Row> rows, int scanned, Optional<String> namespace, AuditSummary audited, List<String> notes) {
+record ScanReport(
+        List<Row> rows,
+        int scanned,
+        Optional<String> namespace,
+        AuditSummary audited,
+        List<String> notes,
+        boolean policyGuessed) {
 
-    /** One Job. Its trial is the settings under an audit rule. */
+    /** One Job, which is absent if only its release has it. Its trial is the settings under an audit rule. */
     record Row(
             String namespace,
             String name,
-            Job.Phase phase,
+            String status,
+            Optional<String> release,
             Optional<String> owner,
             Settings settings,
             Optional<Settings> trial,
+            SkipOutlook outlook,
             List<Risk> risks,
             List<String> idle) {
         /** Why settings have no effect. */
@@ -59,6 +70,7 @@ record ScanReport(List<Row> rows, int scanned, Optional<String> namespace, Audit
         }
         rows.forEach(row -> Stream.concat(row.settings().problems().stream(), row.withoutEffect())
                 .forEach(problem -> terminal.indented(row.namespace() + "/" + row.name() + ": " + problem)));
+        printOutlooks(terminal);
         audited.print(terminal, Instant.now());
         terminal.notes(notes);
     }
@@ -68,9 +80,16 @@ record ScanReport(List<Row> rows, int scanned, Optional<String> namespace, Audit
         if (namespace.isEmpty()) {
             table.column("NAMESPACE", Row::namespace);
         }
-        table.column("NAME", Row::name).column("STATUS", row -> row.phase().toString());
-        table.column("ON-CHANGE", row -> row.settings().mode().toString())
-                .column("FROM", row -> row.settings().origin().toString());
+        table.column("NAME", Row::name).column("STATUS", Row::status);
+        table.optionalColumn("RELEASE", row -> row.release().orElse(""));
+        table.column(
+                        "ON-CHANGE",
+                        row -> unknown(row) ? "?" : row.settings().mode().toString())
+                .column(
+                        "FROM",
+                        row -> unknown(row)
+                                ? "?"
+                                : row.settings().origin() + (policyGuessed ? ", unless enforced" : ""));
         table.optionalColumn("ALSO", row -> further(row.settings()));
         table.optionalColumn(
                 "AUDIT",
@@ -78,8 +97,30 @@ record ScanReport(List<Row> rows, int scanned, Optional<String> namespace, Audit
                         .map(trial -> trial.mode() + " (" + trial.origin() + ")")
                         .orElse(""));
         table.optionalColumn("OWNER", row -> row.owner().orElse(""));
+        table.column("SKIPPABLE", row -> row.outlook().toString());
         return table.column(
                 "RISKS", row -> row.risks().stream().map(Risk::toString).collect(Collectors.joining(",")));
+    }
+
+    private boolean unknown(Row row) {
+        return policyGuessed && !row.settings().origin().annotation();
+    }
+
+    private void printOutlooks(Terminal terminal) {
+        long skippable = rows.stream().filter(row -> row.outlook().skippable()).count();
+        if (!rows.isEmpty()) {
+            terminal.out()
+                    .printf(
+                            "%nUnder run: when-changed, %d can be skipped. For a policy:  rejob scan --suggest%n",
+                            skippable);
+        }
+        Map<String, List<String>> jobsByReason = new TreeMap<>();
+        rows.stream()
+                .filter(row -> !row.outlook().skippable() && row.owner().isEmpty())
+                .forEach(row -> jobsByReason
+                        .computeIfAbsent(row.outlook().explanation(), first -> new ArrayList<>())
+                        .add(row.name()));
+        jobsByReason.forEach((reason, jobs) -> terminal.flagged(Text.clip(String.join(", ", jobs), 120), reason));
     }
 
     /** The settings beside the mode, where they are not the built-in ones. */
@@ -111,9 +152,12 @@ record ScanReport(List<Row> rows, int scanned, Optional<String> namespace, Audit
             ObjectNode job = jobs.addObject()
                     .put("namespace", row.namespace())
                     .put("name", row.name())
-                    .put("status", row.phase().toString());
+                    .put("status", row.status())
+                    .put("skippable", row.outlook().skippable())
+                    .put("whyNotSkippable", row.outlook().explanation());
+            row.release().ifPresent(release -> job.put("release", release));
             row.owner().ifPresent(owner -> job.put("owner", owner));
-            OutputOption.put(job.putObject("policy"), row.settings());
+            OutputOption.put(job.putObject("policy").put("guessed", policyGuessed), row.settings());
             row.trial()
                     .ifPresent(trial -> OutputOption.put(job.putObject("audit").putObject("policy"), trial));
             row.risks().stream().map(Risk::toString).forEach(job.putArray("risks")::add);

@@ -1,7 +1,9 @@
 package dev.rejob.runs;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.diff.Outline;
 import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.watch.ConfigSource;
@@ -21,9 +23,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Works out what a Job is given. */
 record InputReader(Cluster cluster, DigestKey key, Deadline deadline) {
+    private static final List<String> CONTENT = List.of("data", "binaryData");
+
     /** Its immutable fields alone. */
     RunInputs specOf(Job job) {
         // With the namespace in it, a digest cannot be matched by putting guesses into a Job elsewhere.
@@ -38,7 +43,9 @@ record InputReader(Cluster cluster, DigestKey key, Deadline deadline) {
             if (!ignored.coversSource(source.toString())) {
                 config.put(
                         source.toString(),
-                        read(source, use).map(reading -> word(reading, created)).orElse(RunInputs.UNKNOWN));
+                        read(source)
+                                .map(stored -> word(source, stored, use, ignored, created))
+                                .orElse(RunInputs.UNKNOWN));
             }
         });
         return specOf(job).withConfig(config);
@@ -55,7 +62,10 @@ record InputReader(Cluster cluster, DigestKey key, Deadline deadline) {
             String before = admitted.config().getOrDefault(source.toString(), RunInputs.UNKNOWN);
             // One that is gone by now, as a hook may be, tells nothing.
             if (!Set.of(RunInputs.UNKNOWN, RunInputs.MISSING).contains(before)
-                    && read(source, use).orElse(null) instanceof Reading.Present now
+                    && read(source)
+                                    .map(stored -> reading(source, stored, use, leftOutOf(before)))
+                                    .orElse(null)
+                            instanceof Reading.Present now
                     && !now.digest().equals(before)
                     && !now.written().isAfter(end)) {
                 changed.put(source.toString(), RunInputs.CHANGED);
@@ -80,15 +90,37 @@ record InputReader(Cluster cluster, DigestKey key, Deadline deadline) {
     }
 
     /** Empty if Rejob may not. */
-    private Optional<Reading> read(ConfigSource source, Use use) {
-        Reply reply = cluster.send(Call.get(ApiResource.path(source)), deadline);
-        return reply.code() == 403 ? Optional.empty() : Optional.of(Reading.of(source, reply.found(), use, key));
+    private Optional<Reply> read(ConfigSource source) {
+        return Optional.of(cluster.send(Call.get(ApiResource.path(source)), deadline))
+                .filter(reply -> reply.code() != 403);
     }
 
-    private static String word(Reading reading, Instant created) {
+    private String word(ConfigSource source, Reply stored, Use use, IgnoreChanges ignored, Instant created) {
+        List<String> leftOut = CONTENT.stream()
+                .flatMap(field -> Json.stringMap(stored.body().path(field)).keySet().stream())
+                .filter(name -> use.takes(name) && ignored.coversKey(source.toString(), name))
+                .sorted()
+                .toList();
+        Reading reading = reading(source, stored, use, leftOut);
         if (reading instanceof Reading.Present present) {
             return present.written().isAfter(created) ? RunInputs.UNKNOWN : present.digest();
         }
         return reading.equals(new Reading.Missing(true)) ? RunInputs.MISSING : RunInputs.ABSENT;
+    }
+
+    /** The names of the keys that a digest leaves out follow it, so that it can be made again without the policy. */
+    private Reading reading(ConfigSource source, Reply stored, Use use, List<String> leftOut) {
+        Optional<ObjectNode> object = stored.found().map(ObjectNode::deepCopy);
+        object.ifPresent(found -> CONTENT.forEach(field -> leftOut.stream()
+                .filter(found.path(field)::has)
+                .forEach(name -> Json.objectAt(found, field).put(name, ""))));
+        Reading reading = Reading.of(source, object, use, key);
+        return reading instanceof Reading.Present present && !leftOut.isEmpty()
+                ? new Reading.Present(present.digest() + " " + String.join(" ", leftOut), present.written())
+                : reading;
+    }
+
+    private static List<String> leftOutOf(String digest) {
+        return Stream.of(digest.split(" ")).skip(1).toList();
     }
 }

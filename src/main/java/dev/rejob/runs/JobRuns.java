@@ -31,7 +31,7 @@ import java.util.stream.Stream;
  */
 public record JobRuns(Cluster cluster) {
 
-    /** Version 1 has no such field, and no occasions or installation. */
+    /** Version 1 has no such field, and no occasions, installation or list of skips. */
     private static final int VERSION = 2;
 
     static final String STATE_LABEL = "rejob.dev/state";
@@ -150,6 +150,9 @@ public record JobRuns(Cluster cluster) {
                 fields.set("occasion", MAPPER.valueToTree(Occasion.UNSEEN));
             }
         });
+        if (spec.path("skips") instanceof ObjectNode skips) {
+            skips.putArray("recent");
+        }
         return spec;
     }
 

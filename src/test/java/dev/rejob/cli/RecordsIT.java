@@ -114,8 +114,10 @@ class RecordsIT {
         namespace.kubectl().ok("create", "rolebinding", "team", "--role=team", "--user=team");
         Namespace team = namespace.as("team");
 
-        assertThat(Cli.in(team, "rerun", "migrate").stderr()).contains("It is not known whether Job");
-        assertThat(Cli.in(team, "rerun", "migrate", "--force").stderr()).contains("No Job is deleted without one");
+        namespace.kubectl().ok("create", "role", "jobs", "--resource=jobs,pods", "--verb=*");
+        namespace.kubectl().ok("create", "rolebinding", "jobs", "--role=jobs", "--user=no-secrets");
+        assertThat(Cli.in(namespace.as("no-secrets"), "rerun", "migrate").stderr())
+                .contains("No Job is deleted without one");
         namespace
                 .kubectl()
                 .ok("patch", "job", "migrate", "-p", "{\"metadata\":{\"finalizers\":[\"example.com/hold\"]}}");

@@ -220,10 +220,12 @@ class ChartIT {
 
     @Test
     void noRuleHasAWildcardAndSecretsAreReadOnlyWhereJobsAreWritten() {
-assertThat(rules("ClusterRole")).isNotEmpty().noneMatch(rule -> rule.contains("*"));
-assertThat(DEFAULT.all("ClusterRole")).filteredOn(role -> role.path("rules").toString().contains("secrets"))
- .extracting(role -> role.at("/metadata/name").asText()).containsExactly("rejob-write-jobs");
-assertThat(rules("Role")).isNotEmpty().noneMatch(rule -> rule.contains("*"));
+        assertThat(rules("ClusterRole")).isNotEmpty().noneMatch(rule -> rule.contains("*"));
+        assertThat(DEFAULT.all("ClusterRole"))
+                .filteredOn(role -> role.path("rules").toString().contains("secrets"))
+                .extracting(role -> role.at("/metadata/name").asText())
+                .containsExactly("rejob-write-jobs");
+        assertThat(rules("Role")).isNotEmpty().noneMatch(rule -> rule.contains("*"));
     }
 
     @Test

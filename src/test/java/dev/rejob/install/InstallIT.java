@@ -198,7 +198,7 @@ class InstallIT {
             assertThat(rejob.get(other.jobPath("job")).status()).isEqualTo(200);
             assertThat(rejob.delete(other.jobPath("job")).status()).isEqualTo(403);
             assertThat(rejob.get(listed.path("secrets")).status()).isEqualTo(200);
-assertThat(rejob.get(other.path("secrets")).status()).isEqualTo(403);
+            assertThat(rejob.get(other.path("secrets")).status()).isEqualTo(403);
             assertThat(rejob.get(home.path("secrets")).status()).isEqualTo(200);
         } finally {
             home.helm4().ok("uninstall", "rejob");

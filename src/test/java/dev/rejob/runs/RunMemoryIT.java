@@ -225,12 +225,12 @@ class RunMemoryIT {
 
     @Test
     void checkForeseesTheSkipOfAHookAndScanNamesTheRisk() {
-JobBuilder hook = JobBuilder.job().annotated("helm.sh/hook", "pre-install,pre-upgrade");
-site.deploy(Deployer.HELM_3, hook).orThrow();
-assertThat(site.rejob("scan").stdout()).contains("hook (1)", "rejob scan --suggest");
-site.deploy(Deployer.HELM_3, hook.setting("run", "when-changed")).orThrow();
+        JobBuilder hook = JobBuilder.job().annotated("helm.sh/hook", "pre-install,pre-upgrade");
+        site.deploy(Deployer.HELM_3, hook).orThrow();
+        assertThat(site.rejob("scan").stdout()).contains("hook (1)", "rejob scan --suggest");
+        site.deploy(Deployer.HELM_3, hook.setting("run", "when-changed")).orThrow();
 
-JobBuilder same = hook.setting("run", "when-changed");
+        JobBuilder same = hook.setting("run", "when-changed");
         String manifests = same.text() + "\n" + same.image("shop:2").text();
         JsonNode report = namespace
                 .cluster()

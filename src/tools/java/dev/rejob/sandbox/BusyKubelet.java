@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /** Ends each new pod of a namespace at once, for clients that wait, and counts them. One whose image has "bad" in it fails. */
 public final class BusyKubelet implements AutoCloseable {
-    private final List<String> images = new CopyOnWriteArrayList<>();
+    private final List<JsonNode> pods = new CopyOnWriteArrayList<>();
     private final Stream<JsonNode> events;
     private volatile boolean closed;
 
@@ -26,7 +26,7 @@ public final class BusyKubelet implements AutoCloseable {
                                 .forEach(pod -> {
                                     String image =
                                             pod.at("/spec/containers/0/image").asText();
-                                    images.add(image);
+                                    pods.add(pod);
                                     namespace.kubelet().exitPod(pod, image.contains("bad") ? 3 : 0, "");
                                 });
                     } catch (UncheckedIOException e) {
@@ -40,7 +40,13 @@ public final class BusyKubelet implements AutoCloseable {
 
     /** The image of each pod so far. */
     public List<String> ran() {
-        return List.copyOf(images);
+        return pods.stream()
+                .map(pod -> pod.at("/spec/containers/0/image").asText())
+                .toList();
+    }
+
+    public List<JsonNode> pods() {
+        return List.copyOf(pods);
     }
 
     @Override

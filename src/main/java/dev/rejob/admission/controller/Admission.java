@@ -10,6 +10,7 @@ import dev.rejob.core.decision.Update;
 import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.decision.VerdictReport;
 import dev.rejob.core.policy.Policy;
+import dev.rejob.core.policy.SettingsInForce;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
@@ -70,7 +71,7 @@ public final class Admission {
     }
 
     public Answer review(JobRequest request, Deadline deadline) {
-        if (DoctorProbe.is(request)) {
+        if (DoctorProbe.is(request) && !(request instanceof Update probe && DoctorProbe.asksForSettings(probe))) {
             return DoctorProbe.answer(new DoctorProbe.Account(
                     BuildVersion.read(), policy.get().digest(), options.audit(), covers(request)));
         }
@@ -138,6 +139,10 @@ public final class Admission {
     }
 
     private Answer update(Update update, Policy current, Deadline deadline) {
+        if (DoctorProbe.is(update)) {
+            return DoctorProbe.answer(
+                    SettingsInForce.of(current.resolve(update.subject(namespaceLabels(update, deadline)))));
+        }
         ClusterFacts facts = factsOf.apply(update, deadline);
         if (options.audit()) {
             Verdict verdict = Decision.trial(update, current, options.limits(), facts)

@@ -104,7 +104,15 @@ public final class Reporter {
         }
         log.record(create, outcome, details);
         if (outcome == Outcome.REFUSED) {
-            emit(create, Events.Type.WARNING, "Refused", "", "The Job was not created. " + cause);
+            // The action names the JobRun, by which rejob why finds the refusal of a Job that never had its name
+            // stored.
+            emit(
+                    create,
+                    Events.Type.WARNING,
+                    "Refused",
+                    RunKey.of(create.job(), settings).objectName(),
+                    "The Job was not created. %s Policy: %s."
+                            .formatted(cause, settings.run().describe()));
         }
     }
 

@@ -20,6 +20,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,7 @@ public final class Session implements AutoCloseable {
     private final Map<Right, Boolean> rights = new HashMap<>();
     private final Map<String, Facts.Namespace> namespaces = new HashMap<>();
     private @Nullable Requester user;
-    private boolean blind;
+    private final Set<String> unreadPolicy = new HashSet<>();
 
     /** Over any cluster, with the namespace to use where none is named. */
     public Session(Cluster cluster, String namespace, Runnable disconnect) {
@@ -142,13 +143,19 @@ public final class Session implements AutoCloseable {
 
     /** Like {@link #note}, for a source of policy that could not be read. */
     synchronized void noteUnreadPolicy(String note) {
-        blind = true;
+        unreadPolicy.add(note);
         note(note);
     }
 
     /** Whether a Job's policy may be other than it seems. */
     public synchronized boolean blind() {
-        return blind;
+        return !unreadPolicy.isEmpty();
+    }
+
+    /** Rejob itself has told the settings of the one Job that the command is about. */
+    public synchronized void policyTold() {
+        notes.removeAll(unreadPolicy);
+        unreadPolicy.clear();
     }
 
     public synchronized List<String> notes() {

@@ -7,6 +7,7 @@ import dev.rejob.cli.check.manifest.Deploy;
 import dev.rejob.cli.check.manifest.Hook;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.core.job.Json;
+import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.Use;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * A ConfigMap or Secret that a Job's pod reads and the deploy writes, and what that does to the keys that the pod takes.
@@ -37,6 +39,7 @@ record ConfigWrite(ConfigSource source, Manifest manifest, boolean stored, Effec
     /** In the order of their names. */
     static List<ConfigWrite> of(
             Map<ConfigSource, Use> uses,
+            IgnoreChanges ignored,
             Configuration deploy,
             DeployTarget target,
             DeployMethod method,
@@ -47,7 +50,15 @@ record ConfigWrite(ConfigSource source, Manifest manifest, boolean stored, Effec
             Optional<JsonNode> previous = lastRevision.find(source).map(Manifest::json);
             Optional<JsonNode> live = target.liveConfig(source);
             writes.add(new ConfigWrite(
-                    source, wanted, live.isPresent(), effect(wanted.json(), live, previous, use, delivery)));
+                    source,
+                    wanted,
+                    live.isPresent(),
+                    effect(
+                            wanted.json(),
+                            live,
+                            previous,
+                            key -> use.takes(key) && !ignored.coversKey(source.toString(), key),
+                            delivery)));
         }));
         writes.sort((one, other) -> one.name().compareTo(other.name()));
         return writes;
@@ -59,7 +70,11 @@ record ConfigWrite(ConfigSource source, Manifest manifest, boolean stored, Effec
     }
 
     private static Effect effect(
-            JsonNode wanted, Optional<JsonNode> live, Optional<JsonNode> previous, Use use, Delivery delivery) {
+            JsonNode wanted,
+            Optional<JsonNode> live,
+            Optional<JsonNode> previous,
+            Predicate<String> use,
+            Delivery delivery) {
         if (live.isEmpty()) {
             if (previous.isEmpty()) {
                 return Effect.UNKNOWN;
@@ -110,14 +125,12 @@ record ConfigWrite(ConfigSource source, Manifest manifest, boolean stored, Effec
     }
 
     /** In the form in which the API server stores it. */
-    private static Map<String, String> taken(JsonNode object, Use use) {
+    private static Map<String, String> taken(JsonNode object, Predicate<String> use) {
         Map<String, String> content = Json.stringMap(object.path("data"));
         content.putAll(Json.stringMap(object.path("binaryData")));
         Json.stringMap(object.path("stringData"))
                 .forEach((key, text) -> content.put(key, Base64.getEncoder().encodeToString(text.getBytes(UTF_8))));
-        if (!use.whole()) {
-            content.keySet().retainAll(use.keys());
-        }
+        content.keySet().removeIf(use.negate());
         return content;
     }
 }

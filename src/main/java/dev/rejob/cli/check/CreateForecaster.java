@@ -36,9 +36,7 @@ record CreateForecaster(
         PredictedAction predicted = mayChangeBack(verdict, plan)
                 ? unknown(steps.changedFirst(), Action.SKIP, "")
                 : withUncompared(verdict, plan);
-        if (target.blind()
-                && !verdict.policy().isEmpty()
-                && !verdict.policy().equals(settings.run().describe())) {
+        if (target.blind() && !verdict.policy().isEmpty()) {
             predicted = predicted.byUnreadPolicy(verdict.policy());
         }
         return new Foreseen(

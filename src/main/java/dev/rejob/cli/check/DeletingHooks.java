@@ -15,7 +15,7 @@ record DeletingHooks(Configuration deploy, DeployMethod method, Delivery deliver
 
     /** The first of them that runs before the tool sends this Job. */
     Optional<Manifest> before(Manifest job) {
-        WriteOrder order = new WriteOrder(delivery.tool(), method, method.installs(), deploy.manifests());
+        WriteOrder order = new WriteOrder(delivery.tool(), method, method.command(), deploy.manifests());
         return deploy.manifests().stream()
                 .filter(other -> other.isJob() || other.kind().equals("Pod"))
                 .filter(other ->

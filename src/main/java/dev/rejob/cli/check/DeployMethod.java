@@ -3,6 +3,7 @@ package dev.rejob.cli.check;
 import dev.rejob.cli.check.manifest.Hook;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.core.job.Job;
+import dev.rejob.core.run.HelmCommandKind;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -43,7 +44,7 @@ public record DeployMethod(Optional<DeployTool> tool, Set<Flag> flags, String re
      * @param lastHooks the hooks of the latest revision
      */
     public record Revision(
-            int number, boolean install, boolean helm4, List<Manifest> previous, List<Manifest> lastHooks) {}
+            int number, HelmCommandKind command, boolean helm4, List<Manifest> previous, List<Manifest> lastHooks) {}
 
     boolean has(Flag flag) {
         return flags.contains(flag);
@@ -73,10 +74,14 @@ public record DeployMethod(Optional<DeployTool> tool, Set<Flag> flags, String re
 
     /** Whether Helm runs the hook at that end of the deploy, taken to be an upgrade unless it is known not to be. */
     boolean runs(Hook hook, String end) {
-        return hook.events().contains(end + (installs() ? "-install" : "-upgrade"));
+        return hook.events().contains(end + "-" + command().event());
     }
 
     boolean installs() {
-        return revision.filter(Revision::install).isPresent();
+        return command() == HelmCommandKind.INSTALL;
+    }
+
+    HelmCommandKind command() {
+        return revision.map(Revision::command).orElse(HelmCommandKind.UPGRADE);
     }
 }

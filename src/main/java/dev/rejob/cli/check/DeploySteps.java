@@ -5,6 +5,8 @@ import dev.rejob.cli.check.WriteOrder.Time;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.core.decision.DeployPlan;
 import dev.rejob.core.job.Job;
+import dev.rejob.core.policy.IgnoreChanges;
+import dev.rejob.core.run.HelmCommandKind;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -23,23 +25,26 @@ final class DeploySteps {
     DeploySteps(
             Manifest source,
             Job job,
+            IgnoreChanges ignored,
             Configuration deploy,
             DeployTarget target,
             DeployMethod method,
             Delivery delivery,
             String release) {
         // Manifests alone are taken for an upgrade, but a hook for installs only can be sent by nothing else.
-        boolean install = method.installs()
-                || delivery.hook(job.json())
-                        .filter(hook -> hook.runsOnInstallOnly())
-                        .isPresent();
+        HelmCommandKind command = method.revision().isEmpty()
+                        && delivery.hook(job.json())
+                                .filter(hook -> hook.runsOnInstallOnly())
+                                .isPresent()
+                ? HelmCommandKind.INSTALL
+                : method.command();
         int revision = method.revision().map(DeployMethod.Revision::number).orElse(0);
         this.job = source;
         this.helm = delivery.tool().helm()
-                ? Optional.of(new DeployPlan.Helm(release, install, revision))
+                ? Optional.of(new DeployPlan.Helm(release, command, revision))
                 : Optional.empty();
-        this.order = new WriteOrder(delivery.tool(), method, install, deploy.manifests());
-        this.writes = ConfigWrite.of(Configuration.workload(job).uses(), deploy, target, method, delivery);
+        this.order = new WriteOrder(delivery.tool(), method, command, deploy.manifests());
+        this.writes = ConfigWrite.of(Configuration.workload(job).uses(), ignored, deploy, target, method, delivery);
         this.claims = deploy.manifests().stream()
                 .filter(manifest -> manifest.kind().equals("PersistentVolumeClaim")
                         && manifest.namespaceOr(deploy.defaultNamespace()).equals(job.namespace())

@@ -10,6 +10,7 @@ import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Settings;
+import dev.rejob.core.run.HelmCommandKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -200,8 +201,8 @@ public final class Forecaster {
                     .map(DeployMethod.Revision::helm4)
                     .orElse(Delivery.lastTool(live).equals(Optional.of(DeployTool.HELM_SERVER_SIDE)));
             Optional<Obstacle> obstacle = byHelm ? target.objectionToDelete(live) : Optional.empty();
-            // Helm 3 only logs a delete that fails.
-            if (obstacle.isPresent() && helm4) {
+            // Unless it uninstalls, Helm 3 only logs a delete that fails.
+            if (obstacle.isPresent() && (helm4 || method.command() == HelmCommandKind.UNINSTALL)) {
                 predicted = PredictedAction.refused(Optional.empty(), obstacle.get())
                         .because("It is no longer in the manifests.");
             } else {

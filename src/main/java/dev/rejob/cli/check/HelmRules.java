@@ -8,6 +8,7 @@ import dev.rejob.core.decision.Advice;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
+import dev.rejob.core.run.HelmCommandKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +21,14 @@ record HelmRules(
     Optional<Obstacle> ownership() {
         if (!helm() || hook.isPresent() || method.has(DeployMethod.Flag.TAKE_OWNERSHIP) || inLastRevision()) {
             return Optional.empty();
+        }
+        if (method.command() == HelmCommandKind.ROLLBACK) {
+            return live.filter(stored -> method.revision()
+                            .filter(DeployMethod.Revision::helm4)
+                            .isEmpty())
+                    .map(stored -> new Obstacle(
+                            "Helm 3 would fail: the Job is still there, and the revision that the rollback starts from does not have it.",
+                            "To run it anew:  " + Advice.kubectl(stored, "delete")));
         }
         return live.filter(stored -> !owned(stored))
                 .map(stored -> new Obstacle(

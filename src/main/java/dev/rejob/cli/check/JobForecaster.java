@@ -13,6 +13,7 @@ import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.RunMode;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.WhenRunning;
+import dev.rejob.core.run.HelmCommandKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -65,7 +66,8 @@ final class JobForecaster {
                 .map(named -> named.mark(earlier))
                 .orElse(earlier));
         this.settings = updates.settings(job);
-        this.steps = new DeploySteps(source, job, configuration, target, method, delivery, release);
+        this.steps = new DeploySteps(
+                source, job, settings.ignoreChanges(), configuration, target, method, delivery, release);
     }
 
     HelmOrder.Placed forecast() {
@@ -101,7 +103,9 @@ final class JobForecaster {
     private PredictedAction deployed(HelmRules helm) {
         Optional<Obstacle> foreign = helm.ownership();
         if (foreign.isPresent()) {
-            failsIn = Optional.of(HelmOrder.Stage.OWNERSHIP);
+            // A rollback has no check of its own, and fails when it comes to the Job.
+            failsIn = Optional.of(HelmOrder.Stage.OWNERSHIP)
+                    .filter(stage -> method.command() != HelmCommandKind.ROLLBACK);
             return refused(foreign.get());
         }
         if (hook.isPresent() && !method.mayRun(hook.get())) {

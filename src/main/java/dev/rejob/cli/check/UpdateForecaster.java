@@ -71,7 +71,7 @@ record UpdateForecaster(DeployTarget target, Installation installation, Configur
                 answer.toUpdate(update, simulated(update, quiet), covered(update) && !target.blind());
         return answer.verdict()
                 .map(DryRunVerdict::policy)
-                .filter(policy -> target.blind() && !policy.isEmpty() && !policy.equals(settings.describe()))
+                .filter(policy -> target.blind() && !policy.isEmpty())
                 .map(predicted::byUnreadPolicy)
                 .orElse(predicted);
     }

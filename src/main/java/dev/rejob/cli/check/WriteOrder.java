@@ -3,6 +3,7 @@ package dev.rejob.cli.check;
 import dev.rejob.cli.check.manifest.Hook;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.core.job.Json;
+import dev.rejob.core.run.HelmCommandKind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -11,9 +12,9 @@ import java.util.Optional;
 /**
  * Whether a tool writes an object, such as a ConfigMap, before or after it creates a Job.
  *
- * @param install whether Helm installs, instead of upgrading
+ * @param command Helm's
  */
-record WriteOrder(DeployTool tool, DeployMethod method, boolean install, List<Manifest> manifests) {
+record WriteOrder(DeployTool tool, DeployMethod method, HelmCommandKind command, List<Manifest> manifests) {
     private static final String ARGO_CD_HOOK = "argocd.argoproj.io/hook";
     private static final String ARGO_CD_WAVE = "argocd.argoproj.io/sync-wave";
 
@@ -94,10 +95,10 @@ record WriteOrder(DeployTool tool, DeployMethod method, boolean install, List<Ma
         List<Turn> turns = new ArrayList<>();
         List<String> events =
                 method.has(DeployMethod.Flag.NO_HOOKS) ? List.of() : hook.get().events();
-        if (events.contains(install ? "pre-install" : "pre-upgrade")) {
+        if (events.contains("pre-" + command.event())) {
             turns.add(new Turn(Phase.FIRST_HOOKS, hook.get().weight(), manifest.name(), manifest.isJob()));
         }
-        if (events.contains(install ? "post-install" : "post-upgrade")) {
+        if (events.contains("post-" + command.event())) {
             turns.add(new Turn(Phase.LAST_HOOKS, hook.get().weight(), manifest.name(), manifest.isJob()));
         }
         return turns;

@@ -128,13 +128,7 @@ record Probes(String namespace, Optional<Echo> create, Optional<Echo> update, St
 
     /** The token brings in a guard entry if Rejob does not answer, and its failure tells why. */
     private static Echo tryUpdate(Session session, Job job) {
-        ObjectNode patch = Json.object();
-        String nonce = "doctor-" + UUID.randomUUID();
-        Json.objectAt(patch, "metadata", "annotations")
-                .put(DoctorProbe.ANNOTATION, "true")
-                .put(Keys.RERUN, nonce);
-        Json.objectAt(patch, "spec", "template", "spec").put("subdomain", nonce);
-
+        ObjectNode patch = DoctorProbe.patch("doctor-" + UUID.randomUUID(), false);
         return echo(
                 job,
                 () -> session.send(

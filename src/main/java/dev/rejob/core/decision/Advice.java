@@ -46,7 +46,9 @@ public final class Advice {
         boolean expires = job.spec().hasNonNull("ttlSecondsAfterFinished")
                 && !settings.run().remembers()
                 && job.controller().isEmpty();
-        if (expires && ImageName.movingIn(job).isEmpty() && !settings.origin().annotation()) {
+        if (expires
+                && ImageName.movingIn(job, settings.ignoreChanges()).findAny().isEmpty()
+                && !settings.origin().annotation()) {
             text.append("Its TTL makes any later deploy run it again. To run it only on change, put in its manifest:  ")
                     .append(manifestLine(Keys.RUN, RunMode.WHEN_CHANGED.toString()))
                     .append('\n');

@@ -50,8 +50,11 @@ public record CreateAnswerer(JobRequest.Create create, Settings settings, Stamp 
         String note = String.join(" ", skip.reason().text(), uncompared(), waysOut());
         return Allowed.as(
                         create.job(),
-                        stamp.onto(
-                                SkipMark.skip(create.asked(), skip.standsFor().uid(), note)))
+                        stamp.onto(SkipMark.skip(
+                                create.asked(),
+                                skip.standsFor().uid(),
+                                settings.run().describe(),
+                                note)))
                 .withWarnings(List.of(notice(skip, create.dryRun()), uncompared(), waysOut()))
                 .withWarnings(settings.warnings());
     }

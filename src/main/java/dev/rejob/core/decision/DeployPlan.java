@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Markers;
+import dev.rejob.core.run.HelmCommandKind;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.Set;
@@ -33,7 +34,7 @@ public record DeployPlan(Optional<Helm> helm, Set<String> changed, Set<String> u
      * @param release empty if the manifests do not tell
      * @param revision 0 if Helm was not asked
      */
-    public record Helm(String release, boolean install, int revision) {}
+    public record Helm(String release, HelmCommandKind command, int revision) {}
 
     public DeployPlan {
         changed = Set.copyOf(changed);
@@ -61,7 +62,10 @@ public record DeployPlan(Optional<Helm> helm, Set<String> changed, Set<String> u
                 helm.isObject()
                         ? Optional.of(new Helm(
                                 Json.text(helm.path("release")),
-                                helm.path("install").asBoolean(),
+                                Stream.of(HelmCommandKind.values())
+                                        .filter(kind -> kind.event().equals(Json.text(helm.path("command"))))
+                                        .findFirst()
+                                        .orElse(HelmCommandKind.INSTALL),
                                 helm.path("revision").asInt()))
                         : Optional.empty(),
                 Set.copyOf(Json.strings(plan.path("changed"))),
@@ -74,7 +78,7 @@ public record DeployPlan(Optional<Helm> helm, Set<String> changed, Set<String> u
         ObjectNode plan = Json.object().put("v", VERSION);
         helm.ifPresent(pending -> plan.putObject("helm")
                 .put("release", pending.release())
-                .put("install", pending.install())
+                .put("command", pending.command().event())
                 .put("revision", pending.revision()));
         new TreeSet<>(changed).forEach(plan.putArray("changed")::add);
         new TreeSet<>(unchanged).forEach(plan.putArray("unchanged")::add);

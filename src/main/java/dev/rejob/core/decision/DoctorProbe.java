@@ -1,9 +1,12 @@
 package dev.rejob.core.decision;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
+import dev.rejob.core.policy.Keys;
+import dev.rejob.core.policy.SettingsInForce;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +22,8 @@ public final class DoctorProbe {
     private static final String ANSWER = "This dry run reached Rejob: ";
     private static final String EXPIRY = "Rejob's certificate expires at ";
 
+    private static final String SETTINGS = "settings";
+
     private DoctorProbe() {}
 
     /**
@@ -28,6 +33,30 @@ public final class DoctorProbe {
      * @param covered whether it acts in the probe's namespace
      */
     public record Account(String version, String policy, boolean audit, boolean covered) {}
+
+    /** The patch of a probe. It changes a token and the template, so that it reaches Rejob whatever the Job's policy. */
+    public static ObjectNode patch(String nonce, boolean forSettings) {
+        ObjectNode patch = Json.object();
+        Json.objectAt(patch, "metadata", "annotations")
+                .put(ANNOTATION, forSettings ? SETTINGS : "true")
+                .put(Keys.RERUN, nonce);
+        Json.objectAt(patch, "spec", "template", "spec").put("subdomain", nonce);
+        return patch;
+    }
+
+    /** As {@code rejob rerun} does for a user who may not read the policy. */
+    public static boolean asksForSettings(Update probe) {
+        return probe.sent().annotation(ANNOTATION).equals(Optional.of(SETTINGS));
+    }
+
+    public static Answer answer(SettingsInForce settings) {
+        return denial(Json.object().set(SETTINGS, Json.tree(settings)));
+    }
+
+    public static Optional<SettingsInForce> settings(String message) {
+        return Optional.ofNullable(read(message).get(SETTINGS))
+                .flatMap(said -> Json.record(said, SettingsInForce.class));
+    }
 
     public static boolean is(JobRequest request) {
         return request.dryRun()

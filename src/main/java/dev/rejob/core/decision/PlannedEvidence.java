@@ -2,6 +2,7 @@ package dev.rejob.core.decision;
 
 import dev.rejob.core.job.Job;
 import dev.rejob.core.run.Claim;
+import dev.rejob.core.run.HelmCommandKind;
 import dev.rejob.core.run.HelmRelease;
 import dev.rejob.core.run.HelmRevision;
 import dev.rejob.core.run.ReleaseSecret;
@@ -57,13 +58,14 @@ public record PlannedEvidence(DeployPlan plan, Instant now) {
         if (newest.isEmpty() && (helm.revision() > 1 || (name.isEmpty() && !current.isEmpty()))) {
             return current;
         }
-        boolean install =
-                helm.install() || newest.isEmpty() || newest.get().status().equals("uninstalled");
+        boolean install = newest.isEmpty() || newest.get().status().equals("uninstalled");
         int number = newest.map(secret -> secret.revision().number()).orElse(0) + 1;
         List<ReleaseSecret> secrets = new ArrayList<>();
         current.forEach(release -> secrets.addAll(release.revisions()));
         secrets.add(new ReleaseSecret(
-                new HelmRevision(name, number, NEW_UID), install ? "pending-install" : "pending-upgrade", now));
+                new HelmRevision(name, number, NEW_UID),
+                (install ? HelmCommandKind.INSTALL : helm.command()).status(),
+                now));
         return HelmRelease.in(secrets);
     }
 

@@ -43,7 +43,9 @@ record Replacement(Update update, Finding finding, SwapLimits limits, Facts fact
                     "It stands for the run of this template before a rollback, as on-revert is keep. Nothing else was compared. "
                             + Advice.runAnyway();
             Verdict skipped = replace(
-                    SkipMark.skip(update.fresh(), skip.standsFor().uid(), note), skip.reason(), Optional.empty());
+                    SkipMark.skip(update.fresh(), skip.standsFor().uid(), finding.policy(), note),
+                    skip.reason(),
+                    Optional.empty());
             return VerdictReport.of(skipped).outcome() == Outcome.REFUSED ? new Keep(finding, true) : skipped;
         }
         return new Keep(finding, true);

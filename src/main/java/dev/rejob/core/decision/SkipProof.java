@@ -42,7 +42,8 @@ record SkipProof(Job job, Settings settings, RunFacts facts) {
     }
 
     private Optional<String> fixedImages() {
-        return ImageName.movingIn(job)
+        return ImageName.movingIn(job, settings.ignoreChanges())
+                .findFirst()
                 .map(image -> "The image " + Text.clip(image, 100) + " has a tag that can move, and no digest.");
     }
 

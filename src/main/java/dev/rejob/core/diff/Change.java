@@ -33,6 +33,11 @@ public record Change(Kind kind, List<Step> path, JsonNode before, JsonNode after
         return name(0);
     }
 
+    /** What has changed, without its values. */
+    public String subject() {
+        return ChangeText.subject(this);
+    }
+
     public boolean isLabel() {
         return isTemplateMetadata("labels");
     }

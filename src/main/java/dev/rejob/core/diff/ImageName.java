@@ -3,8 +3,8 @@ package dev.rejob.core.diff;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
+import dev.rejob.core.policy.IgnoreChanges;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -32,14 +32,19 @@ public record ImageName(String host, String path, String tag, String digest) {
                 : new ImageName("", image, "", "");
     }
 
-    /** The first of the Job's images, those of its volumes included, that {@link #moves}. */
-    public static Optional<String> movingIn(Job job) {
+    /** The Job's images, those of its volumes included, that {@link #moves move} and are not ignored. */
+    public static Stream<String> movingIn(Job job, IgnoreChanges ignored) {
         Stream<String> ofContainers = job.containers()
                 .flatMap(container -> moving(container.path("image"), container.path("imagePullPolicy")));
         Stream<String> ofVolumes = Json.items(job.podSpec().path("volumes"))
                 .filter(volume -> volume.has("image"))
                 .flatMap(volume -> moving(volume.at("/image/reference"), volume.at("/image/pullPolicy")));
-        return Stream.concat(ofContainers, ofVolumes).findFirst();
+        return Stream.concat(ofContainers, ofVolumes)
+                .filter(image -> !ignored.coversImage(of(image).untagged()));
+    }
+
+    public String untagged() {
+        return host.isEmpty() ? path : host + "/" + path;
     }
 
     private static Stream<String> moving(JsonNode image, JsonNode pullPolicy) {

@@ -1,12 +1,14 @@
 package dev.rejob.core.job;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Collection;
@@ -44,6 +46,21 @@ public final class Json {
             return MAPPER.writeValueAsBytes(node);
         } catch (JsonProcessingException e) {
             throw new IllegalStateException("a JSON tree could not be written", e);
+        }
+    }
+
+    public static JsonNode tree(Record value) {
+        return MAPPER.valueToTree(value);
+    }
+
+    /** Empty unless the tree is one that {@link #tree} has made of such a record. */
+    public static <T extends Record> Optional<T> record(JsonNode tree, Class<T> type) {
+        try {
+            return Optional.ofNullable(MAPPER.readerFor(type)
+                    .with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+                    .<T>readValue(tree));
+        } catch (IOException other) {
+            return Optional.empty();
         }
     }
 

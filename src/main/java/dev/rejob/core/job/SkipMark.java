@@ -39,8 +39,12 @@ public final class SkipMark {
      * The note tells people which run the Job stands for. Like any Job that has finished, it is not suspended: some
      * versions of Kubernetes would not complete it, and the others would give it no start time.
      */
-    public static Job skip(Job job, String standsFor, String note) {
-        ObjectNode mark = Json.object().put("v", 1).put("note", note).put("uid", standsFor);
+    public static Job skip(Job job, String standsFor, String policy, String note) {
+        ObjectNode mark = Json.object()
+                .put("v", 1)
+                .put("note", note)
+                .put("uid", standsFor)
+                .put("policy", policy);
         ObjectNode original = mark.putObject("spec");
         FIELDS.forEach(field -> Json.copyField(job.spec(), original, field));
         Job skipped = job.editSpec(spec -> {
@@ -79,7 +83,21 @@ public final class SkipMark {
     }
 
     public static String note(Job job) {
-        return Json.text(Json.parse(job.annotation(Markers.SKIPPED).orElse("")).path("note"));
+        return part(job, "note");
+    }
+
+    /** The uid of the run's Job. */
+    public static String standsFor(Job job) {
+        return part(job, "uid");
+    }
+
+    /** The setting that had it skipped. The marks of 0.2.0 lack it. */
+    public static String policy(Job job) {
+        return part(job, "policy");
+    }
+
+    private static String part(Job job, String name) {
+        return Json.text(Json.parse(job.annotation(Markers.SKIPPED).orElse("")).path(name));
     }
 
     /** How many pods would have succeeded. */

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The changes that do not count as a change.
  *
- * @param sources ConfigMaps and Secrets whose content is no input, such as {@code secret/session-key}
+ * @param sources what is no input in the proof for a skip: a ConfigMap or Secret, such as {@code secret/session}; one of
+ *     its keys, such as {@code secret/app/salt}; or what an image's tag stands for, such as {@code image/busybox}
  */
 public record IgnoreChanges(
         List<Glob> labels,
@@ -30,7 +31,8 @@ public record IgnoreChanges(
     private static final List<String> WORDS = List.of("cosmetic", "env-order", "registry", "resources");
     private static final Pattern KEY_GLOB = Pattern.compile("(labels|annotations):\\s*([\\w./*?-]{1,317})");
 
-    private static final Pattern SOURCE_GLOB = Pattern.compile("(configmap|secret)/[a-z0-9.*?-]{1,253}");
+    private static final Pattern SOURCE_GLOB =
+            Pattern.compile("(configmap|secret)/[a-z0-9.*?-]{1,253}(/[\\w.*?-]{1,253})?|image/[\\w./:*?-]{1,253}");
 
     public IgnoreChanges {
         sources = List.copyOf(sources);
@@ -84,7 +86,7 @@ public record IgnoreChanges(
                                 .filter(SOURCE_GLOB.asMatchPredicate()));
         return meant.map(word -> "did you mean " + Spelling.quote(word) + "?")
                 .orElse(
-                        "use cosmetic, env-order, registry, resources, labels:GLOB, annotations:GLOB, configmap/NAME or secret/NAME, with commas between them.");
+                        "use cosmetic, env-order, registry, resources, labels:GLOB, annotations:GLOB, configmap/NAME, secret/NAME, either with /KEY, or image/NAME, with commas between them.");
     }
 
     /** Whether this change to a template label is ignored. A null value means that the label is absent. */
@@ -101,6 +103,15 @@ public record IgnoreChanges(
     /** Takes a name such as {@code secret/db}. */
     public boolean coversSource(String source) {
         return Glob.any(sources, source);
+    }
+
+    public boolean coversKey(String source, String key) {
+        return Glob.any(sources, source + "/" + key);
+    }
+
+    /** Whether its tag may move. Takes the image's name without the tag. */
+    public boolean coversImage(String name) {
+        return Glob.any(sources, "image/" + name);
     }
 
     /** The annotation's spelling. */

@@ -1,5 +1,6 @@
 package dev.rejob.core.run;
 
+import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +13,8 @@ import java.util.Optional;
  * @param once its setting was {@code run: once}
  * @param continues it built on the run before it: in the same installation, and not as a step back
  * @param stopped the uids of the earlier Jobs that were suspended for it
+ * @param images those of all its containers
+ * @param release the Helm release that sent it, or empty
  * @param installation kept until the run has ended
  */
 public record Occasion(
@@ -20,19 +23,50 @@ public record Occasion(
         boolean once,
         boolean continues,
         List<String> stopped,
+        List<String> images,
+        String release,
         Optional<KnownInstallation> installation) {
     /** Of a Job whose create Rejob did not see. */
     public static final Occasion UNSEEN = new Occasion("", List.of(), false, false, List.of(), Optional.empty());
 
+    public Occasion {
+        release = installation
+                .flatMap(KnownInstallation::helm)
+                .map(HelmRevision::release)
+                .orElse(release);
+    }
+
+    /** What the Job itself shows is added once it has been seen. */
+    public Occasion(
+            String reason,
+            List<String> tokens,
+            boolean once,
+            boolean continues,
+            List<String> stopped,
+            Optional<KnownInstallation> installation) {
+        this(reason, tokens, once, continues, stopped, List.of(), "", installation);
+    }
+
     public Occasion in(Optional<KnownInstallation> other) {
-        return new Occasion(reason, tokens, once, continues, stopped, other);
+        return new Occasion(reason, tokens, once, continues, stopped, images, release, other);
     }
 
     public Occasion continuing() {
-        return new Occasion(reason, tokens, once, true, stopped, installation);
+        return new Occasion(reason, tokens, once, true, stopped, images, release, installation);
     }
 
-    Occasion withTokensOf(Job job) {
-        return new Occasion(reason, RunToken.allOn(job), once, continues, stopped, installation);
+    /** With what the Job itself shows. */
+    Occasion of(Job job) {
+        return new Occasion(
+                reason,
+                RunToken.allOn(job),
+                once,
+                continues,
+                stopped,
+                RunRequest.imagesOf(job),
+                job.annotation(HelmRelease.NAME_ANNOTATION)
+                        .map(name -> Text.clip(name, 63))
+                        .orElse(release),
+                installation);
     }
 }

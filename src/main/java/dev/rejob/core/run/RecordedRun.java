@@ -35,7 +35,7 @@ public record RecordedRun(
                 job.createdAt().orElse(request.time()),
                 remembered,
                 labels,
-                request.on(request.occasion().withTokensOf(job)),
+                request.on(request.occasion().of(job)),
                 result);
     }
 
@@ -59,6 +59,10 @@ public record RecordedRun(
     /** To the second, as Kubernetes gives a Job's times. */
     Instant end() {
         return Collections.max(List.of(time, result.time())).truncatedTo(ChronoUnit.SECONDS);
+    }
+
+    public boolean hadImage(String image) {
+        return request.image().equals(image) || request.occasion().images().contains(image);
     }
 
     /** Whether a skip can rest on it. */

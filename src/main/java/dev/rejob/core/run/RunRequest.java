@@ -31,6 +31,7 @@ public record RunRequest(
     public static final Duration LIFETIME = Duration.ofSeconds(40);
 
     private static final int MOST_CHANGES = 20;
+    private static final int MOST_IMAGES = 10;
 
     public RunRequest {
         changes = changes.size() > MOST_CHANGES
@@ -57,7 +58,15 @@ public record RunRequest(
                 image,
                 List.of(),
                 Optional.of(inputs),
-                occasion);
+                occasion.of(job));
+    }
+
+    static List<String> imagesOf(Job job) {
+        return job.containers()
+                .map(container -> Text.clip(Json.text(container.path("image")), 300))
+                .distinct()
+                .limit(MOST_IMAGES)
+                .toList();
     }
 
     /** With its changes from the latest run. */

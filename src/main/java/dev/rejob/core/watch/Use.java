@@ -16,7 +16,7 @@ public record Use(boolean whole, Set<String> keys, boolean required, Set<String>
         requiredKeys = Set.copyOf(requiredKeys);
     }
 
-    boolean takes(String key) {
+    public boolean takes(String key) {
         return whole || keys.contains(key);
     }
 

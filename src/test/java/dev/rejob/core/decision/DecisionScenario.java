@@ -184,7 +184,7 @@ final class DecisionScenario implements Facts {
                             Json.object().set(Keys.PREFIX + change.getKey(), value));
             }
         }));
-        return changes.path("skipped").asBoolean() ? SkipMark.skip(varied, "earlier", "a note") : varied;
+        return changes.path("skipped").asBoolean() ? SkipMark.skip(varied, "earlier", "", "a note") : varied;
     }
 
     private static void merge(ObjectNode target, JsonNode patch) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rejob.JobBuilder;
 import dev.rejob.core.job.Markers;
 import dev.rejob.core.policy.Requester;
+import dev.rejob.core.run.HelmCommandKind;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +23,10 @@ class DryRunVerdictTest {
     @Test
     void aPlanIsReadInADryRunOnly() {
         DeployPlan plan = new DeployPlan(
-                Optional.of(new DeployPlan.Helm("shop", false, 4)), Set.of("secret/db"), Set.of(), Set.of("data"));
+                Optional.of(new DeployPlan.Helm("shop", HelmCommandKind.UPGRADE, 4)),
+                Set.of("secret/db"),
+                Set.of(),
+                Set.of("data"));
 
         assertThat(plan.encode()).isEqualTo(PLAN);
         assertThat(DeployPlan.in(create(PLAN, true))).contains(plan);

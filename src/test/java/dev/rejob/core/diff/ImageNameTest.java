@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rejob.JobBuilder;
 import dev.rejob.core.job.Job;
+import dev.rejob.core.policy.IgnoreChanges;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,8 +35,12 @@ class ImageNameTest {
     })
     void aTagMovesUnlessItNamesOneBuild(String image, boolean moves, boolean movesIfAlwaysPulled) {
         JobBuilder job = JobBuilder.job().image(image);
-        assertThat(ImageName.movingIn(job.document()).isPresent()).isEqualTo(moves);
-        assertThat(ImageName.movingIn(job.container("{imagePullPolicy: Always}").document())
+        assertThat(ImageName.movingIn(job.document(), IgnoreChanges.NONE)
+                        .findAny()
+                        .isPresent())
+                .isEqualTo(moves);
+        assertThat(ImageName.movingIn(job.container("{imagePullPolicy: Always}").document(), IgnoreChanges.NONE)
+                        .findAny()
                         .isPresent())
                 .isEqualTo(movesIfAlwaysPulled);
     }
@@ -45,6 +50,6 @@ class ImageNameTest {
         Job job = JobBuilder.job()
                 .pod("{volumes: [{name: sql, image: {reference: 'sql:latest'}}]}")
                 .document();
-        assertThat(ImageName.movingIn(job)).contains("sql:latest");
+        assertThat(ImageName.movingIn(job, IgnoreChanges.NONE)).contains("sql:latest");
     }
 }

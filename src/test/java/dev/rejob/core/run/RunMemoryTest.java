@@ -60,7 +60,7 @@ class RunMemoryTest {
 
     @Test
     void aSecondSightChangesNothing() {
-        Job skipped = SkipMark.skip(job(3, "Complete"), "u1", "");
+        Job skipped = SkipMark.skip(job(3, "Complete"), "u1", "", "");
         RunMemory memory = seeing(job(1, "Complete"), job(2, ""), skipped);
         assertThat(Stream.of(job(1, "Complete"), job(2, ""), skipped)
                         .map(job -> memory.withObserved(job, true, JobDetails.NONE, NOW.plusSeconds(99))))
@@ -70,7 +70,7 @@ class RunMemoryTest {
 
     @Test
     void aJobWithoutPodsIsNoSuccessWithOrWithoutItsMark() {
-        Job skipped = SkipMark.skip(job(1, "Complete"), "u0", "");
+        Job skipped = SkipMark.skip(job(1, "Complete"), "u0", "", "");
         assertThat(seeing(skipped, skipped.withoutAnnotation(Markers.SKIPPED)).runs())
                 .isEmpty();
     }

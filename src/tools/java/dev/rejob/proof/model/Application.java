@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.InProcess;
 import dev.rejob.proof.Tally;
 import dev.rejob.proof.model.HelmHistory.Revision;
+import dev.rejob.proof.model.Shape.Delivery;
 import dev.rejob.proof.model.SimulatedPipeline.Outcome;
 import dev.rejob.proof.model.SimulatedPipeline.Twist;
-import dev.rejob.proof.model.Shape.Delivery;
 import dev.rejob.proof.model.Weather.Kind;
 import dev.rejob.proof.model.Weather.Spell;
 import dev.rejob.sandbox.Api;
@@ -276,7 +276,8 @@ final class Application implements AutoCloseable {
         }
         // Rejob may have no JobRun yet for a Job that it will still learn of.
         pipeline.jobs().forEach(pipeline::delete);
-        String jobRun = "/apis/rejob.dev/v1/namespaces/%s/jobruns/%s".formatted(namespace.name(), SimulatedPipeline.KEY);
+        String jobRun =
+                "/apis/rejob.dev/v1/namespaces/%s/jobruns/%s".formatted(namespace.name(), SimulatedPipeline.KEY);
         return rejob("forget") || namespace.api().get(jobRun).status() == 404;
     }
 
@@ -298,7 +299,8 @@ final class Application implements AutoCloseable {
 
     private boolean rejob(String command) {
         String kubeconfig = namespace.cluster().kubeconfig().toString();
-        Result result = InProcess.run("", command, "--kubeconfig", kubeconfig, "-n", namespace.name(), SimulatedPipeline.KEY);
+        Result result =
+                InProcess.run("", command, "--kubeconfig", kubeconfig, "-n", namespace.name(), SimulatedPipeline.KEY);
         story.tell(
                 "rejob " + command + ": " + result.output().lines().findFirst().orElse(""));
         return result.succeeded();

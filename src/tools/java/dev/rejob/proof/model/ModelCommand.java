@@ -73,8 +73,8 @@ public final class ModelCommand implements Callable<Integer> {
         Weather weather = new Weather(sandbox, this, tally);
         Random seeds = new Random(seed);
         List<Application> all = IntStream.range(0, lanes)
-                .mapToObj(number ->
-                        new Application(sandbox.namespace(), Shape.of(number), weather, new Random(seeds.nextLong()), tally))
+                .mapToObj(number -> new Application(
+                        sandbox.namespace(), Shape.of(number), weather, new Random(seeds.nextLong()), tally))
                 .toList();
         CompletableFuture<Void> disturbances = async(weather::run);
         all.stream().map(lane -> async(lane::play)).toList().forEach(CompletableFuture::join);

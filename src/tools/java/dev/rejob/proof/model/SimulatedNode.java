@@ -40,7 +40,13 @@ final class SimulatedNode {
     private final Set<String> fulfilledTokens = new HashSet<>(Set.of(""));
 
     /** @param origins by the Job's uid */
-    SimulatedNode(Namespace namespace, World world, Story story, Random random, boolean once, Function<String, Origin> origins) {
+    SimulatedNode(
+            Namespace namespace,
+            World world,
+            Story story,
+            Random random,
+            boolean once,
+            Function<String, Origin> origins) {
         this.namespace = namespace;
         this.world = world;
         this.story = story;

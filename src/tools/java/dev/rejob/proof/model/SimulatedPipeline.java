@@ -184,8 +184,10 @@ final class SimulatedPipeline {
     private Outcome skipped(JsonNode job, AppVersion release) {
         story.note("skips");
         Wait.until("the skipped Job to be Complete", () -> {
-            JsonNode stored =
-                    namespace.api().get(namespace.jobPath(SimulatedNode.name(job))).json();
+            JsonNode stored = namespace
+                    .api()
+                    .get(namespace.jobPath(SimulatedNode.name(job)))
+                    .json();
             return !uid(stored).equals(uid(job)) || SimulatedNode.finished(stored);
         });
         return succeeded(release);

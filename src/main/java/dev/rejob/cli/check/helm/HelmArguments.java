@@ -1,9 +1,12 @@
 package dev.rejob.cli.check.helm;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rejob.cli.access.TlsFlags;
 import dev.rejob.cli.check.DeployMethod;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.policy.Requester;
+import dev.rejob.core.run.HelmCommandKind;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,9 +23,9 @@ import java.util.stream.Stream;
 /** A Helm command line, as far as it bears on the deploy or says which cluster that goes to. */
 public final class HelmArguments {
 
-    /** The flags of install and upgrade, in Helm 3 and 4, that take the next word for their value. */
+    /** The flags of the commands, in Helm 3 and 4, that take the next word for their value. */
     private static final Set<String> WITH_VALUE = Set.of(
-            ("burst-limit ca-file cert-file color colour content-cache description history-max key-file keyring kube-apiserver"
+            ("burst-limit ca-file cascade cert-file color colour content-cache description history-max key-file keyring kube-apiserver"
                             + " kube-as-group kube-as-user kube-ca-file kube-context kube-tls-server-name kube-token kubeconfig labels"
                             + " name-template namespace output password post-renderer post-renderer-args qps registry-config repo"
                             + " repository-cache repository-config set set-file set-json set-literal set-string timeout username values version")
@@ -48,6 +51,22 @@ public final class HelmArguments {
     private static final Set<String> REPLACED = Set.of("dry-run", "output", "hide-secret", "strict");
 
     private static final Pattern GLOBAL = Pattern.compile("kube.*|namespace|burst-limit|qps");
+
+    private static final Map<String, HelmCommandKind> COMMANDS = Map.of(
+            "install",
+            HelmCommandKind.INSTALL,
+            "upgrade",
+            HelmCommandKind.UPGRADE,
+            "rollback",
+            HelmCommandKind.ROLLBACK,
+            "uninstall",
+            HelmCommandKind.UNINSTALL,
+            "delete",
+            HelmCommandKind.UNINSTALL,
+            "del",
+            HelmCommandKind.UNINSTALL,
+            "un",
+            HelmCommandKind.UNINSTALL);
 
     private record Given(String name, Optional<String> value) {
 
@@ -77,8 +96,8 @@ public final class HelmArguments {
                 positional.add(word);
             }
         }
-        if (positional.isEmpty() || !Set.of("upgrade", "install").contains(positional.get(0))) {
-            throw new InputException("helm", "only upgrade and install can be checked.");
+        if (positional.isEmpty() || !COMMANDS.containsKey(positional.get(0))) {
+            throw new InputException("helm", "only install, upgrade, rollback and uninstall can be checked.");
         }
         for (String unsupported : List.of("kube-apiserver", "kube-token")) {
             // Helm and the check must not end up with different clusters, or as different users.
@@ -93,7 +112,7 @@ public final class HelmArguments {
     private void addShort(String letters, Deque<String> rest) throws InputException {
         String name = SHORT.get(letters.charAt(0));
         if (name == null) {
-            throw new InputException("-" + letters.charAt(0), "is not a flag of helm upgrade.");
+            throw new InputException("-" + letters.charAt(0), "is not a flag of that Helm command.");
         }
         String more = letters.substring(1);
         if (more.isEmpty() || more.startsWith("=") || WITH_VALUE.contains(name)) {
@@ -105,12 +124,22 @@ public final class HelmArguments {
     }
 
     private void add(String name, Optional<String> value, Deque<String> rest) throws InputException {
-        // It is a switch of install, and has a value in upgrade.
-        boolean takesNext = WITH_VALUE.contains(name) || (name.equals("server-side") && positional.contains("upgrade"));
+        // It is a switch of install, and has a value in upgrade and rollback.
+        boolean takesNext = WITH_VALUE.contains(name)
+                || (name.equals("server-side") && (positional.contains("upgrade") || positional.contains("rollback")));
         if (value.isEmpty() && takesNext && rest.isEmpty()) {
             throw new InputException("--" + name, "needs a value.");
         }
         flags.add(new Given(name, value.isEmpty() && takesNext ? Optional.of(rest.removeFirst()) : value));
+    }
+
+    HelmCommandKind command() {
+        return requireNonNull(COMMANDS.get(positional.get(0)));
+    }
+
+    /** The words after the command that are no flags. */
+    List<String> operands() {
+        return positional.subList(1, positional.size());
     }
 
     /** The same command, which changes nothing and prints the release. */
@@ -196,7 +225,7 @@ public final class HelmArguments {
         return new Requester(setting("kube-as-user").orElse(""), "", given.isEmpty() ? inherited : given, Map.of());
     }
 
-    private Optional<String> value(String name) {
+    Optional<String> value(String name) {
         return flags.stream()
                 .filter(flag -> flag.name().equals(name))
                 .reduce((first, last) -> last)

@@ -89,7 +89,7 @@ class HelmArgumentsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "uninstall shop, only upgrade and install",
+        "test shop, only install",
         "upgrade shop . --description, needs a value",
         "upgrade shop . --kube-token=abc, Put it in a kubeconfig"
     })

@@ -1,0 +1,27 @@
+package dev.rejob.core.run;
+
+/** A Helm command that sends Jobs. */
+public enum HelmCommandKind {
+    INSTALL("install", "pending-install"),
+    UPGRADE("upgrade", "pending-upgrade"),
+    ROLLBACK("rollback", "pending-rollback"),
+    UNINSTALL("delete", "uninstalling");
+
+    private final String event;
+    private final String status;
+
+    HelmCommandKind(String event, String status) {
+        this.event = event;
+        this.status = status;
+    }
+
+    /** What follows {@code pre-} and {@code post-} in the events of its hooks. */
+    public String event() {
+        return event;
+    }
+
+    /** Of the release, while the command is at work. */
+    public String status() {
+        return status;
+    }
+}

@@ -1,0 +1,73 @@
+package dev.rejob.proof.charts;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.rejob.core.diff.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Compares what the charts did under one policy with what they did without Rejob, by the labels. */
+final class ChartScore {
+    final List<String> faults = new ArrayList<>();
+    final List<String> left = new ArrayList<>();
+    int needed;
+    int needlessWithout;
+    int mended;
+
+    void add(ChartScenario scenario, JsonNode without, JsonNode with) {
+        for (TrialStep step :
+                Stream.of(TrialStep.values()).filter(scenario::plays).toList()) {
+            String where = scenario.name() + ", " + step + ": ";
+            JsonNode stock = without.path(step.toString());
+            JsonNode own = with.path(step.toString());
+            List<String> before = labels(scenario, stock, where);
+            List<String> after = labels(scenario, own, where);
+            if (failed(own) && (!failed(stock) || step == TrialStep.INSTALL)) {
+                faults.add(where + "the deploy fails: "
+                        + Text.clip(own.path("error").asText(), 500));
+            }
+            for (String job :
+                    before.stream().filter(label -> scenario.needs(label, step)).toList()) {
+                needed++;
+                if (!after.contains(job)) {
+                    faults.add(where + "a needed run of " + job + " did not happen");
+                }
+            }
+            // A deploy that fails stops half way, so its needless runs cannot be compared.
+            if (failed(stock)) {
+                mended += failed(own) ? 0 : 1;
+            } else {
+                needlessWithout += (int) before.stream()
+                        .filter(label -> !scenario.needs(label, step))
+                        .count();
+                after.stream().filter(label -> !scenario.needs(label, step)).forEach(job -> left.add(where + job));
+            }
+        }
+    }
+
+    private List<String> labels(ChartScenario scenario, JsonNode outcome, String where) {
+        List<String> labels = new ArrayList<>();
+        for (JsonNode job : outcome.path("jobs")) {
+            scenario.label(job.asText())
+                    .ifPresentOrElse(labels::add, () -> faults.add(where + "Job " + job.asText() + " has no label"));
+        }
+        return labels;
+    }
+
+    private static boolean failed(JsonNode outcome) {
+        return !outcome.path("error").asText().isEmpty();
+    }
+
+    @Override
+    public String toString() {
+        int gone = needlessWithout - left.size();
+        return "%d needed runs, %d faults. Of %d needless runs, %d are gone (%d%%). %d deploys pass that fail without Rejob."
+                .formatted(
+                        needed,
+                        faults.size(),
+                        needlessWithout,
+                        gone,
+                        100 * gone / Math.max(1, needlessWithout),
+                        mended);
+    }
+}
