@@ -113,7 +113,7 @@ harbor:
     "migration-job": [version] # At the database step it still reads the old address.
 
 hatchet-api:
-  values: ["env.DATABASE_URL=postgres://db-1/hatchet"]
+  values: ["env.DATABASE_URL=postgres://db-1/hatchet", ingress.enabled=false]
   scale: [replicaCount=2]
   version:
     - image.tag=v0.91.0

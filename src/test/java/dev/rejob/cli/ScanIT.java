@@ -46,18 +46,18 @@ class ScanIT {
                         .orThrow()
                         .stdout())
                 .startsWith("""
-                        NAME        STATUS     ON-CHANGE   FROM              ALSO                      AUDIT                   RISKS
-                        a-kept      Complete   keep        annotation        -                         -                       diverged
-                        b-failed    Failed     protect     namespace label   -                         -                       failed
-                        c-chart     Active     protect     namespace label   -                         recreate (rule "try")   version-labels,ttl
-                        d-ignored   Active     protect     namespace label   ignore-changes=cosmetic   -                       -
-                        e-typo      Active     protect     annotation        -                         -                       mistyped
+                        NAME        STATUS     ON-CHANGE   FROM              ALSO                      AUDIT                   SKIPPABLE   RISKS
+                        a-kept      Complete   keep        annotation        -                         -                       no (name)   diverged
+                        b-failed    Failed     protect     namespace label   -                         -                       no (name)   failed
+                        c-chart     Active     protect     namespace label   -                         recreate (rule "try")   no (name)   version-labels,ttl
+                        d-ignored   Active     protect     namespace label   ignore-changes=cosmetic   -                       no (name)   -
+                        e-typo      Active     protect     annotation        -                         -                       no (name)   mistyped
 
                         5 Jobs in namespace %s, 4 with a risk.
                         """.formatted(namespace.name()))
                 .contains("did you mean \"keep\"?");
         assertThat(Cli.in(namespace, "scan", "-A", "--risky").orThrow().stdout())
-                .containsPattern(namespace.name() + " +b-failed +Failed +protect")
+                .containsPattern(namespace.name() + " +b-failed +Failed .*protect")
                 .doesNotContain("d-ignored");
     }
 

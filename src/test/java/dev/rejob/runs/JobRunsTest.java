@@ -104,7 +104,7 @@ class JobRunsTest {
         ObjectNode spec = written.withObject("/spec");
         assertThat(spec.remove("version").asInt()).isEqualTo(2);
         spec.remove("installation");
-        Stream.of("occasion", "atWork")
+        Stream.of("occasion", "atWork", "recent")
                 .forEach(added -> spec.findParents(added).forEach(parent -> ((ObjectNode) parent).remove(added)));
         assertThat(spec).isEqualTo(old.get("spec"));
     }

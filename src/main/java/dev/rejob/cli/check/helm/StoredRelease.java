@@ -126,7 +126,10 @@ public final class StoredRelease {
                 && parts.get(rest - 1).matches("[a-z]+")) {
             rest--;
         }
-        return end < 1
+        // Two words may name two Jobs, of which the chart has dropped one.
+        boolean madeUp = Stream.concat(parts.subList(end, rest).stream(), others.subList(end, rest).stream())
+                .anyMatch(part -> part.matches(".*[0-9].*"));
+        return end < 1 || !madeUp
                 ? Optional.empty()
                 : Optional.of(new ReleaseJob.Family(
                         String.join("-", parts.subList(0, end)), String.join("-", parts.subList(rest, parts.size()))));

@@ -1,0 +1,88 @@
+package dev.rejob.cli.check.helm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rejob.config.yaml.InputException;
+import dev.rejob.sandbox.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class StoredReleaseTest {
+    /** The revisions are oldest first, with semicolons between them. The last name is the Job in question. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            shop-migrate-1                                     | shop-migrate-*
+            shop-migrate-1; shop-migrate-2                     | shop-migrate-*
+            shop-migrate-1; shop-migrate-1                     |
+            shop-migrate-0 shop-migrate-1                      |
+            shop-migrate-7                                     |
+            shop-migrate-1-wxud3; shop-migrate-2-b6nxp         | shop-migrate-*
+            shop-init-2031-01-30-14-20                         | shop-init-*
+            shop-init-2031-01-30-14; shop-init-2031-01-30-15   | shop-init-*
+            shop-cyre5-db-init; shop-uhzal-db-init             | shop-*-db-init
+            shop-seed-1 shop-init-1; shop-seed-2 shop-init-2   | shop-init-*
+            shop-init-data-1 shop-init-1                       |
+            shop-seed; shop-init                               |
+            """)
+    void findsTheJobsThatEachRevisionNamesAnew(String revisions, String pattern) throws InputException {
+        List<StoredRevision> stored = new ArrayList<>();
+        for (String names : revisions.split("; ", -1)) {
+            String manifest =
+                    Stream.of(names.split(" ")).map(name -> job(name, "", "")).collect(Collectors.joining());
+            stored.add(0, revision(stored.size() + 1, "same", manifest));
+        }
+        String name = revisions.replaceFirst(".* ", "");
+
+        ReleaseJob found = new StoredRelease(stored)
+                .jobs().stream()
+                        .filter(known -> known.job().name().equals(name))
+                        .findFirst()
+                        .orElseThrow();
+
+        assertThat(found.family().map(family -> family.names().pattern())).isEqualTo(Optional.ofNullable(pattern));
+    }
+
+    /** A revision is its values, its Secret's salt and url, and an annotation of its pod. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            v a db x; v b db x                         | [secret/app/salt]
+            v a db x; w b db x                         | []
+            v a db x; v b db x; w c other x            | [secret/app/salt]
+            v a db x; v a db x; v b db x               | []
+            v a db x; v a db y                         | [annotations:note]
+            v a db 2031-01-30T10:00:00Z                | [annotations:note]
+            v a db 2031-01-30; v a db 2031-01-30       | []
+            """)
+    void takesForNoiseOnlyWhatEveryRenderChanges(String revisions, String noise) throws InputException {
+        List<StoredRevision> stored = new ArrayList<>();
+        for (String revision : revisions.split("; ", -1)) {
+            String[] parts = revision.split(" ", -1);
+            String secret = "{apiVersion: v1, kind: Secret, metadata: {name: app}, stringData: {salt: %s, url: %s}}\n"
+                    .formatted(parts[1], parts[2]);
+            stored.add(
+                    0,
+                    revision(
+                            stored.size() + 1,
+                            parts[0],
+                            job("migrate", parts[3], "envFrom: [{secretRef: {name: app}}]") + secret));
+        }
+
+        assertThat(new StoredRelease(stored).jobs().get(0).noise()).hasToString(noise);
+    }
+
+    private static String job(String name, String note, String container) {
+        return "{apiVersion: batch/v1, kind: Job, metadata: {name: %s}, spec: {template: {metadata: {annotations: {note: '%s'}}, spec: {restartPolicy: Never, containers: [{name: main, image: 'shop:1', %s}]}}}}\n---\n"
+                .formatted(name, note, container);
+    }
+
+    private static StoredRevision revision(int number, String values, String manifest) throws InputException {
+        return StoredRevision.of(Trees.of(Map.of(
+                "name", "shop", "namespace", "shop", "version", number, "config", values, "manifest", manifest)));
+    }
+}
