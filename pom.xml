@@ -16,7 +16,7 @@
     <argLine></argLine>
     <!-- How many classes of integration tests run at once. Five keep two cores busy. -->
     <it.classes>5</it.classes>
-    <it.excluded>long</it.excluded>
+    <it.excluded>long,gitops</it.excluded>
     <quarkus.version>3.33.2</quarkus.version>
     <surefire.version>3.5.4</surefire.version>
     <!-- The last Error Prone that runs on Java 17. -->
@@ -262,7 +262,7 @@
         </property>
       </activation>
       <properties>
-        <it.excluded></it.excluded>
+        <it.excluded>gitops</it.excluded>
       </properties>
     </profile>
     <!-- The formatter, linter and null checks. On unless -Dquick is given. -->

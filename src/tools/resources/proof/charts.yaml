@@ -294,7 +294,8 @@ oncall:
     "*-startupapicheck": [always]
 
 openfga:
-  values: [datastore.engine=postgres, "datastore.uri=postgres://db-1/openfga"]
+  # Its post-delete hook cannot start under the account that the uninstall has deleted.
+  values: [datastore.engine=postgres, "datastore.uri=postgres://db-1/openfga", serviceAccount.create=false]
   scale: [replicaCount=2]
   version: [image.tag=v1.19.0]
   database: ["datastore.uri=postgres://db-2/openfga"]

@@ -10,6 +10,7 @@ public record ApiResource(String group, String version, String plural, String su
     public static final ApiResource EVENTS = of("v1", "events");
     public static final ApiResource SECRETS = of("v1", "secrets");
     public static final ApiResource CONFIG_MAPS = of("v1", "configmaps");
+    public static final ApiResource SERVICES = of("v1", "services");
     public static final ApiResource CLAIMS = of("v1", "persistentvolumeclaims");
     public static final ApiResource QUOTAS = of("v1", "resourcequotas");
     public static final ApiResource JOBS = of("batch/v1", "jobs");

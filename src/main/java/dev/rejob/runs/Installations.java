@@ -4,8 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.decision.DeployPlan;
 import dev.rejob.core.decision.PlannedEvidence;
 import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Json;
 import dev.rejob.core.run.Claim;
 import dev.rejob.core.run.CurrentInstallation;
+import dev.rejob.core.run.GitOpsApplication;
 import dev.rejob.core.run.HelmRelease;
 import dev.rejob.core.run.HelmRevision;
 import dev.rejob.core.run.ReleaseSecret;
@@ -19,12 +21,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads the metadata that tells one installation from another: of volume claims, and of Helm's release Secrets. */
+/** Reads the metadata that tells one installation from another: of volume claims, of Helm's release Secrets, and of what
+ * a GitOps application keeps. */
 public record Installations(Cluster cluster) {
     private static final Projection FIELDS = Projection.of(
             "metadata.name",
             "metadata.uid",
             "metadata.labels",
+            "metadata.annotations",
+            "metadata.managedFields",
             "metadata.ownerReferences",
             "metadata.creationTimestamp",
             "metadata.deletionTimestamp");
@@ -46,7 +51,21 @@ public record Installations(Cluster cluster) {
         return new CurrentInstallation(
                 claims(job.namespace(), deadline).map(planned::claims),
                 HelmRelease.sent(job) || release.isPresent(),
-                release);
+                release,
+                appObjects(job, deadline));
+    }
+
+    /** The uids of those that the Job's application keeps, as far as the caller may list them. */
+    List<String> appObjects(Job job, Deadline deadline) {
+        List<String> uids = new ArrayList<>();
+        GitOpsApplication.of(job.metadata()).ifPresent(application -> {
+            for (ApiResource kind : List.of(ApiResource.SERVICES, ApiResource.CONFIG_MAPS)) {
+                list(Call.get(kind.in(job.namespace())), deadline).orElse(List.of()).stream()
+                        .filter(application::keeps)
+                        .forEach(metadata -> uids.add(Json.text(metadata.path("uid"))));
+            }
+        });
+        return uids;
     }
 
     /** Empty if the caller may not list them. */

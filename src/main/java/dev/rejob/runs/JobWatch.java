@@ -25,6 +25,7 @@ import dev.rejob.kube.MetadataStreams;
 import dev.rejob.swap.SwapWitness;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,6 +43,9 @@ public final class JobWatch implements AutoCloseable {
 
     /** By then the queue has given up on a sighting, as it does where a quota leaves no room for a JobRun. */
     private static final Duration OVERDUE = Duration.ofMinutes(1);
+
+    /** By then a GitOps tool has created the rest of the application whose first hook a Job was. */
+    private static final Duration FIRST_SYNC = Duration.ofMinutes(10);
 
     private final RunStore store;
     private final Function<String, Optional<Map<String, String>>> cachedLabels;
@@ -273,13 +277,37 @@ public final class JobWatch implements AutoCloseable {
                     open.look(job, tracking);
                 }
             });
-            if (!store.options.audit()) {
-                transaction
-                        .stored(job)
-                        .filter(live -> live.phase().finished() && !live.terminating())
-                        .ifPresent(live -> new FinishedJob(store, live).mark(tracking, transaction.memory(), deadline));
+            Optional<Job> finished =
+                    transaction.stored(job).filter(live -> live.phase().finished() && !live.terminating());
+            if (finished.isPresent()) {
+                Job live = finished.get();
+                Duration age = Duration.between(live.finishedAt().orElse(Instant.EPOCH), deadline.now());
+                if (transaction.memory().lacksAppObjectsOf(live) && age.compareTo(FIRST_SYNC) < 0) {
+                    lookAgain(job, age.abs().plusSeconds(2));
+                }
+                if (!store.options.audit()) {
+                    new FinishedJob(store, live).mark(tracking, transaction.memory(), deadline);
+                    new RestingJob(store, live)
+                            .prolong(tracking, labels.orElse(Map.of()), deadline)
+                            .ifPresent(delay -> lookAgain(job, delay));
+                }
             }
         }
+    }
+
+    /** It may be gone long before then, so no task waits for more than a few minutes. */
+    private void lookAgain(Job job, Duration delay) {
+        queue.addLater(
+                "a later look at Job " + job + " (" + job.uid() + ")",
+                deadline -> {
+                    if (store.jobs
+                            .get(job.namespace(), job.name(), deadline)
+                            .filter(live -> live.uid().equals(job.uid()))
+                            .isPresent()) {
+                        observe(job, deadline);
+                    }
+                },
+                Collections.min(List.of(delay, FIRST_SYNC)));
     }
 
     private static String name(RunKey key) {

@@ -12,6 +12,7 @@ import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunResult;
 import dev.rejob.core.run.RunResult.State;
 import dev.rejob.core.watch.DigestKey;
+import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -196,8 +197,20 @@ final class RunTransaction {
         JobDetails details =
                 new StoredJobDetails(this, new Installations(store.cluster), remembered, ignored, deadline);
         note(job, memory.withObserved(job, remembered, details, deadline.now()));
+        if (memory.lacksAppObjectsOf(job)) {
+            memory = memory.withAppObjects(appObjects(job));
+        }
         if (job.phase() == Job.Phase.FAILED) {
             broken.put(job.uid(), job);
+        }
+    }
+
+    /** The success must be written, whether or not these can be read now. */
+    private List<String> appObjects(Job job) {
+        try {
+            return new Installations(store.cluster).appObjects(job, deadline);
+        } catch (ClusterException unreadable) {
+            return List.of();
         }
     }
 

@@ -25,16 +25,20 @@ final class WorkQueue implements AutoCloseable {
             THREADS, work -> new Thread(work, "run-memory"), new ThreadPoolExecutor.DiscardPolicy());
 
     void add(String about, Consumer<Deadline> task) {
-        add(about, task, 0);
+        add(about, task, 0, Duration.ZERO);
+    }
+
+    void addLater(String about, Consumer<Deadline> task, Duration delay) {
+        add(about, task, 0, delay);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own faults.
-    private void add(String about, Consumer<Deadline> task, int failures) {
+    private void add(String about, Consumer<Deadline> task, int failures, Duration delay) {
         if ((failures == 0 ? waiting.put(about, task) : waiting.putIfAbsent(about, task)) == null) {
             threads.schedule(
                     () -> run(about, requireNonNull(waiting.remove(about)), failures),
-                    (long) failures * failures,
-                    TimeUnit.SECONDS);
+                    delay.toMillis(),
+                    TimeUnit.MILLISECONDS);
         }
     }
 
@@ -43,7 +47,7 @@ final class WorkQueue implements AutoCloseable {
             task.accept(Deadline.after(TIMEOUT));
         } catch (RuntimeException e) {
             if (e instanceof ClusterException && failures + 1 < ATTEMPTS) {
-                add(about, task, failures + 1);
+                add(about, task, failures + 1, Duration.ofSeconds((failures + 1L) * (failures + 1)));
             } else {
                 LOG.warnf(
                         e instanceof ClusterException ? null : e,

@@ -1,10 +1,13 @@
 package dev.rejob.swap;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rejob.core.job.GitOpsTool;
 import dev.rejob.core.job.Interruption;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Markers;
+import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Jobs;
@@ -13,6 +16,9 @@ import dev.rejob.swap.history.RecordHeader.State;
 import dev.rejob.swap.history.Records;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Stops a running Job's pods by suspending it, in a way that is undone if no swap follows. */
@@ -59,6 +65,49 @@ public final class Interrupter {
 
     public void resume(Job job, Deadline deadline) {
         setSuspended(job, null, deadline);
+        if (GitOpsTool.of(job).equals(Optional.of(GitOpsTool.ARGO_CD))) {
+            dropSuspendedCondition(job, deadline);
+        }
+    }
+
+    /** Argo CD takes a Job that has one for finished, even when it is false. It goes once Kubernetes has made it so. */
+    private void dropSuspendedCondition(Job job, Deadline deadline) {
+        Predicate<JsonNode> suspended =
+                condition -> Json.text(condition.path("type")).equals("Suspended");
+        deadline.poll(
+                () -> {
+                    Optional<Job> live = jobs.get(job.namespace(), job.name(), deadline)
+                            .filter(stored -> stored.uid().equals(job.uid()));
+                    List<JsonNode> conditions = live.stream()
+                            .flatMap(stored -> Json.items(stored.status().path("conditions")))
+                            .toList();
+                    if (conditions.stream().noneMatch(suspended)) {
+                        return true;
+                    }
+                    if (conditions.stream()
+                            .filter(suspended)
+                            .anyMatch(condition ->
+                                    Json.text(condition.path("status")).equals("True"))) {
+                        return false;
+                    }
+                    ObjectNode patch = Json.object();
+                    patch.putObject("metadata")
+                            .put("resourceVersion", live.orElseThrow().resourceVersion());
+                    patch.putObject("status")
+                            .putArray("conditions")
+                            .addAll(conditions.stream()
+                                    .filter(suspended.negate())
+                                    .toList());
+                    return jobs.cluster()
+                            .send(
+                                    Call.mergePatch(Jobs.path(job) + "/status", patch)
+                                            .about(job),
+                                    deadline)
+                            .ok();
+                },
+                done -> done,
+                MARGIN,
+                Duration.ZERO);
     }
 
     private void setSuspended(Job job, @Nullable String mark, Deadline deadline) {

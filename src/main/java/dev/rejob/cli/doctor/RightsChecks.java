@@ -82,6 +82,7 @@ record RightsChecks(Installed installed, Probes probes) {
             if (remembers) {
                 add(rights, "patch", ApiResource.JOBS.part("status"), namespace);
                 add(rights, "list", ApiResource.CLAIMS, namespace);
+                add(rights, "list", ApiResource.SERVICES, namespace);
                 add(rights, "delete", ApiResource.PODS, namespace);
                 if (installation.readsInputs()) {
                     add(rights, "get", ApiResource.CONFIG_MAPS, namespace);

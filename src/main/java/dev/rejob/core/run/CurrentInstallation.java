@@ -9,9 +9,16 @@ import java.util.Optional;
  * @param claims those of its namespace; empty if Rejob may not list them
  * @param byHelm Helm sends the Job
  * @param release the one that it is sent for, if Rejob can tell
+ * @param appObjects the uids of the objects that the Job's {@link GitOpsApplication} keeps
  */
-public record CurrentInstallation(Optional<List<Claim>> claims, boolean byHelm, Optional<HelmRelease> release) {
+public record CurrentInstallation(
+        Optional<List<Claim>> claims, boolean byHelm, Optional<HelmRelease> release, List<String> appObjects) {
     /** No volume and no Helm. */
     public static final CurrentInstallation BARE =
             new CurrentInstallation(Optional.of(List.of()), false, Optional.empty());
+
+    /** For a Job of no such application. */
+    public CurrentInstallation(Optional<List<Claim>> claims, boolean byHelm, Optional<HelmRelease> release) {
+        this(claims, byHelm, release, List.of());
+    }
 }

@@ -2,6 +2,7 @@ package dev.rejob.core.run;
 
 import dev.rejob.core.job.Job;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,7 +19,7 @@ public record InstallationProof(Job job, RunMemory memory, CurrentInstallation n
         }
         KnownInstallation known = memory.installation().orElse(KnownInstallation.BLANK);
         Optional<String> lost = known.lostData(claims, job);
-        return lost.isPresent() || !now.byHelm() ? lost : helmGap(known);
+        return lost.or(() -> newApplication(known)).or(() -> now.byHelm() ? helmGap(known) : Optional.empty());
     }
 
     /** What speaks against it, in a sentence. Mere lack of evidence does not. */
@@ -36,7 +37,18 @@ public record InstallationProof(Job job, RunMemory memory, CurrentInstallation n
                 .filter(release -> release.installedSince(success, known.helm()))
                 .map(
                         release ->
-                                "Helm installs the release afresh, and no volume claim has survived to show that the data is the same.");
+                                "Helm installs the release afresh, and no volume claim has survived to show that the data is the same.")
+                .or(() -> newApplication(known));
+    }
+
+    private Optional<String> newApplication(KnownInstallation known) {
+        boolean createdAnew = GitOpsApplication.of(job.metadata()).isPresent()
+                && !known.appObjects().isEmpty()
+                && Collections.disjoint(known.appObjects(), now.appObjects());
+        return createdAnew
+                ? Optional.of(
+                        "Its application seems to have been created anew: none of the Services and ConfigMaps that it had is left.")
+                : Optional.empty();
     }
 
     private Optional<String> helmGap(KnownInstallation known) {

@@ -17,8 +17,10 @@ import java.util.TreeMap;
  * @param claims the uid of each volume claim that was there at the success, or at a skip since
  * @param helm the revision at which Rejob last saw the Job
  * @param vouched a person has said that the Job has run here, and no Job has come since
+ * @param appObjects the uids of some objects that the Job's {@link GitOpsApplication} kept
  */
-public record KnownInstallation(Map<String, String> claims, Optional<HelmRevision> helm, boolean vouched) {
+public record KnownInstallation(
+        Map<String, String> claims, Optional<HelmRevision> helm, boolean vouched, List<String> appObjects) {
     public static final KnownInstallation BLANK = new KnownInstallation(Map.of(), Optional.empty(), false);
 
     /** Keeps a JobRun well under the size that etcd takes. */
@@ -26,6 +28,12 @@ public record KnownInstallation(Map<String, String> claims, Optional<HelmRevisio
 
     /** Times are cut to the second. Of a Job that is seen this soon, what is not newer than it is taken to be older. */
     private static final Duration PROMPTLY = Duration.ofSeconds(2);
+
+    private static final int MOST_APP_OBJECTS = 20;
+
+    public KnownInstallation(Map<String, String> claims, Optional<HelmRevision> helm, boolean vouched) {
+        this(claims, helm, vouched, List.of());
+    }
 
     /** That of a Job which is stored already. Empty if a claim may have replaced one that the Job ran with. */
     public static Optional<KnownInstallation> ofStored(Job job, CurrentInstallation current, Instant now) {
@@ -51,13 +59,24 @@ public record KnownInstallation(Map<String, String> claims, Optional<HelmRevisio
                 .sorted(Comparator.comparing(Claim::created))
                 .takeWhile(claim -> all.size() < MOST_CLAIMS)
                 .forEach(claim -> all.putIfAbsent(claim.name(), claim.uid()));
-        return new KnownInstallation(all, helm, vouched);
+        return new KnownInstallation(all, helm, vouched, appObjects);
+    }
+
+    public KnownInstallation withAppObjects(List<String> uids) {
+        return uids.isEmpty()
+                ? this
+                : new KnownInstallation(
+                        claims,
+                        helm,
+                        vouched,
+                        uids.stream().sorted().limit(MOST_APP_OBJECTS).toList());
     }
 
     /** After a Job has arrived in it. */
     public KnownInstallation seenAs(CurrentInstallation now) {
         return new KnownInstallation(
-                        claims, now.release().map(HelmRelease::current).or(() -> helm), false)
+                        claims, now.release().map(HelmRelease::current).or(() -> helm), false, appObjects)
+                .withAppObjects(now.appObjects())
                 .plus(now.claims().orElse(List.of()));
     }
 

@@ -223,6 +223,17 @@ public record RunMemory(
                 : in(Optional.of(installation.orElse(KnownInstallation.BLANK).seenAs(now)));
     }
 
+    /** Whether the Job is the success, and no object of its application is known. A first hook ends before there is one. */
+    public boolean lacksAppObjectsOf(Job job) {
+        return GitOpsApplication.of(job.metadata()).isPresent()
+                && success.filter(run -> run.uid().equals(job.uid())).isPresent()
+                && installation.filter(known -> known.appObjects().isEmpty()).isPresent();
+    }
+
+    public RunMemory withAppObjects(List<String> uids) {
+        return in(installation.map(known -> known.withAppObjects(uids)));
+    }
+
     public RunMemory withTokensOf(Job job) {
         return withTokens(RunToken.allOn(job));
     }

@@ -26,8 +26,9 @@ record ChartPlay(ChartScenario scenario, Path chart, Namespace namespace) {
             for (TrialStep step :
                     Stream.of(TrialStep.values()).filter(scenario::plays).toList()) {
                 int before = kubelet.pods().size();
-                Result result = namespace.helm3().with(arguments(step)).run("--timeout=60s");
-                settle();
+                Result result =
+                        namespace.helm3().with(arguments(step)).run("--timeout=60s", "--qps=500", "--burst-limit=1000");
+                settle(result.succeeded());
                 ObjectNode outcome = played.putObject(step.toString())
                         .put("error", result.succeeded() ? "" : result.stderr())
                         .put("warnings", result.stderr());
@@ -72,12 +73,13 @@ record ChartPlay(ChartScenario scenario, Path chart, Namespace namespace) {
                 .toList();
     }
 
-    /** Lets every Job end, and deleted claims go. The pause is for the charts that name a Job after the second. */
-    private void settle() {
+    /** Lets every Job end that can, and deleted claims go. The pause is for the charts that name a Job after the second. */
+    private void settle(boolean deployed) {
         Wait.until(
                 "the Jobs of " + scenario.name() + " to end",
                 () -> namespace.api().list(namespace.jobsPath()).stream()
-                        .allMatch(job -> new Job((ObjectNode) job).phase().finished()));
+                        .allMatch(job -> new Job((ObjectNode) job).phase().finished()
+                                || (!deployed && job.at("/status/active").asInt() == 0)));
         for (JsonNode claim : namespace.api().list(namespace.path("persistentvolumeclaims"))) {
             if (claim.path("metadata").has("deletionTimestamp")) {
                 namespace
