@@ -137,7 +137,8 @@ final class Suggestion {
             why.add("Take out a key whose new value the Job must pass on, as when it sets a password.");
         }
         if (!tools.isEmpty()) {
-            why.add("The tag of " + String.join(", ", tools) + " can move, but that is only a tool.");
+            why.add("The tag of " + String.join(", ", tools).replace("image/", "")
+                    + " can move, but that is only a tool.");
         }
         List<String> ignored = Stream.concat(known.noise().stream(), tools.stream())
                 .map(Suggestion::quoted)

@@ -16,6 +16,7 @@ class ChartScoreTest {
             version: {jobs: [migrate-1]} | version: {jobs: []}          | 1 faults
             scale: {jobs: [migrate-1]}   | scale: {jobs: []}            | Of 1 needless runs, 1 are gone
             scale: {jobs: [migrate-1]}   | scale: {jobs: [migrate-1]}   | Of 1 needless runs, 0 are gone
+            version: {error: immutable}  | version: {jobs: []}          | 1 faults
             scale: {jobs: []}            | scale: {error: refused}      | 1 faults
             scale: {error: immutable}    | scale: {jobs: []}            | 1 deploys pass
             install: {error: broken}     | install: {error: broken}     | 1 faults

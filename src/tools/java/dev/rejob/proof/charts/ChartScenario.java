@@ -35,6 +35,14 @@ record ChartScenario(String name, JsonNode entry) {
                 .findFirst();
     }
 
+    List<String> labelsNaming(TrialStep step) {
+        return entry.path("needed").properties().stream()
+                .filter(label -> Trees.list(label.getValue()).stream()
+                        .anyMatch(word -> word.asText().equals(step.toString())))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
     boolean needs(String label, TrialStep step) {
         return Trees.list(entry.path("needed").path(label)).stream()
                 .map(JsonNode::asText)

@@ -26,8 +26,11 @@ final class ChartScore {
                 faults.add(where + "the deploy fails: "
                         + Text.clip(own.path("error").asText(), 500));
             }
-            for (String job :
-                    before.stream().filter(label -> scenario.needs(label, step)).toList()) {
+            // Where only Rejob gets the deploy through, the labels alone say what must run.
+            List<String> candidates = failed(stock) && !failed(own) ? scenario.labelsNaming(step) : before;
+            for (String job : candidates.stream()
+                    .filter(label -> scenario.needs(label, step))
+                    .toList()) {
                 needed++;
                 if (!after.contains(job)) {
                     faults.add(where + "a needed run of " + job + " did not happen");

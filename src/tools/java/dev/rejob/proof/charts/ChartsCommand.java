@@ -105,8 +105,11 @@ public final class ChartsCommand implements Callable<Integer> {
         if (unplayed.isEmpty()) {
             return;
         }
-        ExecutorService lanes = Executors.newFixedThreadPool(4);
-        try (ControlPlane cluster = ControlPlane.builder().withoutDeployments().start();
+        ExecutorService lanes = Executors.newFixedThreadPool(5);
+        try (ControlPlane cluster = ControlPlane.builder()
+                        .withoutDeployments()
+                        .apiServerFlags("--allow-privileged")
+                        .start();
                 Sandbox unused = policy.map(rules ->
                                 Sandbox.builder().on(cluster).policy(rules).start())
                         .orElse(null)) {
