@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/fluxcd/cli-utils/pkg/kstatus/polling"
+	"github.com/fluxcd/cli-utils/pkg/kstatus/polling/engine"
+	"github.com/fluxcd/pkg/runtime/statusreaders"
 	"github.com/fluxcd/pkg/ssa"
 	"github.com/fluxcd/pkg/ssa/normalize"
 	"github.com/fluxcd/pkg/ssa/utils"
@@ -30,7 +32,9 @@ func flux(ctx context.Context, d deploy) error {
 	if err != nil {
 		return err
 	}
-	poller := polling.NewStatusPoller(cluster, cluster.RESTMapper(), polling.Options{})
+	poller := polling.NewStatusPoller(cluster, cluster.RESTMapper(), polling.Options{
+		CustomStatusReaders: []engine.StatusReader{statusreaders.NewCustomJobStatusReader(cluster.RESTMapper())},
+	})
 	manager := ssa.NewResourceManager(cluster, poller, ssa.Owner{Field: "kustomize-controller", Group: fluxGroup})
 	for _, object := range objects {
 		object.SetNamespace(d.namespace)

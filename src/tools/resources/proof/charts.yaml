@@ -1,4 +1,5 @@
 # The scenarios of scripts/charts. Each list of values goes to Helm as --set, on top of the lists before it.
+# "secrets" are those that a pod would have made, by their keys. "pause" is the seconds between steps.
 #
 # "needed" gives, for each Job, the steps at which its run has work to do: a new installation, new code, a new database,
 # or something that depends on the clock or that the deploy has undone. A run at any other step is needless, whether or
@@ -43,6 +44,7 @@ chatwoot:
     "*-migrate": [install, version, database, reinstall]
 
 cockroachdb:
+  secrets: {app-cockroachdb-client-secret: [ca.crt, tls.crt, tls.key]}
   scale: [statefulset.replicas=4]
   version: [image.tag=v26.2.2]
   needed:
@@ -69,6 +71,7 @@ datahub:
     "*-system-update-nonblk": [install, version, database, reinstall]
 
 defectdojo:
+  pause: 60 # It names its Job after the minute.
   values:
     - postgresql.enabled=false
     - valkey.enabled=false
@@ -92,6 +95,7 @@ etcd:
     "*-pre-upgrade": [scale, version]
 
 flagsmith:
+  secrets: {app-flagsmith-django-secret-key: [django-secret-key]}
   values:
     - devPostgresql.enabled=false
     - databaseExternal.enabled=true

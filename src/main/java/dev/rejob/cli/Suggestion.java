@@ -29,9 +29,10 @@ import java.util.stream.Stream;
  * gives them whole again. They help only the Jobs that a blanket covers: nothing shows that another is safe to skip.
  */
 final class Suggestion {
-    /** Images that hold a tool, and none of an application's work. Which build of them runs a script makes no difference. */
-    private static final Pattern TOOLS = Pattern.compile(
-            "(.*/)?(busybox|alpine|bash|curl|netcat|kubectl|dockerize|kubernetes-entrypoint|(k8s-)?wait(-?for(-it)?|4x))");
+    /** Images that hold a tool or a database's client, and none of an application's work. Which build of them runs a script makes no difference. */
+    private static final Pattern TOOLS =
+            Pattern.compile("(.*/)?(busybox|alpine|bash|curl|netcat|kubectl|postgres|mysql|mariadb|mongo|redis|"
+                    + "dockerize|kubernetes-entrypoint|(k8s-)?wait(-?for(-it)?|4x))");
 
     private static final int WIDTH = 110;
 

@@ -70,6 +70,8 @@ enum GitOpsDriver {
                                         "--tty",
                                         "--wait-check-interval=200ms",
                                         "--apply-check-interval=200ms",
+                                        // It retries the error of a webhook that is down until then.
+                                        "--apply-timeout=20s",
                                         "--dangerous-allow-empty-list-of-resources",
                                         "--dangerous-scope-to-fallback-allowed-namespaces")
                                 .stdin(manifests + "---\n" + example("kapp-config.yaml"));

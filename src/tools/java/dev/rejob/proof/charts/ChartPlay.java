@@ -22,6 +22,7 @@ record ChartPlay(ChartScenario scenario, Path chart, Namespace namespace) {
     /** For each step its {@code error} and {@code jobs}, and under {@code suggested} what a scan printed after the scaling. */
     ObjectNode play() {
         ObjectNode played = Trees.yaml("{}");
+        supplyWhatPodsWouldMake();
         try (BusyKubelet kubelet = new BusyKubelet(namespace)) {
             for (TrialStep step :
                     Stream.of(TrialStep.values()).filter(scenario::plays).toList()) {
@@ -58,6 +59,16 @@ record ChartPlay(ChartScenario scenario, Path chart, Namespace namespace) {
         return played;
     }
 
+    private void supplyWhatPodsWouldMake() {
+        namespace.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: kube-root-ca.crt}, data: {ca.crt: trial}}");
+        scenario.entry().path("secrets").properties().forEach(secret -> {
+            ObjectNode object = Trees.yaml("{apiVersion: v1, kind: Secret}");
+            object.putObject("metadata").put("name", secret.getKey());
+            secret.getValue().forEach(key -> object.withObject("/stringData").put(key.asText(), "trial"));
+            namespace.apply(object.toString());
+        });
+    }
+
     private List<String> arguments(TrialStep step) {
         return switch (step) {
             case INSTALL, REINSTALL -> deploy("install", step);
@@ -73,7 +84,7 @@ record ChartPlay(ChartScenario scenario, Path chart, Namespace namespace) {
                 .toList();
     }
 
-    /** Lets every Job end that can, and deleted claims go. The pause is for the charts that name a Job after the second. */
+    /** Lets every Job end that can, and deleted claims go. The pause is for the charts that name a Job after the time. */
     private void settle(boolean deployed) {
         Wait.until(
                 "the Jobs of " + scenario.name() + " to end",
@@ -91,6 +102,6 @@ record ChartPlay(ChartScenario scenario, Path chart, Namespace namespace) {
                                 "{\"metadata\":{\"finalizers\":null}}");
             }
         }
-        Wait.sleep(Duration.ofSeconds(1));
+        Wait.sleep(Duration.ofSeconds(scenario.entry().path("pause").asInt(1)));
     }
 }

@@ -2,6 +2,8 @@ package dev.rejob.proof.charts;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.diff.Text;
+import dev.rejob.core.policy.SetUpNames;
+import dev.rejob.sandbox.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,6 +15,10 @@ final class ChartScore {
     int needed;
     int needlessWithout;
     int mended;
+    /** The needless runs of the Jobs whose names a blanket covers, without Rejob and with it. */
+    int coveredWithout;
+
+    int coveredWith;
 
     void add(ChartScenario scenario, JsonNode without, JsonNode with) {
         for (TrialStep step :
@@ -40,6 +46,8 @@ final class ChartScore {
             if (failed(stock)) {
                 mended += failed(own) ? 0 : 1;
             } else {
+                coveredWithout += covered(scenario, stock, step);
+                coveredWith += covered(scenario, own, step);
                 needlessWithout += (int) before.stream()
                         .filter(label -> !scenario.needs(label, step))
                         .count();
@@ -57,6 +65,16 @@ final class ChartScore {
         return labels;
     }
 
+    private static int covered(ChartScenario scenario, JsonNode outcome, TrialStep step) {
+        return (int) Trees.list(outcome.path("jobs")).stream()
+                .map(JsonNode::asText)
+                .filter(job -> SetUpNames.include(job)
+                        && scenario.label(job)
+                                .filter(label -> !scenario.needs(label, step))
+                                .isPresent())
+                .count();
+    }
+
     private static boolean failed(JsonNode outcome) {
         return !outcome.path("error").asText().isEmpty();
     }
@@ -64,13 +82,15 @@ final class ChartScore {
     @Override
     public String toString() {
         int gone = needlessWithout - left.size();
-        return "%d needed runs, %d faults. Of %d needless runs, %d are gone (%d%%). %d deploys pass that fail without Rejob."
+        return "%d needed runs, %d faults. Of %d needless runs, %d are gone (%d%%); of the %d that a blanket covers, %d. %d deploys pass that fail without Rejob."
                 .formatted(
                         needed,
                         faults.size(),
                         needlessWithout,
                         gone,
                         100 * gone / Math.max(1, needlessWithout),
+                        coveredWithout,
+                        coveredWithout - coveredWith,
                         mended);
     }
 }
