@@ -136,7 +136,9 @@ final class Weather {
         for (int i = 0; i < options.backlog; i++) {
             other.api().patch(other.jobPath("migrate-" + i), Api.MERGE_PATCH, optIn);
         }
-        other.api().delete(other.jobsPath());
+        for (int i = 0; i < options.backlog; i++) {
+            other.api().delete(other.jobPath("migrate-" + i));
+        }
     }
 
     private List<Replica> someReplicas() {
