@@ -57,7 +57,10 @@ func certManager(ctx context.Context) error {
 	if err := kubernetes.AddToScheme(api.Scheme); err != nil {
 		return err
 	}
-	manager, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{Scheme: api.Scheme, Metrics: server.Options{BindAddress: "0"}})
+	config := ctrl.GetConfigOrDie()
+	// The injector takes its field manager from this.
+	config.UserAgent = "cert-manager-cainjector/driver"
+	manager, err := ctrl.NewManager(config, ctrl.Options{Scheme: api.Scheme, Metrics: server.Options{BindAddress: "0"}})
 	if err != nil {
 		return err
 	}
