@@ -204,15 +204,16 @@ rules:
     verbs: [patch]
   # A skip needs proof that the Job's volumes are the same. Rejob lists the metadata of claims alone.
   - apiGroups: [""]
-    resources: [persistentvolumeclaims]
+    resources: [persistentvolumeclaims, services]
     verbs: [list]
   # And that its pod would read the same. Whoever may create a Job can mount these anyway.
   - apiGroups: [""]
     resources: [configmaps, secrets]
     verbs: [get]
-  # Helm's release Secrets tell an upgrade from an install. Rejob lists them by label, and as metadata.
+  # Helm's release Secrets tell an upgrade from an install, as ConfigMaps and Services do for a GitOps application.
+  # Rejob lists them as metadata.
   - apiGroups: [""]
-    resources: [secrets]
+    resources: [configmaps, secrets]
     verbs: [list]
   # A pod that was left behind by its Job, and cannot start, would hold up the next run for ever.
   - apiGroups: [""]

@@ -199,6 +199,8 @@ public final class CreateLookup extends RunLookup {
 
     /** Returns false if the memory has changed since it was read, so that the decision must be made again. */
     public boolean save() {
-        return transaction.save();
+        // With nothing to write, no conflict would show that a run has moved from the sightings into the JobRun
+        // meanwhile.
+        return (transaction.changed() || transaction.current()) && transaction.save();
     }
 }

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.RunFacts;
 import dev.rejob.core.decision.RunRule;
-import dev.rejob.core.decision.RunVerdict;
 import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.job.HookEvents;
@@ -64,6 +63,6 @@ record RestingJob(RunStore store, Job job) {
                 job.editMetadata(metadata -> metadata.remove("creationTimestamp")), Requester.NOBODY, true);
         RunFacts facts = store.lookUp(again, settings, namespaceLabels, deadline);
         return RunRule.decide(Trigger.CREATE, again.asked(), settings, SwapLimits.DEFAULT, facts)
-                instanceof RunVerdict.Skip;
+                .skips();
     }
 }

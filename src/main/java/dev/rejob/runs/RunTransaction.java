@@ -168,7 +168,7 @@ final class RunTransaction {
         if (readOnly) {
             return true;
         }
-        if (!memory.equals(stored.memory())) {
+        if (changed()) {
             Optional<JobRuns.Stored> written = store.jobRuns.write(stored, memory, deadline);
             if (written.isEmpty()) {
                 return false;
@@ -180,6 +180,15 @@ final class RunTransaction {
             keepLog();
         }
         return true;
+    }
+
+    /** Whether nobody has written the JobRun since it was read. */
+    boolean current() {
+        return readOnly || store.jobRuns.read(key(), deadline).resourceVersion().equals(stored.resourceVersion());
+    }
+
+    boolean changed() {
+        return !memory.equals(stored.memory());
     }
 
     private void keepLog() {

@@ -45,7 +45,9 @@ record StoredJobDetails(
                             .in(request.occasion()
                                     .installation()
                                     .map(known -> withNewClaims(job, known))
-                                    .or(() -> installationOf(job))));
+                                    .or(() -> installationOf(job))
+                                    .map(known ->
+                                            known.seenAfter(job.finishedAt().orElse(deadline.now()), deadline.now()))));
         } catch (ClusterException unreadable) {
             // The success itself must be written while its Job is there. Without inputs, it proves no skip.
             return request.withInputs(Optional.empty());

@@ -10,6 +10,7 @@ import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.SkipMark;
+import dev.rejob.core.job.Stamp;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.Occasion;
 import dev.rejob.core.run.RecordedRun;
@@ -40,6 +41,7 @@ final class SwapRecorder implements SwapWitness {
 
     private Optional<Obstacle> obstacle = Optional.empty();
     private Optional<RunRequest> admitted = Optional.empty();
+    private Optional<Stamp> stamp = Optional.empty();
     private Instant begun = Instant.EPOCH;
 
     SwapRecorder(RunStore store, WorkQueue queue, Settings settings, Optional<Verdict.Recreate> update) {
@@ -58,7 +60,12 @@ final class SwapRecorder implements SwapWitness {
             return Optional.empty();
         }
         try {
-            store.edit(tracking.key(), deadline, transaction -> prepare(transaction, plan, tracking, deadline));
+            RunTransaction saved =
+                    store.edit(tracking.key(), deadline, transaction -> prepare(transaction, plan, tracking, deadline));
+            if (tracking.remembered() && saved.exists()) {
+                stamp = Optional.of(new Stamp(
+                        saved.memory().key(), saved.memory().id(), plan.ticket().record()));
+            }
             return obstacle;
         } catch (ClusterException e) {
             LOG.warnf("The run of Job %s was not recorded before its swap: %s", plan.old(), e.getMessage());
@@ -94,11 +101,22 @@ final class SwapRecorder implements SwapWitness {
     }
 
     @Override
+    public Optional<Stamp> stamp() {
+        return stamp;
+    }
+
+    @Override
     public void after(Swap.Plan plan, Job created) {
         Tracking tracking = tracking(created);
         queue.add(
                 "the swap " + plan.ticket().record(),
                 deadline -> store.edit(tracking.key(), deadline, transaction -> {
+                    // Behind a backlog, the runs may have been forgotten by now.
+                    if (stamp.filter(then ->
+                                    !then.memory().equals(transaction.memory().id()))
+                            .isPresent()) {
+                        return;
+                    }
                     transaction.seeReplaced(plan.old(), plan.pods(), tracking.remembered(), begun);
                     if (!created.runsNoPod()) {
                         recordStart(transaction, plan, created, tracking);

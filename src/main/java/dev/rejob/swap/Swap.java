@@ -9,6 +9,7 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Markers;
 import dev.rejob.core.job.Pod;
+import dev.rejob.core.job.Stamp;
 import dev.rejob.core.job.Ticket;
 import dev.rejob.kube.Attempts;
 import dev.rejob.kube.Cluster;
@@ -90,7 +91,7 @@ public final class Swap {
     }
 
     public Result run(Plan plan, SwapWitness witness, Deadline deadline) {
-        return witnessed(plan, witness, deadline, () -> run(plan, deadline));
+        return witnessed(plan, witness, deadline, () -> run(plan, witness.stamp(), deadline));
     }
 
     private static Result witnessed(Plan plan, SwapWitness witness, Deadline deadline, Supplier<Result> work) {
@@ -107,7 +108,7 @@ public final class Swap {
         return result;
     }
 
-    private Result run(Plan plan, Deadline deadline) {
+    private Result run(Plan plan, Optional<Stamp> stamp, Deadline deadline) {
         if (!deadline.leaves(RESERVE)) {
             return new Stopped(Obstacle.outOfTime());
         }
@@ -137,7 +138,7 @@ public final class Swap {
                         "pod " + Text.clip(survivor.get().name(), 80) + " of the old Job" + doing,
                         deadline.now());
             }
-            return create(plan, header, deadline);
+            return create(plan, stamp, header, deadline);
         } catch (ClusterException e) {
             return unfinished(header, String.valueOf(e.getMessage()), deadline.end());
         } catch (RuntimeException e) {
@@ -164,7 +165,7 @@ public final class Swap {
                 claimed.cause(),
                 ticket,
                 claimed.asked());
-        return witnessed(plan, witness, deadline, () -> create(plan, claimed, deadline));
+        return witnessed(plan, witness, deadline, () -> create(plan, witness.stamp(), claimed, deadline));
     }
 
     /** Empty once the old Job is gone and it falls to this swap to create the new one. */
@@ -224,7 +225,7 @@ public final class Swap {
         return pods.stream().filter(Pod::mayRun).findFirst();
     }
 
-    private Result create(Plan plan, RecordHeader header, Deadline deadline) {
+    private Result create(Plan plan, Optional<Stamp> stamp, RecordHeader header, Deadline deadline) {
         Ticket ticket = plan.ticket();
         Job job = ticket.onto(plan.fresh());
         // The quota controller takes a moment to count the deletion.
@@ -250,6 +251,8 @@ public final class Swap {
             if (ticket.edit().isEmpty()) {
                 Json.objectAt(patch, "metadata", "annotations").putNull(Markers.TICKET);
             }
+            stamp.ifPresent(
+                    mark -> Json.objectAt(patch, "metadata", "annotations").put(Markers.STAMP, mark.encode()));
             FieldOwners.restore(jobs, created, plan.managedFields(), patch, Deadline.after(TIDYING))
                     .found();
         });

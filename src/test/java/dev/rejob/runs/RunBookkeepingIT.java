@@ -207,4 +207,21 @@ class RunBookkeepingIT {
         namespace.kubectl().with("delete", "job").ok(listed.strip().split(" "));
         assertThat(namespace.api().answers(namespace.jobPath("migrate"))).isFalse();
     }
+
+    @Test
+    void aJobThatASwapCreatesIsTiedToItsMemoryAtOnceSoThatForgettingHoldsBehindABacklog() {
+        Namespace quiet = Sandbox.shared().namespace();
+        JobBuilder job = RunSite.job("when-changed");
+        quiet.apply(job.text());
+        quiet.kubelet().succeed("migrate");
+
+        Job swapped = new Job((ObjectNode) quiet.apply(job.image("shop:2").text()));
+
+        String memory = quiet.api()
+                .get("/apis/rejob.dev/v1/namespaces/" + quiet.name() + "/jobruns/migrate")
+                .orThrow()
+                .at("/spec/id")
+                .asText();
+        assertThat(Stamp.on(swapped).map(Stamp::memory)).contains(memory);
+    }
 }

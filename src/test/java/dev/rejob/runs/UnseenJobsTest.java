@@ -125,4 +125,16 @@ class UnseenJobsTest {
                 stored("m-2", "queued"), List.of(new Tracking(new RunKey("shop", "k"), settings(), true)), RAN);
         assertThat(runs()).isTrue();
     }
+
+    @Test
+    void andOneThatIsWrittenDownWhileTheCreateIsBeingDecided() {
+        ((ObjectNode) jobRun).withObject("/metadata").put("resourceVersion", "1");
+        JobRequest.Create create = new JobRequest.Create(JOB.document(), Requester.NOBODY, false);
+        CreateLookup facts = store.lookUp(create, settings(), Map.of(), Deadline.after(Duration.ofMinutes(1)));
+        assertThat(facts.save()).isTrue();
+
+        ((ObjectNode) jobRun).withObject("/metadata").put("resourceVersion", "2");
+
+        assertThat(facts.save()).isFalse();
+    }
 }

@@ -43,7 +43,7 @@ record UpdateForecaster(DeployTarget target, Installation installation, Configur
         PredictedAction predicted = PredictedAction.of(Action.UNCHANGED);
         List<String> unknownFields = List.of();
         if (answer.isPresent()) {
-            predicted = answered(answer.get(), update, settings);
+            predicted = answered(answer.get(), update);
             unknownFields = answer.get().unknownFields();
         } else if (!sendsNothing) {
             DeployTarget.Validation validation = target.validate(request.manifest(), update);
@@ -62,7 +62,7 @@ record UpdateForecaster(DeployTarget target, Installation installation, Configur
                 unknownFields);
     }
 
-    private PredictedAction answered(DryRunReply answer, Update update, Settings settings) {
+    private PredictedAction answered(DryRunReply answer, Update update) {
         Facts quiet = new AssumedFacts(
                 update.live(),
                 new Facts.Namespace(target.namespaceLabels(update.live().namespace()), false),

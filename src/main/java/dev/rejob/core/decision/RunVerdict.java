@@ -26,6 +26,10 @@ public sealed interface RunVerdict {
         return Optional.empty();
     }
 
+    default boolean skips() {
+        return false;
+    }
+
     /** Whether what stands in the way will pass. */
     default boolean waits() {
         return false;
@@ -79,6 +83,11 @@ public sealed interface RunVerdict {
         @Override
         public <T> T match(Cases<T> cases) {
             return cases.skip(this);
+        }
+
+        @Override
+        public boolean skips() {
+            return true;
         }
     }
 

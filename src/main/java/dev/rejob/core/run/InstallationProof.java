@@ -14,7 +14,7 @@ public record InstallationProof(Job job, RunMemory memory, CurrentInstallation n
             return Optional.of("Rejob may not list the volume claims of its namespace.");
         }
         List<Claim> claims = now.claims().get();
-        if (memory.installation().isEmpty() && !claims.isEmpty()) {
+        if (memory.installation().map(known -> known.mayHaveMissed(claims)).orElse(!claims.isEmpty())) {
             return Optional.of("Rejob does not know which volume claims its last run had.");
         }
         KnownInstallation known = memory.installation().orElse(KnownInstallation.BLANK);

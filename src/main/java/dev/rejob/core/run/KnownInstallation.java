@@ -17,10 +17,15 @@ import java.util.TreeMap;
  * @param claims the uid of each volume claim that was there at the success, or at a skip since
  * @param helm the revision at which Rejob last saw the Job
  * @param vouched a person has said that the Job has run here, and no Job has come since
+ * @param seenLate Rejob saw the success so late that a claim which the run had may have gone by then
  * @param appObjects the uids of some objects that the Job's {@link GitOpsApplication} kept
  */
 public record KnownInstallation(
-        Map<String, String> claims, Optional<HelmRevision> helm, boolean vouched, List<String> appObjects) {
+        Map<String, String> claims,
+        Optional<HelmRevision> helm,
+        boolean vouched,
+        boolean seenLate,
+        List<String> appObjects) {
     public static final KnownInstallation BLANK = new KnownInstallation(Map.of(), Optional.empty(), false);
 
     /** Keeps a JobRun well under the size that etcd takes. */
@@ -29,10 +34,12 @@ public record KnownInstallation(
     /** Times are cut to the second. Of a Job that is seen this soon, what is not newer than it is taken to be older. */
     private static final Duration PROMPTLY = Duration.ofSeconds(2);
 
+    private static final Duration LATE = Duration.ofSeconds(5);
+
     private static final int MOST_APP_OBJECTS = 20;
 
     public KnownInstallation(Map<String, String> claims, Optional<HelmRevision> helm, boolean vouched) {
-        this(claims, helm, vouched, List.of());
+        this(claims, helm, vouched, false, List.of());
     }
 
     /** That of a Job which is stored already. Empty if a claim may have replaced one that the Job ran with. */
@@ -59,7 +66,7 @@ public record KnownInstallation(
                 .sorted(Comparator.comparing(Claim::created))
                 .takeWhile(claim -> all.size() < MOST_CLAIMS)
                 .forEach(claim -> all.putIfAbsent(claim.name(), claim.uid()));
-        return new KnownInstallation(all, helm, vouched, appObjects);
+        return new KnownInstallation(all, helm, vouched, seenLate, appObjects);
     }
 
     public KnownInstallation withAppObjects(List<String> uids) {
@@ -69,13 +76,24 @@ public record KnownInstallation(
                         claims,
                         helm,
                         vouched,
+                        seenLate,
                         uids.stream().sorted().limit(MOST_APP_OBJECTS).toList());
+    }
+
+    /** As it is seen now, of a run that ended then. */
+    public KnownInstallation seenAfter(Instant end, Instant now) {
+        return new KnownInstallation(claims, helm, vouched, now.isAfter(end.plus(LATE)), appObjects);
+    }
+
+    /** Whether one of these may stand in the place of a claim that Rejob never saw. */
+    boolean mayHaveMissed(List<Claim> now) {
+        return seenLate && now.stream().anyMatch(claim -> !claims.containsKey(claim.name()));
     }
 
     /** After a Job has arrived in it. */
     public KnownInstallation seenAs(CurrentInstallation now) {
         return new KnownInstallation(
-                        claims, now.release().map(HelmRelease::current).or(() -> helm), false, appObjects)
+                        claims, now.release().map(HelmRelease::current).or(() -> helm), false, seenLate, appObjects)
                 .withAppObjects(now.appObjects())
                 .plus(now.claims().orElse(List.of()));
     }

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 /** The two formats in which the command line and the controller talk through the API server. */
 class DryRunVerdictTest {
     private static final String PLAN =
-            "{\"v\":1,\"helm\":{\"release\":\"shop\",\"install\":false,\"revision\":4},\"changed\":[\"secret/db\"],\"unchanged\":[],\"claims\":[\"data\"]}";
+            "{\"v\":1,\"helm\":{\"release\":\"shop\",\"command\":\"upgrade\",\"revision\":4},\"changed\":[\"secret/db\"],\"unchanged\":[],\"claims\":[\"data\"]}";
     private static final DryRunVerdict REFUSED =
             new DryRunVerdict(Outcome.REFUSED, "It says \"no\".", "Do this.\nThen that.", "keep (annotation)", false);
     private static final Answer DENIAL = Answer.Denied.forbidden("No.").withWarning("For people.");

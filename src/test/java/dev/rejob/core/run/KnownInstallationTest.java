@@ -44,4 +44,14 @@ class KnownInstallationTest {
                         .isPresent())
                 .isEqualTo(known);
     }
+
+    @ParameterizedTest
+    @CsvSource({"1, false", "60, true"})
+    void aClaimThatTurnsUpAfterASuccessWhichWasSeenLateMayHaveReplacedOne(int delay, boolean doubt) {
+        KnownInstallation known = KnownInstallation.BLANK.seenAfter(at(0), at(delay));
+
+        assertThat(known.mayHaveMissed(List.of(new Claim("data", "a", at(100)))))
+                .isEqualTo(doubt);
+        assertThat(known.mayHaveMissed(List.of())).isFalse();
+    }
 }

@@ -16,6 +16,9 @@ record GivenReason(String job, String text) {
 
     static List<GivenReason> in(Result deploy) {
         return told(deploy)
+                // Validation comes after Rejob's warning, and then it is why the Job does not run.
+                .filter(found -> !(found.group(2).equals("runs:")
+                        && deploy.output().contains("Job.batch \"" + found.group(1) + "\" is invalid")))
                 .map(found -> new GivenReason(found.group(1), ageless(found.group(3))))
                 .distinct()
                 .toList();

@@ -139,6 +139,7 @@ final class SimulatedNode {
         work.database().schema = succeeds ? work.release() : null;
         if (succeeds) {
             work.database().seeded = true;
+            world.noteSuccess();
             fulfilledTokens.add(work.origin().token());
         }
         JsonNode pod = namespace.kubelet().exitPod(work.pod(), succeeds ? 0 : 1, "");

@@ -155,6 +155,11 @@ final class SimulatedPipeline {
             return refused(response, twist);
         }
         JsonNode job = response.json();
+        // As in an outage, Rejob has let it through undecided, and says so.
+        if (response.warnings().stream().anyMatch(warning -> warning.contains("could not look up"))) {
+            story.note("creates that Rejob had no time to decide on");
+            origins.put(uid(job), new Origin(token, false));
+        }
         observe(job);
         if (shape.revisionNames() && (shape.helm() || random.nextInt(4) == 0)) {
             jobs().stream().filter(old -> !uid(old).equals(uid(job))).forEach(this::delete);

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 
 /** Kills, pauses and floods Rejob while the lanes play, and tells them how it is. */
 final class Weather {
@@ -37,6 +38,7 @@ final class Weather {
     private int lastStepOfOutage;
 
     private boolean over;
+    private CompletableFuture<Void> flooding = CompletableFuture.completedFuture(null);
 
     Weather(Sandbox sandbox, ModelCommand options, Tally tally) {
         this.sandbox = sandbox;
@@ -75,11 +77,12 @@ final class Weather {
 
     /** Takes the disturbances in turn, until it is stopped. */
     void run() {
-        List<Runnable> turns = List.of(this::kill, this::pause, this::flood, this::kill, this::reconnect);
+        List<Runnable> turns = List.of(this::kill, this::pause, this::floodMeanwhile, this::kill, this::reconnect);
         try {
             for (int turn = 0; awaitSteps(options.disturbEvery, Duration.ofDays(1)); turn++) {
                 turns.get(turn % turns.size()).run();
             }
+            flooding.join();
         } finally {
             stop();
         }
@@ -118,6 +121,14 @@ final class Weather {
             sandbox.balancer().dropConnections();
             tally.add("changes of replica");
             change(Kind.CALM);
+        }
+    }
+
+    /** It outlasts many steps, and the other disturbances go on. */
+    private void floodMeanwhile() {
+        if (flooding.isDone()) {
+            flooding.join();
+            flooding = CompletableFuture.runAsync(this::flood, task -> new Thread(task).start());
         }
     }
 

@@ -3,6 +3,9 @@ package dev.rejob.proof.model;
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Trees;
+import dev.rejob.sandbox.Wait;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -26,6 +29,8 @@ final class World {
     private String script = "";
     private boolean claimed;
     private int unreadKey;
+    private Instant lastRunOnNewVolume = Instant.EPOCH;
+    private int runsOnVolume;
 
     World(Namespace namespace, boolean onVolume) {
         this.namespace = namespace;
@@ -41,6 +46,7 @@ final class World {
                      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
                     """);
             claimed = true;
+            runsOnVolume = 0;
         }
         return databases.computeIfAbsent(address, unused -> new Database());
     }
@@ -76,8 +82,17 @@ final class World {
         }
     }
 
+    void noteSuccess() {
+        if (runsOnVolume++ == 0) {
+            lastRunOnNewVolume = Instant.now();
+        }
+    }
+
+    /** Nobody deletes a volume within seconds of the run for which it was made. Rejob might then never see it. */
     void deleteVolume() {
         if (claimed) {
+            Duration rest = Duration.between(Instant.now(), lastRunOnNewVolume.plusSeconds(7));
+            Wait.sleep(rest.isNegative() ? Duration.ZERO : rest);
             String path = namespace.path("persistentvolumeclaims/data");
             namespace.api().delete(path).orThrow();
             // The controller that lifts the protection finalizer does not run in the sandbox.
