@@ -9,7 +9,7 @@ import dev.rejob.core.run.Claim;
 import dev.rejob.core.run.CurrentInstallation;
 import dev.rejob.core.run.GitOpsApplication;
 import dev.rejob.core.run.HelmRelease;
-import dev.rejob.core.run.HelmRevision;
+import dev.rejob.core.run.KnownInstallation;
 import dev.rejob.core.run.ReleaseSecret;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
@@ -35,33 +35,35 @@ public record Installations(Cluster cluster) {
             "metadata.deletionTimestamp");
 
     CurrentInstallation of(Job job, Deadline deadline) {
-        return of(job, new PlannedEvidence(DeployPlan.NOTHING, deadline.now()), Optional.empty(), deadline);
+        return of(job, new PlannedEvidence(DeployPlan.NOTHING, deadline.now()), KnownInstallation.BLANK, deadline);
     }
 
-    CurrentInstallation of(Job job, PlannedEvidence planned, Optional<HelmRevision> lastSeen, Deadline deadline) {
+    CurrentInstallation of(Job job, PlannedEvidence planned, KnownInstallation known, Deadline deadline) {
         // A release that is stored in another namespace is none of the requester's business.
         boolean storedHere = job.annotation(HelmRelease.NAMESPACE_ANNOTATION)
                 .orElse(job.namespace())
                 .equals(job.namespace());
         Optional<HelmRelease> release = HelmRelease.mayHaveSent(job) && storedHere
                 ? readableReleases(job.namespace(), deadline)
-                        .flatMap(stored -> HelmRelease.sending(job, planned.releases(stored, job, lastSeen)))
+                        .flatMap(stored -> HelmRelease.sending(job, planned.releases(stored, job, known.helm())))
                         .filter(found -> HelmRelease.sent(job) || found.pending())
                 : Optional.empty();
         return new CurrentInstallation(
                 claims(job.namespace(), deadline).map(planned::claims),
                 HelmRelease.sent(job) || release.isPresent(),
                 release,
-                appObjects(job, deadline));
+                appObjects(job, known.appObjects(), deadline));
     }
 
-    /** The uids of those that the Job's application keeps, as far as the caller may list them. */
-    List<String> appObjects(Job job, Deadline deadline) {
+    /** The uids of those that the Job's application keeps, as far as the caller may list them. One that is known counts
+     * although its application is being renamed. */
+    List<String> appObjects(Job job, List<String> known, Deadline deadline) {
         List<String> uids = new ArrayList<>();
         GitOpsApplication.of(job.metadata()).ifPresent(application -> {
             for (ApiResource kind : List.of(ApiResource.SERVICES, ApiResource.CONFIG_MAPS)) {
                 list(Call.get(kind.in(job.namespace())), deadline).orElse(List.of()).stream()
-                        .filter(application::keeps)
+                        .filter(metadata ->
+                                application.keeps(metadata) || known.contains(Json.text(metadata.path("uid"))))
                         .forEach(metadata -> uids.add(Json.text(metadata.path("uid"))));
             }
         });

@@ -72,7 +72,8 @@ class RunLookup implements RunFacts {
     @Override
     public CurrentInstallation installation() {
         if (installation == null) {
-            installation = new Installations(store.cluster).of(job, planned, lastSeen(), deadline);
+            installation = new Installations(store.cluster)
+                    .of(job, planned, memory().installation().orElse(KnownInstallation.BLANK), deadline);
         }
         return installation;
     }

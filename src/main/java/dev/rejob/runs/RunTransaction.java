@@ -217,7 +217,7 @@ final class RunTransaction {
     /** The success must be written, whether or not these can be read now. */
     private List<String> appObjects(Job job) {
         try {
-            return new Installations(store.cluster).appObjects(job, deadline);
+            return new Installations(store.cluster).appObjects(job, List.of(), deadline);
         } catch (ClusterException unreadable) {
             return List.of();
         }

@@ -64,7 +64,7 @@ record AssumedRun(
                 .map(claim -> new Claim(claim.getKey(), claim.getValue(), Instant.EPOCH))
                 .toList());
         return new CurrentInstallation(
-                Optional.of(planned.claims(present)), plan.helm().isPresent(), release);
+                Optional.of(planned.claims(present)), plan.helm().isPresent(), release, known.appObjects());
     }
 
     private static List<HelmRelease> deployedAt(HelmRevision revision) {

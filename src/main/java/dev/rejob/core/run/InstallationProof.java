@@ -32,6 +32,10 @@ public record InstallationProof(Job job, RunMemory memory, CurrentInstallation n
         if (lost.isPresent() || known.vouched() || known.survivesIn(now.claims().orElse(List.of()))) {
             return lost;
         }
+        if (known.claims().isEmpty() && known.mayHaveMissed(now.claims().orElse(List.of()))) {
+            return Optional.of(
+                    "Rejob saw its run end too late to know whether the volume claims are those that it had.");
+        }
         Instant success = memory.success().get().result().time();
         return now.release()
                 .filter(release -> release.installedSince(success, known.helm()))

@@ -54,4 +54,24 @@ class KnownInstallationTest {
                 .isEqualTo(doubt);
         assertThat(known.mayHaveMissed(List.of())).isFalse();
     }
+
+    @ParameterizedTest
+    @CsvSource({"1, false", "60, true"})
+    void andThatIsADoubtAboutAJobThatRunsOnce(int delay, boolean doubt) {
+        RunMemory memory = RunMemory.blank("k", "id").markSucceeded(RunRequest.unseen("migrate", "", at(0)), List.of());
+        RunMemory seen = new RunMemory(
+                "k",
+                "id",
+                memory.runs(),
+                List.of(),
+                memory.success(),
+                Optional.of(KnownInstallation.BLANK.seenAfter(at(0), at(delay))),
+                List.of(),
+                memory.skips());
+        CurrentInstallation now =
+                new CurrentInstallation(Optional.of(List.of(new Claim("data", "a", at(100)))), false, Optional.empty());
+
+        assertThat(new InstallationProof(JOB, seen, now).evidenceAgainst().isPresent())
+                .isEqualTo(doubt);
+    }
 }

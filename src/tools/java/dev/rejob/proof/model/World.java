@@ -4,7 +4,6 @@ import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Trees;
 import dev.rejob.sandbox.Wait;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -88,18 +87,25 @@ final class World {
         }
     }
 
-    /** Nobody deletes a volume within seconds of the run for which it was made. Rejob might then never see it. */
     void deleteVolume() {
         if (claimed) {
-            Duration rest = Duration.between(Instant.now(), lastRunOnNewVolume.plusSeconds(7));
-            Wait.sleep(rest.isNegative() ? Duration.ZERO : rest);
             String path = namespace.path("persistentvolumeclaims/data");
+            awaitSight(namespace.api().get(path).orThrow().at("/metadata/uid").asText());
             namespace.api().delete(path).orThrow();
             // The controller that lifts the protection finalizer does not run in the sandbox.
             namespace.api().patch(path, Api.MERGE_PATCH, Trees.yaml("{metadata: {finalizers: null}}"));
             claimed = false;
             wipe();
         }
+    }
+
+    /** A volume that is made during a run and deleted before Rejob sees that end leaves no trace, as the manual says. */
+    private void awaitSight(String claimUid) {
+        String jobRuns = "/apis/rejob.dev/v1/namespaces/" + namespace.name() + "/jobruns";
+        Wait.until(
+                "Rejob to have had time to see the volume",
+                () -> Instant.now().isAfter(lastRunOnNewVolume.plusSeconds(45))
+                        || namespace.api().get(jobRuns).text().contains(claimUid));
     }
 
     private void writeSecret() {
