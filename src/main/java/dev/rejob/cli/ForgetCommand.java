@@ -1,14 +1,24 @@
 package dev.rejob.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.access.Session;
 import dev.rejob.cli.check.helm.StoredReleases;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.decision.Advice;
+import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.diff.Text;
+import dev.rejob.core.job.Json;
+import dev.rejob.core.job.Markers;
+import dev.rejob.core.job.Stamp;
+import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Spelling;
+import dev.rejob.core.run.RunKey;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.runs.JobRuns;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +72,9 @@ final class ForgetCommand implements Callable<Integer> {
             if (release != null) {
                 chosen = ofRelease(chosen, release, session);
             }
+            if (!dryRun) {
+                stampJobs(chosen, session);
+            }
             List<String> changed = new ArrayList<>();
             for (JobRuns.Stored stored : chosen) {
                 if (dryRun || new JobRuns(session.cluster()).delete(stored, Session.deadline())) {
@@ -80,6 +93,43 @@ final class ForgetCommand implements Callable<Integer> {
             }
         }
         return 0;
+    }
+
+    /**
+     * Ties the keys' Jobs to the memory that is about to go. One that Rejob has not got round to, as after an outage, would
+     * otherwise bring its success back.
+     */
+    private void stampJobs(List<JobRuns.Stored> chosen, Session session) throws InputException {
+        String namespace = session.namespace();
+        if (!session.may("list", ApiResource.JOBS, namespace) || !session.may("patch", ApiResource.JOBS, namespace)) {
+            session.note(
+                    "You may not list and patch Jobs. One that Rejob has not seen yet would still count as a run.");
+            return;
+        }
+        Policy policy = cluster.discover(session).installation(Optional.empty()).policy();
+        Map<String, String> labels = session.namespace(namespace).labels();
+        session.dropPolicyNotes();
+        session.jobs().forEachMetadata(namespace, Session.deadline(), job -> {
+            if (job.controller().isPresent()
+                    || Stamp.on(job).filter(stamp -> !stamp.memory().isEmpty()).isPresent()) {
+                return;
+            }
+            RunKey own = RunKey.of(job, policy.resolve(JobRequest.subjectOf(job, session.user(), labels)));
+            for (JobRuns.Stored stored : chosen) {
+                if (stored.key().equals(own) || RememberedRuns.concerns(stored, job.name())) {
+                    ObjectNode patch = Json.object();
+                    Json.objectAt(patch, "metadata", "annotations")
+                            .put(
+                                    Markers.STAMP,
+                                    new Stamp(
+                                                    stored.key().key(),
+                                                    stored.memory().id(),
+                                                    "")
+                                            .encode());
+                    session.jobs().amend(job, patch, Session.deadline()).conclusive();
+                }
+            }
+        });
     }
 
     /** A JobRun names its release if Rejob could tell it. The others are known by the Jobs that Helm has stored. */

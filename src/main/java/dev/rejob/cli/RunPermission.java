@@ -33,7 +33,7 @@ record RunPermission(Session session, Installation installation, Job job, Settin
         Optional<SettingsInForce> told =
                 session.blind() && !job.uid().isEmpty() ? askRejob(job, session) : Optional.empty();
         if (told.isPresent()) {
-            session.policyTold();
+            session.dropPolicyNotes();
         }
         return new RunPermission(
                 session,

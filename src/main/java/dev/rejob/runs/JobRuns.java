@@ -19,6 +19,7 @@ import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Reply;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
@@ -33,6 +34,8 @@ public record JobRuns(Cluster cluster) {
 
     /** Version 1 has no such field, and no occasions, installation or list of skips. */
     private static final int VERSION = 2;
+
+    private static final Duration BUSY_PAUSE = Duration.ofMillis(250);
 
     static final String STATE_LABEL = "rejob.dev/state";
     static final String OPEN = "open";
@@ -73,7 +76,7 @@ public record JobRuns(Cluster cluster) {
                         object)));
     }
 
-    /** Empty if someone else has written or deleted it since it was read. */
+    /** Empty if it is to be read and tried again, as when someone else has written or deleted it meanwhile. */
     public Optional<Stored> write(Stored stored, RunMemory memory, Deadline deadline) {
         RunKey key = stored.key();
         if (stored.laterFormat()) {
@@ -92,6 +95,10 @@ public record JobRuns(Cluster cluster) {
                 ? Call.put(path(key), object)
                 : Call.post(ApiResource.JOB_RUNS.in(key.namespace()), object);
         Reply reply = cluster.send(call.metadataOnly(), deadline);
+        // A busy API server is no reason to refuse a Job, or to let one through undecided.
+        if (reply.code() == 429 && Deadline.pause(BUSY_PAUSE)) {
+            return Optional.empty();
+        }
         if (reply.conflict() || (reply.notFound() && stored.exists())) {
             return Optional.empty();
         }

@@ -13,6 +13,7 @@ import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.job.Divergence;
 import dev.rejob.core.job.FreshJob;
 import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Stamp;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Requester;
@@ -148,5 +149,14 @@ class JobRunsTest {
         ObjectNode object = object("jobrun-once");
         object.withObject("/spec").put("version", 3);
         assertThatThrownBy(() -> written(decode(object))).hasMessageContaining("a later release");
+    }
+
+    @Test
+    void aWriteThatABusyApiServerTurnsAwayIsToBeTriedAgain() {
+        JobRuns.Stored stored = decode(object("jobrun-once"));
+        JobRuns busy = new JobRuns((call, deadline) -> new Reply(call, 429, Json.object()));
+
+        assertThat(busy.write(stored, stored.memory(), Deadline.after(Duration.ofMinutes(1))))
+                .isEmpty();
     }
 }

@@ -152,8 +152,8 @@ public final class Session implements AutoCloseable {
         return !unreadPolicy.isEmpty();
     }
 
-    /** Rejob itself has told the settings of the one Job that the command is about. */
-    public synchronized void policyTold() {
+    /** For a command that has learned the settings in another way, or shows none. */
+    public synchronized void dropPolicyNotes() {
         notes.removeAll(unreadPolicy);
         unreadPolicy.clear();
     }

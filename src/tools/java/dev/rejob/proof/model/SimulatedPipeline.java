@@ -235,6 +235,8 @@ final class SimulatedPipeline {
         }
         if (twist == Twist.INVALID || message.contains("quota")) {
             story.note("refusals by validation or quota", message);
+        } else if (message.contains("failed calling webhook \"mutator.example.com\"")) {
+            story.note("failures of the model's own slow webhook", message);
         } else if (response.status() == 429) {
             story.note(node.busy() ? "deploys that gave up waiting" : "deploys that waited for no pod", message);
         } else if (twist == Twist.RACED && response.status() == 409) {
