@@ -44,6 +44,13 @@ record PairTrial(Stage stage, Path helm, Tally tally) {
     private Observed deploy(Set<String> stored) {
         Set<String> before = stage.kubelet().ran().keySet();
         Result result = stage.deploy(stage.pair().manifests(), stage.pair().flags());
+        // kubectl replace reads the Job and then writes it, and loses if its status has moved in between.
+        if (result.stdout().isEmpty()
+                && !result.stderr().isEmpty()
+                && result.stderr().lines().allMatch(line -> line.contains("the object has been modified"))) {
+            tally.add("deploys repeated after a conflict");
+            result = stage.deploy(stage.pair().manifests(), stage.pair().flags());
+        }
         stage.settle();
         Map<String, String> ran = stage.kubelet().ran();
         ran.keySet().removeAll(before);
