@@ -36,7 +36,12 @@ record CreateForecaster(
         PredictedAction predicted = mayChangeBack(verdict, plan)
                 ? unknown(steps.changedFirst(), Action.SKIP, "")
                 : withUncompared(verdict, plan);
-        if (target.blind() && !verdict.policy().isEmpty()) {
+        boolean asAnnotated = settings.run().origin().annotation()
+                && verdict.policy().equals(settings.run().describe());
+        if (target.blind()
+                && validation.verdict().isPresent()
+                && !verdict.policy().isEmpty()
+                && !asAnnotated) {
             predicted = predicted.byUnreadPolicy(verdict.policy());
         }
         return new Foreseen(
