@@ -15,6 +15,7 @@ import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Response;
 import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Sandbox;
+import dev.rejob.sandbox.Wait;
 import dev.rejob.scenario.AdmissionPolicy;
 import java.nio.file.Path;
 import java.util.List;
@@ -70,6 +71,10 @@ class PlanIT {
         namespace.kubelet().succeed("m-1");
         apply(job.with("/metadata/name", "m-2").image("shop:2.0.0")).orThrow();
         namespace.kubelet().run("m-2");
+        String jobRun = "/apis/rejob.dev/v1/namespaces/" + namespace.name() + "/jobruns/m";
+        Wait.until(
+                "its start to be recorded",
+                () -> namespace.api().get(jobRun).text().contains(namespace.uid("m-2")));
         String cause = "An earlier run, of Job \"m-2\", is still running";
 
         assertThat(check(changed).path("action").asText()).isEqualTo("refuse");

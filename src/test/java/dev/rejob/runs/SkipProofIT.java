@@ -154,7 +154,8 @@ class SkipProofIT {
         assertThat(quiet.uid("m-1")).isEqualTo(first);
         assertThat(quiet.job("m-2").at("/spec/suspend").asBoolean()).isFalse();
         assertThat(rerun.succeeded()).isFalse();
-        assertThat(rerun.stderr()).contains("m-2");
+        // Which of the two it says depends on whether Rejob has yet written that the Job has started.
+        assertThat(rerun.stderr()).containsAnyOf("m-2", "Another Job under its run key");
     }
 
     private static String createIn(Namespace namespace, JobBuilder job) {
