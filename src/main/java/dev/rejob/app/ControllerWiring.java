@@ -38,9 +38,6 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -51,9 +48,6 @@ import org.jboss.threads.EnhancedQueueExecutor;
 final class ControllerWiring {
     /** The lanes run 51 reviews at most. The other threads sort new reviews and finish work that has begun. */
     private static final int WORKERS = 72;
-
-    /** Enough for one swap's checks to run side by side. Those that find no thread run when they are needed. */
-    private static final int READERS = 6;
 
     private final ServeOptions options;
     private final MeterRegistry meters;
@@ -128,12 +122,10 @@ final class ControllerWiring {
                 .setMaximumPoolSize(WORKERS)
                 .setRegisterMBean(false)
                 .build();
-        Executor readers = new ThreadPoolExecutor(
-                0, READERS, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), new ThreadPoolExecutor.DiscardPolicy());
         Admission admission = new Admission(
                 new Admission.Options(options.limits(), options.audit, options.hideArguments, options.excluded()),
                 policy,
-                (update, deadline) -> cache.over(records, runs, update, deadline, readers),
+                (update, deadline) -> cache.over(records, runs, update, deadline),
                 cluster,
                 records,
                 runs,

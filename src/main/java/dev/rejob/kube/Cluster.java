@@ -4,11 +4,20 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.job.Json;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** The one way to the API server. It neither retries nor waits beyond the deadline. */
 public interface Cluster {
     /** Throws {@link ClusterException} if no reply came. The call may have taken effect all the same. */
     Reply send(Call call, Deadline deadline);
+
+    /**
+     * Begins a read on another thread if one is free, so that independent calls go side by side. Otherwise, and by
+     * default, the read is made when its result is first asked for.
+     */
+    default <T> Supplier<T> readAhead(Supplier<T> read) {
+        return new Lazy<>(read);
+    }
 
     /**
      * Sends a call for one page of a list, and visits its items, which have at least the given fields. This default

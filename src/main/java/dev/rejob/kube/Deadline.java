@@ -40,6 +40,11 @@ public final class Deadline {
         return new Deadline(clock, time);
     }
 
+    /** The earlier of this deadline and that time from now. */
+    public Deadline within(Duration time) {
+        return movedTo(now().plus(leaves(time) ? time : remaining()));
+    }
+
     /** The client has hung up. */
     public void cancel() {
         cancelled = true;

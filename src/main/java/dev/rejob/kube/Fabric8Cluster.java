@@ -22,6 +22,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
@@ -34,6 +37,11 @@ public final class Fabric8Cluster implements Cluster {
 
     private static final int READ_RETRIES = 3;
 
+    /** Enough for all the reads of one swap or one skip. */
+    private static final int READERS = 10;
+
+    private final Executor readers = new ThreadPoolExecutor(
+            0, READERS, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), new ThreadPoolExecutor.DiscardPolicy());
     private final HttpClient http;
     private final String server;
     private final boolean keepAlive;
@@ -69,6 +77,13 @@ public final class Fabric8Cluster implements Cluster {
                 .toList();
         boolean plain = response.isSuccessful() && call.accept().equals(Call.ANY);
         return new Reply(call, response.code(), plain ? TextNode.valueOf(text) : Json.parse(text), warnings);
+    }
+
+    @Override
+    public <T> Supplier<T> readAhead(Supplier<T> read) {
+        Lazy<T> result = new Lazy<>(read);
+        readers.execute(result);
+        return result;
     }
 
     /** The stream fetches from the socket only what is read from it, so a slow visitor holds the server back. */

@@ -33,6 +33,13 @@ public record Jobs(Cluster cluster) {
                 .map(Job::new);
     }
 
+    /** Whether a stored Job has this one's name. */
+    public boolean exists(Job job, Deadline deadline) {
+        return cluster.send(Call.get(path(job)).metadataOnly(), deadline)
+                .found()
+                .isPresent();
+    }
+
     public Reply create(Job job, Deadline deadline) {
         return cluster.send(creation(job), deadline);
     }

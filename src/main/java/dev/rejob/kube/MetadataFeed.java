@@ -78,6 +78,7 @@ public final class MetadataFeed implements AutoCloseable {
         this.listener = listener;
     }
 
+    /** Whether objects come from a watch, and so in the order in which they were written. */
     public boolean open() {
         return open;
     }
@@ -85,6 +86,9 @@ public final class MetadataFeed implements AutoCloseable {
     /** Goes on until the feed is closed. */
     @SuppressWarnings("FutureReturnValueIgnored") // The last stage reports every fault.
     public void follow() {
+        if (version.isEmpty()) {
+            open = false;
+        }
         (version.isEmpty() ? list("") : CompletableFuture.<Void>completedFuture(null))
                 .thenComposeAsync(listed -> watch(), shared.reader())
                 .whenCompleteAsync((done, fault) -> ended(fault), shared.reader());

@@ -25,12 +25,12 @@ import dev.rejob.kube.Reply;
 import dev.rejob.kube.Right;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** The facts about one create, which must take in every Job that has had the key, and the write that admits or skips it. */
 public final class CreateLookup extends RunLookup {
@@ -42,35 +42,46 @@ public final class CreateLookup extends RunLookup {
     private boolean nameTaken;
     private boolean mayHaveMissedRun;
 
+    private Optional<FollowedKeys.Entry> listing = Optional.empty();
+    private boolean listed;
+
     CreateLookup(
             RunStore store,
             RunTransaction transaction,
             JobRequest.Create create,
             Settings settings,
-            Map<String, String> namespaceLabels,
+            Supplier<RunInputs> inputs,
+            Installations.Reads installation,
             Deadline deadline) {
         super(
                 store,
                 transaction,
                 create.job(),
                 DeployPlan.in(create).orElse(DeployPlan.NOTHING),
-                () -> inputsOf(create, settings, transaction),
+                inputs,
+                () -> installation,
                 deadline);
         this.create = create;
         this.settings = settings;
-        Set<String> storedUids = lookAtStoredJobs(namespaceLabels);
-        if (!settings.run().once() && memory().latest().isPresent()) {
-            followTraces(storedUids);
+    }
+
+    /** Takes the key's Jobs from the watch if it is current and has followed the key, and otherwise from lists. */
+    void findJobs(Optional<FollowedKeys.Entry> current, Map<String, String> namespaceLabels) {
+        transaction.lookAtSightings();
+        // A Job that ran without a setting counts for this key only while it is stored.
+        listed = current.filter(entry -> entry.covers(memory(), settings)).isEmpty()
+                || memory().runs().stream().anyMatch(run -> !run.remembered());
+        if (listed) {
+            if (!create.dryRun()) {
+                listing = Optional.of(store.followed.begin(transaction.key(), store.policy.get()));
+            }
+            Set<String> storedUids = lookAtStoredJobs(namespaceLabels);
+            if (!settings.run().once() && memory().latest().isPresent()) {
+                followTraces(storedUids);
+            }
         }
         new LapsedCreates(store, transaction, deadline).close(true);
         closeCreatesOfThisName();
-    }
-
-    /** No content decides anything under {@code once}, so none is read. */
-    private static RunInputs inputsOf(JobRequest.Create create, Settings settings, RunTransaction transaction) {
-        return settings.run().once()
-                ? transaction.inputs().specOf(create.asked())
-                : transaction.inputs().of(create.asked(), settings.ignoreChanges());
     }
 
     /** The watch may lag, and a Job that has this name or key counts although it has no setting of its own. */
@@ -156,8 +167,7 @@ public final class CreateLookup extends RunLookup {
                 .editMetadata(metadata -> Json.copyField(create.job().metadata(), metadata, "generateName"));
         Reply reply;
         try {
-            reply = store.jobs.tryCreate(
-                    job, deadline.movedTo(Collections.min(List.of(deadline.end(), now().plus(DRY_RUN_TIME)))));
+            reply = store.jobs.tryCreate(job, deadline.within(DRY_RUN_TIME));
         } catch (ClusterException slow) {
             return Optional.empty();
         }
@@ -199,8 +209,14 @@ public final class CreateLookup extends RunLookup {
 
     /** Returns false if the memory has changed since it was read, so that the decision must be made again. */
     public boolean save() {
-        // With nothing to write, no conflict would show that a run has moved from the sightings into the JobRun
-        // meanwhile.
-        return (transaction.changed() || transaction.current()) && transaction.save();
+        // With nothing to write, no conflict would show that a run was written into the JobRun during the lists.
+        if ((listed && !transaction.changed() && !transaction.current()) || !transaction.save()) {
+            return false;
+        }
+        // This doubt is not stored, so the next create must find it again.
+        if (!mayHaveMissedRun) {
+            listing.ifPresent(entry -> entry.listed(memory(), settings));
+        }
+        return true;
     }
 }

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Works out what a Job is given. */
@@ -38,16 +39,18 @@ record InputReader(Cluster cluster, DigestKey key, Deadline deadline) {
     /** For a Job that is stored already, configuration that was written after it may not be what it ran with. */
     RunInputs of(Job job, IgnoreChanges ignored) {
         Instant created = job.createdAt().filter(time -> !job.uid().isEmpty()).orElse(Instant.MAX);
-        Map<String, String> config = new TreeMap<>();
+        Map<String, Supplier<String>> reads = new TreeMap<>();
         uses(job).forEach((source, use) -> {
             if (!ignored.coversSource(source.toString())) {
-                config.put(
+                reads.put(
                         source.toString(),
-                        read(source)
+                        cluster.readAhead(() -> read(source)
                                 .map(stored -> word(source, stored, use, ignored, created))
-                                .orElse(RunInputs.UNKNOWN));
+                                .orElse(RunInputs.UNKNOWN)));
             }
         });
+        Map<String, String> config = new TreeMap<>();
+        reads.forEach((source, read) -> config.put(source, read.get()));
         return specOf(job).withConfig(config);
     }
 

@@ -20,6 +20,8 @@ import dev.rejob.kube.Projection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Reads the metadata that tells one installation from another: of volume claims, of Helm's release Secrets, and of what
  * a GitOps application keeps. */
@@ -34,40 +36,64 @@ public record Installations(Cluster cluster) {
             "metadata.creationTimestamp",
             "metadata.deletionTimestamp");
 
-    CurrentInstallation of(Job job, Deadline deadline) {
-        return of(job, new PlannedEvidence(DeployPlan.NOTHING, deadline.now()), KnownInstallation.BLANK, deadline);
+    /** The lists for one Job, which may still be under way. */
+    record Reads(
+            Job job,
+            Supplier<Optional<List<Claim>>> claims,
+            Supplier<Optional<List<HelmRelease>>> releases,
+            Supplier<List<JsonNode>> objects) {
+        CurrentInstallation result(PlannedEvidence planned, KnownInstallation known) {
+            Optional<HelmRelease> release = releases.get()
+                    .flatMap(stored -> HelmRelease.sending(job, planned.releases(stored, job, known.helm())))
+                    .filter(found -> HelmRelease.sent(job) || found.pending());
+            return new CurrentInstallation(
+                    claims.get().map(planned::claims),
+                    HelmRelease.sent(job) || release.isPresent(),
+                    release,
+                    keptBy(job, objects.get(), known.appObjects()));
+        }
     }
 
-    CurrentInstallation of(Job job, PlannedEvidence planned, KnownInstallation known, Deadline deadline) {
+    Reads begin(Job job, Deadline deadline) {
         // A release that is stored in another namespace is none of the requester's business.
         boolean storedHere = job.annotation(HelmRelease.NAMESPACE_ANNOTATION)
                 .orElse(job.namespace())
                 .equals(job.namespace());
-        Optional<HelmRelease> release = HelmRelease.mayHaveSent(job) && storedHere
-                ? readableReleases(job.namespace(), deadline)
-                        .flatMap(stored -> HelmRelease.sending(job, planned.releases(stored, job, known.helm())))
-                        .filter(found -> HelmRelease.sent(job) || found.pending())
-                : Optional.empty();
-        return new CurrentInstallation(
-                claims(job.namespace(), deadline).map(planned::claims),
-                HelmRelease.sent(job) || release.isPresent(),
-                release,
-                appObjects(job, known.appObjects(), deadline));
+        return new Reads(
+                job,
+                cluster.readAhead(() -> claims(job.namespace(), deadline)),
+                HelmRelease.mayHaveSent(job) && storedHere
+                        ? cluster.readAhead(() -> readableReleases(job.namespace(), deadline))
+                        : Optional::empty,
+                GitOpsApplication.of(job.metadata()).isPresent()
+                        ? cluster.readAhead(() -> servicesAndConfigMaps(job, deadline))
+                        : List::of);
     }
 
-    /** The uids of those that the Job's application keeps, as far as the caller may list them. One that is known counts
-     * although its application is being renamed. */
-    List<String> appObjects(Job job, List<String> known, Deadline deadline) {
-        List<String> uids = new ArrayList<>();
-        GitOpsApplication.of(job.metadata()).ifPresent(application -> {
-            for (ApiResource kind : List.of(ApiResource.SERVICES, ApiResource.CONFIG_MAPS)) {
-                list(Call.get(kind.in(job.namespace())), deadline).orElse(List.of()).stream()
+    CurrentInstallation of(Job job, Deadline deadline) {
+        return begin(job, deadline)
+                .result(new PlannedEvidence(DeployPlan.NOTHING, deadline.now()), KnownInstallation.BLANK);
+    }
+
+    /** The uids of the objects that the Job's application keeps, as far as the caller may list them. */
+    List<String> appObjects(Job job, Deadline deadline) {
+        return keptBy(job, servicesAndConfigMaps(job, deadline), List.of());
+    }
+
+    /** An object that is known counts although its application is being renamed. */
+    private static List<String> keptBy(Job job, List<JsonNode> objects, List<String> known) {
+        return GitOpsApplication.of(job.metadata()).stream()
+                .flatMap(application -> objects.stream()
                         .filter(metadata ->
-                                application.keeps(metadata) || known.contains(Json.text(metadata.path("uid"))))
-                        .forEach(metadata -> uids.add(Json.text(metadata.path("uid"))));
-            }
-        });
-        return uids;
+                                application.keeps(metadata) || known.contains(Json.text(metadata.path("uid")))))
+                .map(metadata -> Json.text(metadata.path("uid")))
+                .toList();
+    }
+
+    private List<JsonNode> servicesAndConfigMaps(Job job, Deadline deadline) {
+        return Stream.of(ApiResource.SERVICES, ApiResource.CONFIG_MAPS)
+                .flatMap(kind -> list(Call.get(kind.in(job.namespace())), deadline).orElse(List.of()).stream())
+                .toList();
     }
 
     /** Empty if the caller may not list them. */

@@ -49,7 +49,7 @@ public record JobLogs(Cluster cluster) {
 
     /** A log that cannot be had holds nothing up. */
     void keep(JobRuns.Stored owner, Job job, Deadline whole) {
-        Deadline deadline = whole.movedTo(whole.now().plus(whole.remaining().dividedBy(4)));
+        Deadline deadline = whole.within(whole.remaining().dividedBy(4));
         try {
             if (read(owner.key(), deadline)
                     .filter(kept -> kept.uid().equals(job.uid()))

@@ -73,7 +73,7 @@ public final class JobWatch implements AutoCloseable {
                 shared,
                 ApiResource.JOBS.all(),
                 "",
-                new MetadataFeed.Listener(true, (job, gone) -> seen(new Job(job)), this::missed));
+                new MetadataFeed.Listener(true, (job, gone) -> delivered(new Job(job)), this::missed));
         this.jobRuns = new MetadataFeed(
                 shared,
                 ApiResource.JOB_RUNS.all(),
@@ -107,6 +107,7 @@ public final class JobWatch implements AutoCloseable {
     public synchronized void tend() {
         if (!policy.equals(store.policy.get())) {
             policy = store.policy.get();
+            store.followed.clear();
             review("");
         }
         Optional<Instant> since = listedAt.filter(time -> jobs.open());
@@ -190,6 +191,7 @@ public final class JobWatch implements AutoCloseable {
     }
 
     private void missed() {
+        store.followed.clear();
         listedAt = Optional.of(Instant.now());
     }
 
@@ -206,6 +208,13 @@ public final class JobWatch implements AutoCloseable {
         known.compute(
                 Json.text(metadata.path("namespace")) + "/" + Json.text(metadata.path("name")),
                 (name, was) -> gone ? null : open);
+    }
+
+    private void delivered(Job job) {
+        seen(job);
+        if (jobs.open()) {
+            store.marker.delivered(job);
+        }
     }
 
     private void seen(Job whole) {
@@ -238,7 +247,9 @@ public final class JobWatch implements AutoCloseable {
 
     private List<Tracking> trackings(Job job, Map<String, String> labels) {
         return Tracking.of(job, store.policy.get(), JobRequest.subjectOf(job, Requester.NOBODY, labels)).stream()
-                .filter(tracking -> wanted(job, tracking) || known.containsKey(name(tracking.key())))
+                .filter(tracking -> wanted(job, tracking)
+                        || known.containsKey(name(tracking.key()))
+                        || store.followed.contains(tracking.key()))
                 .filter(tracking -> jobs.open() || !settled(job, tracking))
                 .toList();
     }

@@ -16,13 +16,13 @@ import dev.rejob.core.run.RunRequest;
 import dev.rejob.core.run.RunResult;
 import dev.rejob.core.run.RunToken;
 import dev.rejob.kube.Deadline;
+import dev.rejob.kube.Lazy;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The facts about one Job's run, read from the cluster when they are first asked for. */
 class RunLookup implements RunFacts {
@@ -30,10 +30,8 @@ class RunLookup implements RunFacts {
     final RunTransaction transaction;
     final Deadline deadline;
     private final Job job;
-    private final PlannedEvidence planned;
-    private final Supplier<RunInputs> readInputs;
-    private @Nullable RunInputs inputs;
-    private @Nullable CurrentInstallation installation;
+    private final Supplier<RunInputs> inputs;
+    private final Supplier<CurrentInstallation> installation;
 
     /** The plan is {@link DeployPlan#NOTHING} unless this is a dry run of {@code rejob check}. */
     RunLookup(
@@ -41,14 +39,35 @@ class RunLookup implements RunFacts {
             RunTransaction transaction,
             Job job,
             DeployPlan plan,
-            Supplier<RunInputs> readInputs,
+            Supplier<RunInputs> inputs,
             Deadline deadline) {
+        this(
+                store,
+                transaction,
+                job,
+                plan,
+                inputs,
+                () -> new Installations(store.cluster).begin(job, deadline),
+                deadline);
+    }
+
+    RunLookup(
+            RunStore store,
+            RunTransaction transaction,
+            Job job,
+            DeployPlan plan,
+            Supplier<RunInputs> inputs,
+            Supplier<Installations.Reads> installation,
+            Deadline deadline) {
+        PlannedEvidence planned = new PlannedEvidence(plan, deadline.now());
         this.store = store;
         this.transaction = transaction;
         this.job = job;
-        this.planned = new PlannedEvidence(plan, deadline.now());
-        this.readInputs = readInputs;
         this.deadline = deadline;
+        this.inputs = new Lazy<>(() -> planned.inputs(inputs.get()));
+        this.installation = new Lazy<>(() -> installation
+                .get()
+                .result(planned, transaction.memory().installation().orElse(KnownInstallation.BLANK)));
     }
 
     @Override
@@ -63,19 +82,12 @@ class RunLookup implements RunFacts {
 
     @Override
     public RunInputs inputs() {
-        if (inputs == null) {
-            inputs = planned.inputs(readInputs.get());
-        }
-        return inputs;
+        return inputs.get();
     }
 
     @Override
     public CurrentInstallation installation() {
-        if (installation == null) {
-            installation = new Installations(store.cluster)
-                    .of(job, planned, memory().installation().orElse(KnownInstallation.BLANK), deadline);
-        }
-        return installation;
+        return installation.get();
     }
 
     @Override

@@ -11,12 +11,14 @@ import dev.rejob.core.policy.Mode;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.JobDetails;
+import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Events;
 import dev.rejob.kube.Jobs;
+import dev.rejob.kube.Lazy;
 import dev.rejob.swap.history.Records;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,6 +40,8 @@ public final class RunStore {
     final Options options;
     final Consumer<Job> onSkip;
     final Sightings sightings = new Sightings();
+    final FollowedKeys followed = new FollowedKeys();
+    final WatchMarker marker;
 
     /** Empty in the command line, which may not read it. */
     final Optional<RunKeySecret> keySecret;
@@ -74,6 +78,7 @@ public final class RunStore {
         this.jobs = new Jobs(cluster);
         this.jobRuns = new JobRuns(cluster);
         this.records = new Records(cluster, options.home());
+        this.marker = new WatchMarker(cluster, options.home());
         this.policy = policy;
         this.options = options;
         this.onSkip = onSkip;
@@ -89,8 +94,33 @@ public final class RunStore {
     /** For the decision on a create. It writes nothing if that is a dry run. */
     public CreateLookup lookUp(
             JobRequest.Create create, Settings settings, Map<String, String> namespaceLabels, Deadline deadline) {
-        RunTransaction transaction = open(RunKey.of(create.job(), settings), create.dryRun(), deadline);
-        return new CreateLookup(this, transaction, create, settings, namespaceLabels, deadline);
+        RunKey key = RunKey.of(create.job(), settings);
+        Supplier<InputReader> reader = reader(create.dryRun(), deadline);
+        // No content decides anything under "once", so none is read.
+        Supplier<RunInputs> inputs = cluster.readAhead(() -> settings.run().once()
+                ? reader.get().specOf(create.asked())
+                : reader.get().of(create.asked(), settings.ignoreChanges()));
+        Installations.Reads installation = new Installations(cluster).begin(create.job(), deadline);
+        Optional<FollowedKeys.Entry> current =
+                create.dryRun() ? Optional.empty() : catchUp(key, create.job(), deadline);
+        RunTransaction transaction = new RunTransaction(this, key, reader, create.dryRun(), deadline);
+        transaction.refreshOpenRuns();
+        CreateLookup lookup = new CreateLookup(this, transaction, create, settings, inputs, installation, deadline);
+        lookup.findJobs(current, namespaceLabels);
+        return lookup;
+    }
+
+    /** The key's entry, if the watch is shown to have delivered all of the key's Jobs, and none is stored under this name. */
+    private Optional<FollowedKeys.Entry> catchUp(RunKey key, Job created, Deadline deadline) {
+        Optional<FollowedKeys.Entry> entry = followed.listed(key, policy.get());
+        if (entry.isEmpty()) {
+            return entry;
+        }
+        Supplier<Boolean> nameFree =
+                cluster.readAhead(() -> created.name().isEmpty() || !jobs.exists(created, deadline));
+        boolean current =
+                marker.awaitWatch(deadline) && nameFree.get() && entry.equals(followed.listed(key, policy.get()));
+        return current ? entry : Optional.empty();
     }
 
     /** For the decision on an update, whose other facts these are. It writes nothing. */
@@ -162,7 +192,7 @@ public final class RunStore {
     }
 
     private RunTransaction open(RunKey key, boolean readOnly, Deadline deadline) {
-        RunTransaction transaction = new RunTransaction(this, jobRuns.read(key, deadline), readOnly, deadline);
+        RunTransaction transaction = new RunTransaction(this, key, reader(readOnly, deadline), readOnly, deadline);
         transaction.refreshOpenRuns();
         return transaction;
     }
@@ -172,6 +202,13 @@ public final class RunStore {
         RunKey key = RunKey.of(job, settings);
         return settings.run().remembers()
                 ? open(key, true, deadline)
-                : new RunTransaction(this, jobRuns.read(key, deadline), true, deadline);
+                : new RunTransaction(this, key, reader(true, deadline), true, deadline);
+    }
+
+    private Supplier<InputReader> reader(boolean readOnly, Deadline deadline) {
+        return new Lazy<>(() -> new InputReader(
+                cluster,
+                keySecret.map(secret -> secret.key(readOnly, deadline)).orElseGet(RunKeySecret::throwaway),
+                deadline));
     }
 }

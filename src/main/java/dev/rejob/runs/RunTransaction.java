@@ -11,7 +11,6 @@ import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunResult;
 import dev.rejob.core.run.RunResult.State;
-import dev.rejob.core.watch.DigestKey;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import java.time.Instant;
@@ -20,8 +19,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The memory of one key, brought up to date for one piece of work. Jobs are read after the JobRun, and the write is
@@ -31,17 +30,23 @@ final class RunTransaction {
     private final RunStore store;
     private final boolean readOnly;
     private final Deadline deadline;
+    private final Supplier<InputReader> inputs;
+
+    /** Taken before the JobRun is read, so that a sighting which is written down meanwhile is in one of the two. */
+    private final List<Sightings.Sighting> earlierSightings;
+
     private final Map<String, Optional<Job>> jobs = new HashMap<>();
     private final Map<String, List<Pod>> pods = new HashMap<>();
     private final List<Runnable> afterSave = new ArrayList<>();
     private final Map<String, Job> broken = new HashMap<>();
     private JobRuns.Stored stored;
     private RunMemory memory;
-    private @Nullable InputReader inputs;
 
-    RunTransaction(RunStore store, JobRuns.Stored stored, boolean readOnly, Deadline deadline) {
+    RunTransaction(RunStore store, RunKey key, Supplier<InputReader> inputs, boolean readOnly, Deadline deadline) {
         this.store = store;
-        this.stored = stored;
+        this.inputs = inputs;
+        this.earlierSightings = store.sightings.unwritten(key);
+        this.stored = store.jobRuns.read(key, deadline);
         this.readOnly = readOnly;
         this.memory = stored.memory();
         this.deadline = deadline;
@@ -69,13 +74,7 @@ final class RunTransaction {
     }
 
     InputReader inputs() {
-        if (inputs == null) {
-            DigestKey key = store.keySecret
-                    .map(secret -> secret.key(readOnly, deadline))
-                    .orElseGet(RunKeySecret::throwaway);
-            inputs = new InputReader(store.cluster, key, deadline);
-        }
-        return inputs;
+        return inputs.get();
     }
 
     /** The Job of this name and uid, as it is now. */
@@ -130,7 +129,9 @@ final class RunTransaction {
 
     /** Takes in the runs that the watch has delivered, and nobody has written yet. */
     void lookAtSightings() {
-        for (Sightings.Sighting sighting : store.sightings.unwritten(key())) {
+        List<Sightings.Sighting> all = new ArrayList<>(earlierSightings);
+        all.addAll(store.sightings.unwritten(key()));
+        for (Sightings.Sighting sighting : all) {
             if (sighting.job().annotation(Markers.SKIPPED).isEmpty() && memory.needsFetch(sighting.job())) {
                 look(sighting.job(), sighting.tracking());
             }
@@ -217,7 +218,7 @@ final class RunTransaction {
     /** The success must be written, whether or not these can be read now. */
     private List<String> appObjects(Job job) {
         try {
-            return new Installations(store.cluster).appObjects(job, List.of(), deadline);
+            return new Installations(store.cluster).appObjects(job, deadline);
         } catch (ClusterException unreadable) {
             return List.of();
         }

@@ -18,9 +18,9 @@ import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
-import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Jobs;
+import dev.rejob.kube.Lazy;
 import dev.rejob.kube.Reply;
 import dev.rejob.kube.Right;
 import dev.rejob.swap.history.RecordHeader;
@@ -32,11 +32,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
-import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The facts about one Job, read from the API server. Each is read once, when it is first needed or expected. */
@@ -49,19 +46,16 @@ public class ClusterFacts implements Facts {
     private final Records records;
     private final Update update;
     private final Deadline deadline;
-    private final Executor executor;
-    private final Map<Object, FutureTask<?>> answers = new ConcurrentHashMap<>();
+    private final Map<Object, Lazy<?>> answers = new ConcurrentHashMap<>();
 
     private record Question(String about, Job job) {}
 
-    /** The executor runs reads ahead of need. One that does nothing will do. */
-    public ClusterFacts(Cluster cluster, Records records, Update update, Deadline deadline, Executor executor) {
+    public ClusterFacts(Cluster cluster, Records records, Update update, Deadline deadline) {
         this.cluster = cluster;
         this.jobs = new Jobs(cluster);
         this.records = records;
         this.update = update;
         this.deadline = deadline;
-        this.executor = executor;
     }
 
     /** Other webhooks may go by the start of the name. */
@@ -220,7 +214,7 @@ public class ClusterFacts implements Facts {
         if (deadline.passed()) {
             return;
         }
-        List<Runnable> reads = List.of(
+        List<Supplier<?>> reads = List.of(
                 () -> asCreated(FreshJob.of(update.live())),
                 this::driftFingerprint,
                 this::history,
@@ -228,21 +222,13 @@ public class ClusterFacts implements Facts {
                 () -> tryUpdate(update.incoming()),
                 () -> objectionToCreate(fresh));
         // A read that fails keeps its failure for whoever needs the answer.
-        reads.forEach(read -> executor.execute(new FutureTask<>(read, null)));
+        reads.forEach(cluster::readAhead);
     }
 
     @SuppressWarnings("unchecked") // Each question has answers of one type.
-    private <T> T once(Object question, Callable<T> read) {
-        FutureTask<?> answer = answers.computeIfAbsent(question, q -> new FutureTask<>(read));
-        answer.run();
-        try {
-            return (T) answer.get();
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new ClusterException("a read was interrupted");
-        }
+    private <T> T once(Object question, Supplier<T> read) {
+        return (T)
+                answers.computeIfAbsent(question, unasked -> new Lazy<>(read)).get();
     }
 
     private static Result refusal(Reply reply) {

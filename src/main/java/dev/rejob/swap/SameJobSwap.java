@@ -31,14 +31,12 @@ public final class SameJobSwap {
         this.fresh = old.annotation(Markers.DIVERGED)
                 .map(mark -> FreshJob.of(old).withAnnotation(Markers.DIVERGED, mark))
                 .orElseGet(() -> FreshJob.of(old));
-        this.facts =
-                new ClusterFacts(
-                        cluster, records, new Update(old, old, Requester.NOBODY, false), deadline, ahead -> {}) {
-                    @Override
-                    protected boolean asRejob() {
-                        return asRejob;
-                    }
-                };
+        this.facts = new ClusterFacts(cluster, records, new Update(old, old, Requester.NOBODY, false), deadline) {
+            @Override
+            protected boolean asRejob() {
+                return asRejob;
+            }
+        };
         this.swap = new Swap(cluster, records);
         this.deadline = deadline;
     }

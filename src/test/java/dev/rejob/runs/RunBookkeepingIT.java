@@ -18,6 +18,7 @@ import dev.rejob.sandbox.Project;
 import dev.rejob.sandbox.Response;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Wait;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -129,7 +130,10 @@ class RunBookkeepingIT {
         Function<Integer, JobBuilder> revision =
                 n -> JobBuilder.job().setting("run-key", "k").metadata("{name: m-" + n + "}");
         try (RunSite site = new RunSite(namespace)) {
-            IntStream.rangeClosed(1, 13)
+            // The three oldest come last in a list, when ten newer ones have filled the JobRun.
+            IntStream.of(7, 8, 9).forEach(n -> site.create(revision.apply(n)).orThrow());
+            Wait.sleep(Duration.ofSeconds(2));
+            IntStream.of(1, 2, 3, 4, 5, 6, 10, 11, 12, 13)
                     .forEach(n -> site.create(revision.apply(n)).orThrow());
             namespace.label(Keys.RUN, "once");
             Wait.until(

@@ -24,6 +24,8 @@ public final class Bench implements Callable<Integer> {
         CALLS,
         BURST,
         CREATE,
+        HOOKS,
+        JOBRUNS,
         ARCHIVE,
         START,
         CHECK,
@@ -89,9 +91,12 @@ public final class Bench implements Callable<Integer> {
             if (rows.contains(Row.INPUTS)) {
                 LargeInputs.measure(rig);
             }
-            // Last, since its JobRuns stay.
-            if (rows.contains(Row.CREATE)) {
-                CreateTimings.measure(rig);
+            if (rows.contains(Row.HOOKS)) {
+                HookTimings.measure(rig);
+            }
+            // Last, since their Jobs and JobRuns stay.
+            if (rows.contains(Row.CREATE) || rows.contains(Row.JOBRUNS)) {
+                CreateTimings.measure(rig, rows);
             }
         }
         return 0;

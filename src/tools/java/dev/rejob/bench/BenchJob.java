@@ -59,6 +59,18 @@ final class BenchJob {
         return job;
     }
 
+    /** The Job controller leaves it alone, so it costs the machine nothing more. */
+    static ObjectNode idle(ObjectNode job) {
+        job.withObject("/spec").put("managedBy", "rejob.dev/bench");
+        return job;
+    }
+
+    /** Creates the Secret and the ConfigMap that its pod reads. */
+    static void addInputs(Namespace namespace) {
+        namespace.apply("{apiVersion: v1, kind: Secret, metadata: {name: shop}, stringData: {uri: postgres://db}}");
+        namespace.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: shop-scripts}, data: {up.sql: select 1}}");
+    }
+
     static int version(JsonNode job) {
         return Integer.parseInt(
                 job.at("/spec/template/spec/containers/0/image").asText().substring("shop:".length()));

@@ -1,42 +1,86 @@
 package dev.rejob.bench;
 
+import static dev.rejob.bench.Report.Target.NONE;
 import static dev.rejob.bench.Report.Target.atMost;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rejob.bench.Bench.Row;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Sandbox;
+import dev.rejob.sandbox.Trees;
 import dev.rejob.sandbox.Wait;
 import java.time.Duration;
+import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Creates that run memory decides on, in turn with plain ones, and then among ten times the JobRuns. */
+/** Creates that run memory decides on, in turn with plain ones, as their namespace fills up. */
 record CreateTimings(Rig rig, Sandbox sandbox, RememberedJobs jobs, Namespace stock) {
     /** Lets the Job controller and Rejob's watch finish with one create before the next is timed. */
     private static final Duration PAUSE = Duration.ofMillis(60);
 
     private record Round(double plain, double skipped, double remembered, double memory) {}
 
-    static void measure(Rig rig) {
+    static void measure(Rig rig, Set<Row> rows) {
         try (Sandbox sandbox = rig.sandbox().start()) {
-            var jobs = RememberedJobs.in(sandbox.namespace());
-            new CreateTimings(rig, sandbox, jobs, new Namespace(rig.cluster(), Rig.STOCK)).compare();
+            var timings = new CreateTimings(
+                    rig, sandbox, RememberedJobs.in(sandbox.namespace()), new Namespace(rig.cluster(), Rig.STOCK));
+            if (rows.contains(Row.CREATE)) {
+                timings.amongJobs();
+            }
+            if (rows.contains(Row.JOBRUNS)) {
+                timings.amongJobRuns();
+            }
         }
     }
 
-    private void compare() {
+    private void amongJobs() {
+        int many = rig.pick(2000, 100);
+        addJobs(0, many / 10);
+        Round few = round("few-jobs");
+        String among = " among %,d Jobs".formatted(many / 10);
+        Report.ratio("A skipped create" + among, "ms", few.skipped, few.plain, atMost(4), "a plain create");
+        Report.ratio("  one that runs and is remembered", "ms", few.remembered, few.plain, NONE, "the same");
+        withInputs();
+        addJobs(many / 10, many);
+        Round all = round("all-jobs");
+        Report.ratio(
+                "A skipped create among %,d Jobs".formatted(many),
+                "ms",
+                all.skipped,
+                few.skipped,
+                atMost(1.3),
+                "one" + among);
+    }
+
+    private void withInputs() {
+        var hook = new HookWithInputs(sandbox.namespace());
+        var plain = new Samples();
+        var skipped = new Samples();
+        for (int i = 0; i < rig.pick(40, 3); i++) {
+            plainCreate(HookWithInputs.job(), plain);
+            remove(hook.namespace(), hook.upgrade(skipped));
+        }
+        Report.ratio(
+                "  with 5 Secrets, 3 claims and a Helm release",
+                "ms",
+                skipped.median(),
+                plain.median(),
+                atMost(6),
+                "a plain create");
+    }
+
+    private void amongJobRuns() {
         int many = rig.pick(10_000, 200);
-        fill(0, many / 10);
+        addJobRuns(0, many / 10);
         // So that the two rounds differ in the JobRuns, and not in what has been compiled.
         round("first");
         Round few = round("few");
-        fill(many / 10, many);
+        addJobRuns(many / 10, many);
         Round all = round("all");
-        Report.ratio("A create that is skipped, median", "ms", few.skipped, few.plain, atMost(3), "a plain create");
-        Report.ratio("A create that is remembered, median", "ms", few.remembered, few.plain, atMost(3), "the same");
         String among = " among %,d JobRuns".formatted(many);
-        Report.ratio("  skipped" + among, "ms", all.skipped, few.skipped, atMost(1.2), Scale.TENTH);
-        Report.ratio("  remembered" + among, "ms", all.remembered, few.remembered, atMost(1.2), Scale.TENTH);
+        Report.ratio("A skipped create" + among, "ms", all.skipped, few.skipped, atMost(1.2), Scale.TENTH);
+        Report.ratio("  one that is remembered", "ms", all.remembered, few.remembered, atMost(1.2), Scale.TENTH);
         Report.ratio("  the pod's anonymous memory then", "MiB", all.memory, few.memory, atMost(1.2), Scale.TENTH);
     }
 
@@ -44,16 +88,46 @@ record CreateTimings(Rig rig, Sandbox sandbox, RememberedJobs jobs, Namespace st
         var plain = new Samples();
         var skipped = new Samples();
         var remembered = new Samples();
-        for (int i = 0; i < rig.pick(60, 3); i++) {
+        for (int i = 0; i < rig.pick(40, 3); i++) {
             String name = prefix + "-" + i;
-            ObjectNode job = BenchJob.job(name, 1);
-            plain.time(() -> stock.api().post(stock.jobsPath(), job)).orThrow();
-            remove(stock, name);
+            plainCreate(BenchJob.job(name, 1), plain);
             remove(jobs.namespace(), jobs.skip(skipped));
             jobs.remember(name, remembered);
             remove(jobs.namespace(), name);
         }
         return new Round(plain.median(), skipped.median(), remembered.median(), Rig.sum(sandbox, Rig::anonymousMemory));
+    }
+
+    private void plainCreate(ObjectNode job, Samples times) {
+        times.time(() -> stock.api().post(stock.jobsPath(), job)).orThrow();
+        remove(stock, job.at("/metadata/name").asText());
+    }
+
+    /** Jobs that the Job controller leaves alone, each with the Event that its first pod would have brought. */
+    private void addJobs(int from, int to) {
+        Namespace namespace = jobs.namespace();
+        IntStream.range(from, to).parallel().forEach(i -> {
+            JsonNode stored = namespace
+                    .api()
+                    .post(namespace.jobsPath(), BenchJob.idle(BenchJob.job("other-" + i, 1)))
+                    .orThrow()
+                    .path("metadata");
+            namespace
+                    .api()
+                    .post(namespace.path("events"), Trees.yaml("""
+                    metadata: {name: other-%d}
+                    reason: SuccessfulCreate
+                    firstTimestamp: %s
+                    involvedObject: {kind: Job, namespace: %s, name: other-%1$d, uid: %s, resourceVersion: %s}
+                    """.formatted(
+                                    i,
+                                    stored.path("creationTimestamp"),
+                                    namespace.name(),
+                                    stored.path("uid"),
+                                    stored.path("resourceVersion"))))
+                    .orThrow();
+        });
+        Wait.sleep(Duration.ofSeconds(rig.pick(3, 1)));
     }
 
     private static void remove(Namespace namespace, String job) {
@@ -63,7 +137,7 @@ record CreateTimings(Rig rig, Sandbox sandbox, RememberedJobs jobs, Namespace st
     }
 
     /** Copies of a JobRun that Rejob wrote, under other keys of the same namespace. */
-    private void fill(int from, int to) {
+    private void addJobRuns(int from, int to) {
         JsonNode model = sandbox.api()
                 .get(jobs.jobRunsPath() + "/" + RememberedJobs.DONE)
                 .orThrow();

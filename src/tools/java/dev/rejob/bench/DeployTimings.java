@@ -1,6 +1,5 @@
 package dev.rejob.bench;
 
-import static dev.rejob.bench.Report.Target.NONE;
 import static dev.rejob.bench.Report.Target.atMost;
 
 import dev.rejob.bench.Bench.Row;
@@ -39,6 +38,7 @@ record DeployTimings(Rig rig, Sandbox sandbox, Namespace stock) {
             replace(recreating, apply(recreating, version), swaps);
             replace(stock, apply(stock, version).with("--force"), forced);
         }
+        stock.kubelet().succeed("swap");
         Report.ratio(
                 "kubectl apply with a swap, median",
                 "ms",
@@ -46,7 +46,7 @@ record DeployTimings(Rig rig, Sandbox sandbox, Namespace stock) {
                 forced.median(),
                 atMost(1.5),
                 "kubectl apply --force");
-        Report.ratio("  the first after a start", "ms", swaps.first(), forced.median(), NONE, "the same");
+        Report.ratio("  the first after a start", "ms", swaps.first(), swaps.median(), atMost(1.3), "that median");
     }
 
     private static Command apply(Namespace namespace, int version) {

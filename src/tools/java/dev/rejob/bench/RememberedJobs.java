@@ -11,6 +11,7 @@ record RememberedJobs(Namespace namespace) {
     static final String DONE = "done";
 
     static RememberedJobs in(Namespace namespace) {
+        BenchJob.addInputs(namespace);
         BenchJob.createFinished(namespace, job(DONE));
         namespace.api().delete(namespace.jobPath(DONE)).orThrow();
         return new RememberedJobs(namespace);

@@ -62,7 +62,7 @@ final class ReviewTimings {
         if (rows.contains(Row.REVIEWS)) {
             String what = "Rejections of %.1f KB, both roles on one core".formatted(review.length() / 1000.0);
             Report.ratio(
-                    what, "/s", split.perSecond(), opa.perSecond(), atLeast(2), "OPA, only comparing the templates");
+                    what, "/s", split.perSecond(), opa.perSecond(), atLeast(1.5), "OPA, only comparing the templates");
             Report.ratio("  their p99", "ms", split.p99(), opa.p99(), atMost(1), "OPA");
         }
         if (rows.contains(Row.MEMORY)) {

@@ -60,7 +60,7 @@ record Scale(Rig rig, Sandbox sandbox, Namespace namespace, Api webhook) {
     }
 
     private void fill(int from, int to) {
-        ObjectNode idle = idle(BenchJob.job("idle", 1));
+        ObjectNode idle = BenchJob.idle(BenchJob.job("idle", 1));
         IntStream.range(from, to).parallel().forEach(i -> {
             ObjectNode job = idle.deepCopy();
             job.withObject("/metadata").put("name", "idle-" + i);
@@ -75,7 +75,7 @@ record Scale(Rig rig, Sandbox sandbox, Namespace namespace, Api webhook) {
 
     private String stored(ObjectNode job) {
         return BenchJob.review((ObjectNode)
-                namespace.api().post(namespace.jobsPath(), idle(job)).orThrow());
+                namespace.api().post(namespace.jobsPath(), BenchJob.idle(job)).orThrow());
     }
 
     private double time(String review) {
@@ -88,12 +88,6 @@ record Scale(Rig rig, Sandbox sandbox, Namespace namespace, Api webhook) {
                     answer.text());
         }
         return times.median();
-    }
-
-    /** The Job controller leaves it alone, so it costs the machine nothing more. */
-    private static ObjectNode idle(ObjectNode job) {
-        job.withObject("/spec").put("managedBy", "rejob.dev/bench");
-        return job;
     }
 
     private static ObjectNode withScript(int kibibytes) {

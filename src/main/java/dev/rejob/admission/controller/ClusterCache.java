@@ -30,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jboss.logging.Logger;
@@ -73,8 +72,8 @@ public final class ClusterCache implements AutoCloseable {
     }
 
     /** The given facts, but for those that are known here. */
-    public ClusterFacts over(Records records, RunStore runs, Update update, Deadline deadline, Executor executor) {
-        return new ClusterFacts(cluster, records, update, deadline, executor) {
+    public ClusterFacts over(Records records, RunStore runs, Update update, Deadline deadline) {
+        return new ClusterFacts(cluster, records, update, deadline) {
             @Override
             public Facts.Namespace cachedNamespace() {
                 return labels(update.live().namespace())

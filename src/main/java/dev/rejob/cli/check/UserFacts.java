@@ -36,8 +36,7 @@ final class UserFacts extends ClusterFacts {
                 session.cluster(),
                 new Records(session.cluster(), installation.namespace()),
                 update,
-                Session.deadline(),
-                ahead -> {});
+                Session.deadline());
         this.session = session;
         this.installation = installation;
         this.update = update;

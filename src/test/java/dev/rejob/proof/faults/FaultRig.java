@@ -123,7 +123,7 @@ final class FaultRig implements AutoCloseable {
                         new Admission.Options(SwapLimits.DEFAULT, false, false, Set.of()),
                         () -> Policy.NONE,
                         // No reading ahead, so that the calls come in one order.
-                        (asked, deadline) -> new ClusterFacts(wire, wired, asked, deadline, read -> {}),
+                        (asked, deadline) -> new ClusterFacts(wire, wired, asked, deadline),
                         wire,
                         wired,
                         null,
