@@ -583,6 +583,8 @@ metadata:
   annotations:
     # For the command line: where to find the ConfigMap, and what it must know even if it may not read that.
     rejob.dev/installation: '{"hideArguments":false,"namespace":"rejob","version":1}'
+    # For rejob doctor, which compares it with the policy in the ConfigMap.
+    rejob.dev/registered-policy: "{\"defaults\":{},\"rules\":[]}"
     # AKS would otherwise edit the selectors, and the next server-side apply would fail on a conflict.
     admissions.enforcer/disabled: "true"
     cert-manager.io/inject-ca-from: rejob/rejob

@@ -65,6 +65,22 @@ matchConditions:
         {{- include "rejob.cel.remembered" .root | nindent 8 }}))
 {{- end -}}
 
+{{- /* The part of the policy that the conditions are made from, without the rules' names. */}}
+{{- define "rejob.registeredPolicy" -}}
+{{- $policy := .Values.policy | default dict }}
+{{- $defaults := dict }}
+{{- range $key, $value := pick ($policy.defaults | default dict) "run" "onChange" }}
+{{- if $value }}{{ $_ := set $defaults $key $value }}{{ end }}
+{{- end }}
+{{- $rules := list }}
+{{- range $policy.rules }}
+{{- if or .run (has .onChange (list "keep" "protect")) }}
+{{- $rules = append $rules (pick . "match" "run" "onChange" "audit") }}
+{{- end }}
+{{- end }}
+{{- dict "defaults" $defaults "rules" $rules | toJson }}
+{{- end -}}
+
 # Mutating, because the API server refuses these updates before it calls any validating webhook.
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
@@ -75,6 +91,12 @@ metadata:
   annotations:
     # For the command line: where to find the ConfigMap, and what it must know even if it may not read that.
     rejob.dev/installation: {{ dict "version" 1 "namespace" .Release.Namespace "hideArguments" (.Values.hideArguments | default false) | toJson | squote }}
+    {{- $registered := include "rejob.registeredPolicy" . }}
+    {{- /* An object's annotations may take 256 KiB in all, and kubectl apply repeats the object in one of them. */}}
+    {{- if lt (len $registered) 32768 }}
+    # For rejob doctor, which compares it with the policy in the ConfigMap.
+    rejob.dev/registered-policy: {{ quote $registered }}
+    {{- end }}
     # AKS would otherwise edit the selectors, and the next server-side apply would fail on a conflict.
     admissions.enforcer/disabled: "true"
     {{- if .Values.certificate.openShiftServiceCa }}

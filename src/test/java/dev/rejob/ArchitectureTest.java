@@ -10,9 +10,8 @@ import com.tngtech.archunit.core.domain.JavaCall;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.rejob.config.yaml.InputNode;
 import dev.rejob.core.decision.Obstacle;
-import dev.rejob.core.decision.RunVerdict;
-import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.diff.Redactor;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Project;
@@ -66,11 +65,13 @@ class ArchitectureTest {
                 .noneMatch(file -> Io.read(file).matches("(?s).*static void (main|fuzzerTestOneInput)\\(.*"));
     }
 
+    /** Java 17 has no exhaustive switch over types, so each has a {@code match}. A YAML tree is data, and no result. */
     @Test
-    void verdictsAreToldApartByTheirCasesAlone() {
+    void sealedResultsAreToldApartByMatchAlone() {
         assertThat(SOURCE.stream().flatMap(type -> type.getInstanceofChecks().stream()))
-                .filteredOn(check -> (check.getRawType().isAssignableTo(Verdict.class)
-                                || check.getRawType().isAssignableTo(RunVerdict.class))
+                .filteredOn(check -> check.getRawType().getAllRawInterfaces().stream()
+                                .anyMatch(parent ->
+                                        parent.reflect().isSealed() && !parent.isEquivalentTo(InputNode.class))
                         && !check.getOwner().getName().equals("equals"))
                 .isEmpty();
     }

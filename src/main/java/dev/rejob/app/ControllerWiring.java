@@ -92,11 +92,11 @@ final class ControllerWiring {
     CallerCheck callerCheck(Cluster cluster, KubernetesClient client) {
         Optional<PathSecret> secret = options.noPathSecret
                 ? Optional.empty()
-                : Optional.of(new PathSecret(cluster, options.registration, options.secretRotation.duration(), clock));
+                : Optional.of(new PathSecret(cluster, options.registration, options.secretRotation, clock));
         secret.ifPresent(kept -> tasks.every(Duration.ofSeconds(2), "keep the path secret", kept::reconcile));
         AddressProber prober = new AddressProber(new Fabric8Cluster(client, false), options.namespace, meters);
         var addresses = new ApiServerAddresses(prober::probe, Executors.newCachedThreadPool(), clock);
-        tasks.soonAndEvery(ApiServerAddresses.PACE, "learn the API server's addresses", addresses::tend);
+        tasks.soonAndEvery(ApiServerAddresses.PACE, "learn the API server's addresses", addresses::tick);
         CallerCheck check = new CallerCheck(secret, addresses, options.trustedRanges);
         Gauge.builder("rejob.caller.check.degraded", () -> check.degraded() ? 1 : 0)
                 .description("1 while the path secret cannot be kept or the API server's address cannot be learned")
@@ -129,7 +129,7 @@ final class ControllerWiring {
                 cluster,
                 records,
                 runs,
-                jobWatch::witness,
+                jobWatch::listener,
                 new Reporter(log, events, meters));
         tasks.soonAndEvery(Duration.ofSeconds(30), "look for mutating policies", cache::refresh);
         scheduleSweep(new Sweep(cluster, records, events, clock));
@@ -145,7 +145,7 @@ final class ControllerWiring {
                 .description("Jobs that are missing because their swap did not finish")
                 .register(meters);
         tasks.soonAndEvery(Duration.ofSeconds(5), "sweep", () -> unfinished.set(sweep.run()));
-        Retention retention = new Retention(options.historyLimit, options.historyMaxAge.duration(), options.limits());
+        Retention retention = new Retention(options.historyLimit, options.historyMaxAge, options.limits());
         tasks.soonAndEvery(Duration.ofMinutes(1), "prune records", () -> sweep.prune(retention));
     }
 }

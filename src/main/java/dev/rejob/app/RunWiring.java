@@ -31,7 +31,7 @@ final class RunWiring {
                         options.audit,
                         options.hideArguments,
                         options.historyLogs,
-                        options.historyMaxAge.duration()));
+                        options.historyMaxAge));
     }
 
     @Produces
@@ -39,7 +39,7 @@ final class RunWiring {
     JobWatch watch(RunStore store, KubernetesClient client, ClusterCache cache, BackgroundTasks tasks) {
         JobWatch watch = new JobWatch(store, new MetadataStreams(client), cache::labels);
         cache.onLabel(Keys.RUN, watch::review);
-        tasks.every(Duration.ofSeconds(1), "follow Jobs", watch::tend);
+        tasks.every(Duration.ofSeconds(1), "follow Jobs", watch::tick);
         tasks.soonAndEvery(Duration.ofSeconds(10), "close runs", watch::sweep);
         tasks.soonAndEvery(Duration.ofHours(1), "prune runs", watch::prune);
         return watch;

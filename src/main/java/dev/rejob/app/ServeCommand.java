@@ -37,10 +37,11 @@ final class ServeCommand implements Callable<Integer> {
             spec.commandLine().getErr().println("rejob: " + e.getMessage());
             return ExitCode.USAGE;
         }
-        Optional<String> unusable = Stream.concat(options.tlsCert.stream(), options.clientCa.stream())
-                .filter(file -> options.role.webhook())
-                .flatMap(file -> PemCertificates.fault(file).stream())
-                .findFirst();
+        Optional<String> unusable = !options.role.webhook()
+                ? Optional.empty()
+                : Stream.concat(options.tlsCert.stream(), options.clientCa.stream())
+                        .flatMap(file -> PemCertificates.fault(file).stream())
+                        .findFirst();
         if (unusable.isPresent()) {
             spec.commandLine().getErr().println("rejob: " + unusable.get());
             return ExitCode.SOFTWARE;

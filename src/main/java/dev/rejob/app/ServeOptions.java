@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.rejob.cli.access.Installation;
 import dev.rejob.core.decision.SwapLimits;
-import io.quarkus.runtime.configuration.DurationConverter;
+import dev.rejob.core.policy.Durations;
 import io.smallrye.common.net.CidrAddress;
 import io.smallrye.common.net.Inet;
 import java.nio.file.Path;
@@ -59,8 +59,12 @@ final class ServeOptions {
     @Option(names = "--no-path-secret", description = "Accept the client certificate only.")
     boolean noPathSecret;
 
-    @Option(names = "--secret-rotation", paramLabel = "TIME", description = "How long one path secret is used.")
-    Time secretRotation = Time.of("24h");
+    @Option(
+            names = "--secret-rotation",
+            paramLabel = "TIME",
+            description = "How long one path secret is used.",
+            defaultValue = "24h")
+    Duration secretRotation = Duration.ZERO;
 
     @Option(
             names = "--trusted-ranges",
@@ -85,20 +89,28 @@ final class ServeOptions {
     @Option(names = "--audit", description = "Say and record what would be done, and change nothing.")
     boolean audit;
 
-    @Option(names = "--wait-limit", paramLabel = "TIME", description = "How long a deploy waits for a running Job.")
-    Time waitLimit = Time.of("2m");
+    @Option(
+            names = "--wait-limit",
+            paramLabel = "TIME",
+            description = "How long a deploy waits for a running Job.",
+            defaultValue = "2m")
+    Duration waitLimit = Duration.ZERO;
 
     @Option(names = "--swap-limit", paramLabel = "N", description = "Most swaps of one Job within --swap-window.")
     int swapLimit = 20;
 
-    @Option(names = "--swap-window", paramLabel = "TIME", description = "See --swap-limit.")
-    Time swapWindow = Time.of("1h");
+    @Option(names = "--swap-window", paramLabel = "TIME", description = "See --swap-limit.", defaultValue = "1h")
+    Duration swapWindow = Duration.ZERO;
 
     @Option(names = "--history-limit", paramLabel = "N", description = "Finished records kept for each Job.")
     int historyLimit = 10;
 
-    @Option(names = "--history-max-age", paramLabel = "TIME", description = "How long any record is kept.")
-    Time historyMaxAge = Time.of("30d");
+    @Option(
+            names = "--history-max-age",
+            paramLabel = "TIME",
+            description = "How long any record is kept.",
+            defaultValue = "30d")
+    Duration historyMaxAge = Duration.ZERO;
 
     @Option(names = "--write-namespaces", paramLabel = "A,B", description = "Where Rejob may write, if not anywhere.")
     private Optional<String> writeNamespaces = Optional.empty();
@@ -123,33 +135,28 @@ final class ServeOptions {
     @Option(names = "--config-watch-secrets", description = "Watch named Secrets too.")
     boolean configWatchSecrets;
 
-    @Option(names = "--config-watch-settle", paramLabel = "TIME", description = "How long a change must stand.")
-    Time configWatchSettle = Time.of("5s");
+    @Option(
+            names = "--config-watch-settle",
+            paramLabel = "TIME",
+            description = "How long a change must stand.",
+            defaultValue = "5s")
+    Duration configWatchSettle = Duration.ZERO;
 
-    /** A duration that prints as it was typed. */
-    record Time(String text, Duration duration) {
-        static Time of(String text) {
-            if (!text.matches("0*[1-9][0-9]{0,6}(ms|s|m|h|d)")) {
-                throw new TypeConversionException("expected a time such as 30s, 2m, 24h or 30d");
-            }
-            return new Time(text, DurationConverter.parseDuration(text));
-        }
-
-        @Override
-        public String toString() {
-            return text;
-        }
+    private static Duration time(String text) {
+        return Durations.parse(text)
+                .filter(time -> !time.isZero())
+                .orElseThrow(() -> new TypeConversionException("expected a time such as 30s, 2m, 24h or 30d"));
     }
 
     static CommandLine parser(Object command) {
         return new CommandLine(command)
-                .registerConverter(Time.class, Time::of)
+                .registerConverter(Duration.class, ServeOptions::time)
                 .setOverwrittenOptionsAllowed(true)
                 .setExpandAtFiles(false);
     }
 
     SwapLimits limits() {
-        return new SwapLimits(waitLimit.duration(), swapLimit, swapWindow.duration());
+        return new SwapLimits(waitLimit, swapLimit, swapWindow);
     }
 
     /** Empty for all. */

@@ -57,14 +57,14 @@ final class WatchWiring {
                 options.writable(),
                 options.excluded(),
                 options.configWatchSecrets,
-                options.configWatchSettle.duration(),
+                options.configWatchSettle,
                 options.audit,
                 options.limits(),
                 runs::get);
         ConfigWatch watch = new ConfigWatch(client.get(), cluster.get(), events.get(), meters, policy.get(), chosen);
         stop = watch::close;
         failures = watch::failures;
-        tasks.every(Duration.ofMillis(500), "watch configuration", watch::tend);
+        tasks.every(Duration.ofMillis(500), "watch configuration", watch::tick);
     }
 
     void stop(@Observes ShutdownEvent event) {

@@ -32,7 +32,9 @@ final class WebhookWiring implements HttpServerOptionsCustomizer {
     }
 
     void start(@Observes StartupEvent event, Optional<Webhook> webhook) {
-        webhook.ifPresent(present -> WarmUp.run());
+        if (webhook.isPresent()) {
+            WarmUp.run();
+        }
     }
 
     /** Quarkus fixes its own setting for this at build time. */

@@ -2,6 +2,22 @@ package dev.rejob.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rejob.cli.check.CheckCommand;
+import dev.rejob.cli.check.helm.HelmCommand;
+import dev.rejob.cli.doctor.DoctorCommand;
+import dev.rejob.cli.history.HistoryCommand;
+import dev.rejob.cli.history.LogsCommand;
+import dev.rejob.cli.history.WhyCommand;
+import dev.rejob.cli.memory.ForgetCommand;
+import dev.rejob.cli.memory.RememberCommand;
+import dev.rejob.cli.memory.WaitCommand;
+import dev.rejob.cli.output.ExitStatus;
+import dev.rejob.cli.output.Refusal;
+import dev.rejob.cli.output.Terminal;
+import dev.rejob.cli.rerun.DismissCommand;
+import dev.rejob.cli.rerun.RerunCommand;
+import dev.rejob.cli.rerun.RestoreCommand;
+import dev.rejob.cli.scan.ScanCommand;
 import dev.rejob.config.BuildVersion;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.diff.Text;
@@ -24,8 +40,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
         versionProvider = RejobCommand.Version.class,
         commandListHeading = "%nCommands:%n")
 public final class RejobCommand {
-    static final int REFUSED = 1;
-    static final int NO_ANSWER = 2;
 
     @Option(
             names = {"-h", "--help"},
@@ -113,14 +127,14 @@ public final class RejobCommand {
         terminal.err().println("Error: " + Text.plain(String.valueOf(misuse.getMessage())));
         UnmatchedArgumentException.printSuggestions(misuse, terminal.err());
         terminal.err().println("See " + command.getCommandSpec().qualifiedName() + " --help.");
-        return NO_ANSWER;
+        return ExitStatus.NO_ANSWER;
     }
 
     private static int failed(Exception failure, Terminal terminal) {
         terminal.out().flush();
         if (failure instanceof Refusal) {
             terminal.err().println(failure.getMessage());
-            return REFUSED;
+            return ExitStatus.REFUSED;
         }
         if (failure instanceof InputException || failure instanceof ClusterException) {
             terminal.err().println("Error: " + Text.plain(String.valueOf(failure.getMessage())));
@@ -128,7 +142,7 @@ public final class RejobCommand {
             failure.printStackTrace(terminal.err());
         }
         // Never 1, which a pipeline reads as a verdict on its manifests.
-        return NO_ANSWER;
+        return ExitStatus.NO_ANSWER;
     }
 
     static final class Version implements CommandLine.IVersionProvider {

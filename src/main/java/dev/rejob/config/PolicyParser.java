@@ -5,6 +5,7 @@ import dev.rejob.config.yaml.InputFile;
 import dev.rejob.config.yaml.InputNode;
 import dev.rejob.config.yaml.KeyRules;
 import dev.rejob.core.policy.Choices;
+import dev.rejob.core.policy.Durations;
 import dev.rejob.core.policy.Glob;
 import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.policy.Match;
@@ -16,7 +17,6 @@ import dev.rejob.core.policy.RunMode;
 import dev.rejob.core.policy.RunSettings;
 import dev.rejob.core.policy.Spelling;
 import dev.rejob.core.policy.Subject;
-import dev.rejob.core.policy.WaitLimit;
 import dev.rejob.core.policy.WatchConfig;
 import dev.rejob.core.policy.WhenRunning;
 import java.util.ArrayList;
@@ -60,7 +60,7 @@ public final class PolicyParser {
         return parse(source.name(), source.documents(KeyRules.STRICT));
     }
 
-    /** For a policy that is a part of another file. */
+    /** Parses a policy that is a part of another file. */
     public static Policy parse(String file, List<InputNode> documents) throws InputException {
         PolicyParser parser = new PolicyParser();
         for (InputNode document : documents) {
@@ -125,7 +125,7 @@ public final class PolicyParser {
                 setting(fields.get("run"), text -> Spelling.choose(text, List.of(RunMode.values()))),
                 setting(fields.get("runKey"), RunSettings::parseKey),
                 fields.containsKey("replaceOwned") ? flag(fields.get("replaceOwned")) : null,
-                setting(fields.get("waitLimit"), WaitLimit::parse));
+                setting(fields.get("waitLimit"), Durations::parseWaitLimit));
     }
 
     private static <T> @Nullable T setting(@Nullable PolicyValue value, PolicyValue.Parser<T> parser)

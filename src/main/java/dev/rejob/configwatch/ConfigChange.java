@@ -31,7 +31,7 @@ record ConfigChange(
     /** A sentence that names what a new pod would lack. */
     static Optional<String> lacking(Map<ConfigSource, Reading> readings) {
         List<ConfigSource> lacking = readings.entrySet().stream()
-                .filter(entry -> entry.getValue() instanceof Reading.Missing missing && missing.required())
+                .filter(entry -> entry.getValue().blocksPod())
                 .map(Map.Entry::getKey)
                 .sorted(Comparator.comparing(ConfigSource::toString))
                 .toList();

@@ -31,17 +31,17 @@ public final class ConfigWatch implements AutoCloseable {
     private final Supplier<Policy> policy;
     private final WatchOptions options;
     private final WatchReporter reports;
-    private final KeyKeeper keys;
+    private final BaselineKey keys;
     private final Map<WorkloadName, BaselineStore.Unsaved> unsaved = new ConcurrentHashMap<>();
     private volatile @Nullable LeaderTerm term;
     private volatile boolean failing;
-    private @Nullable Footing footing;
+    private @Nullable TermInputs inputs;
     private Instant readingDue = Instant.EPOCH;
     private boolean led;
     private boolean closed;
 
     /** What a term rests on, besides the policy. */
-    private record Footing(WatchSetup setup, DigestKey key) {}
+    private record TermInputs(WatchSetup setup, DigestKey key) {}
 
     public ConfigWatch(
             KubernetesClient client,
@@ -53,7 +53,7 @@ public final class ConfigWatch implements AutoCloseable {
         this.api = new WatchApi(cluster);
         this.streams = new MetadataStreams(client);
         this.election = new Election(client, options.home());
-        this.keys = new KeyKeeper(api);
+        this.keys = new BaselineKey(api);
         this.policy = policy;
         this.options = options;
         this.reports = new WatchReporter(events, meters);
@@ -63,7 +63,7 @@ public final class ConfigWatch implements AutoCloseable {
     }
 
     /** Starts, renews or ends the term, as the Lease, the policy and the installation now require. */
-    public synchronized void tend() {
+    public synchronized void tick() {
         if (closed) {
             return;
         }
@@ -71,14 +71,14 @@ public final class ConfigWatch implements AutoCloseable {
         boolean leading = election.leading();
         if (!leading) {
             endTerm();
-            footing = null;
+            inputs = null;
         }
         try {
             if (leading != led || Instant.now().isAfter(readingDue)) {
                 led = leading;
                 readingDue = Instant.now().plus(READING_INTERVAL);
                 if (leading) {
-                    readFooting();
+                    readInputs();
                 } else {
                     election.requireLease(api);
                     failing = false;
@@ -96,10 +96,10 @@ public final class ConfigWatch implements AutoCloseable {
         return (failing ? 1 : 0) + (current == null ? 0 : current.failures());
     }
 
-    private void readFooting() {
+    private void readInputs() {
         WatchSetup setup = WatchSetup.read(api, options);
-        KeyKeeper.Kept kept = keys.read(setup);
-        footing = new Footing(setup, kept.key());
+        BaselineKey.Kept kept = keys.read(setup);
+        inputs = new TermInputs(setup, kept.key());
         failing = false;
         kept.refusal()
                 .ifPresent(cause -> fail("The key of the baselines is held in memory only, so a change can be missed if"
@@ -107,16 +107,16 @@ public final class ConfigWatch implements AutoCloseable {
     }
 
     private void renewTerm() {
-        Footing wanted = footing;
+        TermInputs wanted = inputs;
         LeaderTerm current = term;
         Policy inForce = policy.get();
         if (wanted != null && (current == null || !current.isFor(wanted.setup(), wanted.key(), inForce))) {
             endTerm();
             // If the term cannot begin, the next attempt waits for the next reading.
-            footing = null;
+            inputs = null;
             BaselineStore store = new BaselineStore(api, wanted.setup(), wanted.key(), unsaved);
             term = new LeaderTerm(api, streams, wanted.setup(), inForce, store, reports, election::leading);
-            footing = wanted;
+            inputs = wanted;
             LOG.info("This replica watches configuration.");
         }
     }

@@ -15,9 +15,9 @@ import dev.rejob.core.policy.Settings;
 import dev.rejob.core.watch.Baseline;
 import dev.rejob.core.watch.BrokenRerun;
 import dev.rejob.core.watch.ConfigSource;
-import dev.rejob.core.watch.Interest;
 import dev.rejob.core.watch.Reading;
 import dev.rejob.core.watch.RerunStep;
+import dev.rejob.core.watch.WatchSettings;
 import dev.rejob.core.watch.Workload;
 import dev.rejob.core.watch.WorkloadName;
 import dev.rejob.kube.Call;
@@ -29,6 +29,7 @@ import dev.rejob.swap.SameJobSwap;
 import dev.rejob.swap.Swap;
 import dev.rejob.swap.history.Records;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 
@@ -40,25 +41,25 @@ record JobRerunner(
         WatchReporter reports,
         Policy policy,
         WatchOptions options) {
-    /** As long as a swap inside a request has. */
+    /** A rerun gets as much time as a swap inside a request. */
     static final Duration SWAP_TIME = Duration.ofSeconds(30);
 
     /** Stands in the record where a requester would. */
     static final String USER = "rejob";
 
     // A change of the Job's status brings a look sooner than these.
-    private static final NextLook SOON = new NextLook.After(Duration.ofSeconds(1));
-    private static final NextLook WHILE_RUNNING = new NextLook.After(Duration.ofSeconds(10));
-    private static final NextLook LATER = new NextLook.After(Duration.ofMinutes(1));
+    private static final NextLook SOON = NextLook.after(Duration.ofSeconds(1));
+    private static final NextLook WHILE_RUNNING = NextLook.after(Duration.ofSeconds(10));
+    private static final NextLook LATER = NextLook.after(Duration.ofMinutes(1));
 
     boolean running(Job job) {
         return Safeguards.running(job, new Jobs(api.cluster()).pods(job, Deadline.after(SWAP_TIME)));
     }
 
     /** The policy with the namespace's label, which can set a Job's mode. */
-    Interest interest(Workload workload) {
+    WatchSettings interest(Workload workload) {
         Call call = Call.namespace(workload.target().namespace());
-        return Interest.of(
+        return WatchSettings.of(
                 policy, workload.subject(Json.stringMap(api.send(call).orThrow().at("/metadata/labels"))));
     }
 
@@ -66,8 +67,8 @@ record JobRerunner(
     String forecast(ConfigChange change, Job job, Settings settings) {
         SameJobSwap rerun = new SameJobSwap(api.cluster(), records, job, Deadline.after(SWAP_TIME));
         RerunStep step = next(change, job, settings, rerun);
-        Optional<String> cause = step instanceof RerunStep.Decline decline
-                ? Optional.of(decline.cause())
+        Optional<String> cause = step.action() == RerunStep.Action.DECLINE
+                ? Optional.of(step.cause())
                 : rerun.objection().map(Obstacle::cause);
         return cause.map(text -> "the Job would not run again. " + text).orElse("the Job would run again.");
     }
@@ -77,48 +78,58 @@ record JobRerunner(
         Deadline deadline = Deadline.after(SWAP_TIME);
         SameJobSwap rerun = new SameJobSwap(api.cluster(), records, job, deadline);
         RerunStep step = next(change, job, settings, rerun);
-        if (step instanceof RerunStep.Decline decline) {
-            reports.tell(
-                    change.workload(),
-                    Outcome.STALE,
-                    "The Job's configuration is stale: %s, and it is not run again. %s"
-                            .formatted(change.summary(), decline.cause()));
-            store.write(change.slot(), change.baseline().accepting(change.readings()));
-            return Optional.empty();
+        return switch (step.action()) {
+            case DECLINE -> decline(change, step.cause());
+            case PAUSE -> Optional.of(SOON);
+            case POSTPONE -> postpone(change, step.cause());
+            case AWAIT -> await(change, job);
+            case INTERRUPT -> interrupt(change, job, settings, rerun, deadline);
+            case RUN -> run(change, job, settings, rerun);
+        };
+    }
+
+    private Optional<NextLook> decline(ConfigChange change, String cause) {
+        reports.tell(
+                change.workload(),
+                Outcome.STALE,
+                "The Job's configuration is stale: %s, and it is not run again. %s".formatted(change.summary(), cause));
+        store.write(change.slot(), change.baseline().accepting(change.readings()));
+        return Optional.empty();
+    }
+
+    private Optional<NextLook> interrupt(
+            ConfigChange change, Job job, Settings settings, SameJobSwap rerun, Deadline deadline) {
+        Optional<String> obstacle = obstacle(rerun);
+        if (obstacle.isPresent()) {
+            return postpone(change, obstacle.get());
         }
-        if (step instanceof RerunStep.Pause) {
-            return Optional.of(SOON);
-        }
-        if (step instanceof RerunStep.Postpone postpone) {
-            return postpone(change, postpone.cause());
-        }
-        if (step instanceof RerunStep.Await await && !await.interrupt()) {
-            return await(change, job);
-        }
-        if (step instanceof RerunStep.Run && change.memory().seenRunning) {
+        Duration patience =
+                SwapLimits.stopTime(job).plus(SWAP_TIME).plus(RerunStep.clientRetry(job, settings, options.limits()));
+        new Interrupter(api.cluster(), records).suspend(job, false, USER, patience, deadline);
+        return await(change, job);
+    }
+
+    private Optional<NextLook> run(ConfigChange change, Job job, Settings settings, SameJobSwap rerun) {
+        if (change.memory().seenRunning) {
             Duration retry = RerunStep.clientRetry(job, settings, options.limits());
             change.memory().seenRunning = false;
-            change.memory().settledAt = deadline.now().plus(retry);
-            return Optional.of(new NextLook.After(retry));
+            change.memory().settledAt = Instant.now().plus(retry);
+            return Optional.of(NextLook.after(retry));
         }
-        Optional<String> hindrance =
-                new RerunGuard(api).gap(policy).or(() -> rerun.objection().map(Obstacle::cause));
-        if (hindrance.isPresent()) {
-            return postpone(change, hindrance.get());
-        }
-        if (step instanceof RerunStep.Await) {
-            Duration patience = SwapLimits.stopTime(job)
-                    .plus(SWAP_TIME)
-                    .plus(RerunStep.clientRetry(job, settings, options.limits()));
-            new Interrupter(api.cluster(), records).suspend(job, false, USER, patience, deadline);
-            return await(change, job);
+        Optional<String> obstacle = obstacle(rerun);
+        if (obstacle.isPresent()) {
+            return postpone(change, obstacle.get());
         }
         return conclude(
                 change,
                 rerun.run(
                         USER,
                         BrokenRerun.CAUSE + change.summary(),
-                        options.runs().witness(settings)));
+                        options.runs().listener(settings)));
+    }
+
+    private Optional<String> obstacle(SameJobSwap rerun) {
+        return new RerunGuard(api).gap(policy).or(() -> rerun.objection().map(Obstacle::cause));
     }
 
     /** The readings must be from before the create, so that the new pods have seen no less. */
@@ -139,19 +150,18 @@ record JobRerunner(
     }
 
     private Optional<NextLook> conclude(ConfigChange change, Swap.Result result) {
-        if (result instanceof Swap.Done done) {
-            ranAgain(change.summary(), done, change.slot(), change.readings());
-            return Optional.empty();
-        }
-        if (result instanceof Swap.Stopped stopped) {
-            return postpone(change, stopped.obstacle().cause());
-        }
-        if (result instanceof Swap.Unfinished unfinished) {
-            // The next look finds out whether the Job is really missing.
-            throw new ClusterException("its swap (record %s) did not finish: %s"
-                    .formatted(unfinished.record().id(), unfinished.cause()));
-        }
-        return Optional.of(SOON);
+        return result.match(
+                done -> {
+                    ranAgain(change.summary(), done, change.slot(), change.readings());
+                    return Optional.empty();
+                },
+                () -> Optional.of(SOON),
+                stopped -> postpone(change, stopped.obstacle().cause()),
+                unfinished -> {
+                    // The next look finds out whether the Job is really missing.
+                    throw new ClusterException("its swap (record %s) did not finish: %s"
+                            .formatted(unfinished.record().id(), unfinished.cause()));
+                });
     }
 
     private Optional<NextLook> await(ConfigChange change, Job job) {

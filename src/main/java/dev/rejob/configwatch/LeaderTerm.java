@@ -5,7 +5,7 @@ import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.DigestKey;
-import dev.rejob.core.watch.Interest;
+import dev.rejob.core.watch.WatchSettings;
 import dev.rejob.core.watch.Workload;
 import dev.rejob.core.watch.WorkloadName;
 import dev.rejob.kube.ApiResource;
@@ -89,10 +89,10 @@ final class LeaderTerm implements AutoCloseable {
         WorkloadName target = workload.target();
         if (!gone
                 && setup.covers(target.namespace())
-                && Interest.of(policy, workload.subject(Map.of())).any()) {
+                && WatchSettings.of(policy, workload.subject(Map.of())).any()) {
             tracker.track(target, workload.version(key));
         } else {
-            tracker.doubt(target);
+            tracker.recheck(target);
         }
     }
 

@@ -3,16 +3,23 @@ package dev.rejob.configwatch;
 import java.time.Duration;
 
 /** When to look at a workload again. */
-sealed interface NextLook {
-    /** When it or one of its sources changes. */
-    record OnChange() implements NextLook {}
+record NextLook(When when, Duration delay) {
+    static final NextLook ON_CHANGE = new NextLook(When.ON_CHANGE, Duration.ZERO);
+    static final NextLook RETRY = new NextLook(When.RETRY, Duration.ZERO);
+    static final NextLook NEVER = new NextLook(When.NEVER, Duration.ZERO);
 
-    /** Then too, and after this time at the latest. */
-    record After(Duration delay) implements NextLook {}
+    enum When {
+        /** When it or one of its sources changes. */
+        ON_CHANGE,
+        /** On a change, and after the delay at the latest. */
+        AFTER,
+        /** On a change, and after a pause that grows with each retry. */
+        RETRY,
+        /** It is gone or has opted out. */
+        NEVER
+    }
 
-    /** Then too, and after a pause that grows for as long as this is the answer. */
-    record Retry() implements NextLook {}
-
-    /** It is gone or has opted out. */
-    record Never() implements NextLook {}
+    static NextLook after(Duration delay) {
+        return new NextLook(When.AFTER, delay);
+    }
 }

@@ -10,10 +10,10 @@ import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.HelmRelease;
 import dev.rejob.core.watch.Baseline;
 import dev.rejob.core.watch.ConfigSource;
-import dev.rejob.core.watch.Interest;
 import dev.rejob.core.watch.PodStart;
 import dev.rejob.core.watch.Reading;
 import dev.rejob.core.watch.Use;
+import dev.rejob.core.watch.WatchSettings;
 import dev.rejob.core.watch.Workload;
 import dev.rejob.core.watch.WorkloadName;
 import dev.rejob.kube.ApiResource;
@@ -34,10 +34,10 @@ import java.util.function.BooleanSupplier;
 import org.jboss.logging.Logger;
 
 /** One look at a workload, from top to bottom: read, compare with the baseline, let it settle, act. */
-final class Reconciler implements Tracker.Looker {
+final class Reconciler implements Tracker.Handler {
     private static final Logger LOG = Logger.getLogger(Reconciler.class);
 
-    private static final NextLook WHILE_HELM_WORKS = new NextLook.After(Duration.ofSeconds(3));
+    private static final NextLook WHILE_HELM_WORKS = NextLook.after(Duration.ofSeconds(3));
 
     /** All that {@link PodStart} reads. */
     private static final Projection POD_START = Projection.of("metadata.creationTimestamp", "status");
@@ -77,7 +77,7 @@ final class Reconciler implements Tracker.Looker {
     @Override
     public NextLook look(Tracker.Visit visit) {
         if (!leading.getAsBoolean()) {
-            return new NextLook.After(Duration.ofSeconds(1));
+            return NextLook.after(Duration.ofSeconds(1));
         }
         WorkloadName target = visit.target();
         WorkloadNotes memory = visit.memory();
@@ -93,7 +93,7 @@ final class Reconciler implements Tracker.Looker {
                 LOG.warnf("%s: %s", target, message);
                 memory.failing = true;
             }
-            return new NextLook.Retry();
+            return NextLook.RETRY;
         }
         Optional<String> refusal = store.refusal(target);
         if (refusal.isEmpty()) {
@@ -105,14 +105,14 @@ final class Reconciler implements Tracker.Looker {
                 memory,
                 "Its baseline is held in memory only, so a change of its configuration can be missed if Rejob restarts: "
                         + refusal.get());
-        return next instanceof NextLook.OnChange ? new NextLook.Retry() : next;
+        return next.equals(NextLook.ON_CHANGE) ? NextLook.RETRY : next;
     }
 
     private NextLook reconcile(Tracker.Visit visit) {
         WorkloadNotes memory = visit.memory();
         if (visit.onlySources()
                 && digests(sources.read(memory.uses, visit.askedAt())).equals(memory.digests)) {
-            return new NextLook.OnChange();
+            return NextLook.ON_CHANGE;
         }
         WorkloadName target = visit.target();
         if (!setup.covers(target.namespace())) {
@@ -143,21 +143,21 @@ final class Reconciler implements Tracker.Looker {
             memory.digests = digests(readings);
         }
         Duration unsettled = Duration.between(Instant.now(), memory.settledAt);
-        return unsettled.isNegative() ? answer(change).orElseGet(() -> closed(memory)) : new NextLook.After(unsettled);
+        return unsettled.isNegative() ? answer(change).orElseGet(() -> closed(memory)) : NextLook.after(unsettled);
     }
 
     private NextLook forget(WorkloadName target) {
         store.delete(target);
-        return new NextLook.Never();
+        return NextLook.NEVER;
     }
 
-    private Interest interest(Workload workload) {
-        return Interest.of(policy, workload.subject(Map.of()));
+    private WatchSettings interest(Workload workload) {
+        return WatchSettings.of(policy, workload.subject(Map.of()));
     }
 
     private Map<ConfigSource, Reading> readSources(Workload workload, Tracker.Visit visit) {
         WorkloadNotes memory = visit.memory();
-        Interest interest = interest(workload);
+        WatchSettings interest = interest(workload);
         List<String> gaps = interest.gaps(workload, options.secrets());
         if (!gaps.isEmpty()) {
             reports.tellOnce(workload, memory, Outcome.UNWATCHED, String.join(" ", gaps));
@@ -219,7 +219,7 @@ final class Reconciler implements Tracker.Looker {
         if (change.memory().heldForHelm) {
             // The workload was read before the release, so Helm may have changed it since.
             change.memory().heldForHelm = false;
-            return Optional.of(new NextLook.After(Duration.ZERO));
+            return Optional.of(NextLook.after(Duration.ZERO));
         }
         Optional<String> lacking = ConfigChange.lacking(change.readings());
         if (lacking.isPresent()) {
@@ -228,14 +228,17 @@ final class Reconciler implements Tracker.Looker {
                     change.memory(),
                     Outcome.POSTPONED,
                     "%s, but a new pod could not start: %s".formatted(change.summary(), lacking.get()));
-            return Optional.of(new NextLook.OnChange());
+            return Optional.of(NextLook.ON_CHANGE);
         }
         Optional<Job> job = workload.job();
-        Interest interest = job.isPresent() ? reruns.interest(workload) : interest(workload);
+        WatchSettings interest = job.isPresent() ? reruns.interest(workload) : interest(workload);
         Optional<Settings> inForce = interest.inForceFor(change.sources());
-        interest.onTrialFor(change.sources())
-                .or(() -> inForce.filter(settings -> options.audit()))
-                .ifPresent(settings -> audit(change, settings));
+        Optional<Settings> onTrial = interest.onTrialFor(change.sources());
+        if (onTrial.isPresent()) {
+            audit(change, onTrial.get());
+        } else if (options.audit() && inForce.isPresent()) {
+            audit(change, inForce.get());
+        }
         if (inForce.isEmpty() || options.audit()) {
             store.write(change.slot(), change.baseline().accepting(change.readings()));
             return Optional.empty();
@@ -270,7 +273,7 @@ final class Reconciler implements Tracker.Looker {
     private static NextLook closed(WorkloadNotes memory) {
         memory.seenRunning = false;
         memory.told.keySet().retainAll(Set.of(Outcome.UNWATCHED));
-        return new NextLook.OnChange();
+        return NextLook.ON_CHANGE;
     }
 
     private static Map<ConfigSource, String> digests(Map<ConfigSource, Reading> readings) {

@@ -4,9 +4,9 @@ import dev.rejob.configwatch.WatchReporter.Outcome;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.watch.BrokenRerun;
 import dev.rejob.core.watch.ConfigSource;
-import dev.rejob.core.watch.Interest;
 import dev.rejob.core.watch.Reading;
 import dev.rejob.core.watch.Use;
+import dev.rejob.core.watch.WatchSettings;
 import dev.rejob.core.watch.Workload;
 import dev.rejob.core.watch.WorkloadName;
 import dev.rejob.kube.ApiResource;
@@ -28,7 +28,7 @@ import java.util.Set;
 
 /** Finishes a rerun that broke off between its delete and its create, since no client will come back for it. */
 record RerunRecovery(WatchApi api, Records records, BaselineStore store, JobRerunner reruns, SourceReader sources) {
-    private static final NextLook UNTIL_DUE = new NextLook.After(Duration.ofSeconds(2));
+    private static final NextLook UNTIL_DUE = NextLook.after(Duration.ofSeconds(2));
 
     /** The Jobs that may be missing for that reason. No list of Jobs would bring them up. */
     static List<WorkloadName> targets(Records records) {
@@ -38,7 +38,7 @@ record RerunRecovery(WatchApi api, Records records, BaselineStore store, JobReru
                 .toList();
     }
 
-    /** Takes a Job that does not exist. Returns empty if it is to stay so. */
+    /** Looks at a Job that does not exist. Returns empty if Rejob is not to create it. */
     Optional<NextLook> look(WorkloadName target, WorkloadNotes memory) {
         Deadline deadline = Deadline.after(JobRerunner.SWAP_TIME);
         // Any later swap has had a Job of this name, so only the newest can be the reason that there is none.
@@ -73,7 +73,7 @@ record RerunRecovery(WatchApi api, Records records, BaselineStore store, JobReru
         RecordHeader header = record.header();
         Workload old = new Workload(WorkloadName.Kind.JOB, record.old().json());
         BrokenRerun rerun = new BrokenRerun(old, header.cause().substring(BrokenRerun.CAUSE.length()), header.time());
-        Interest interest = reruns.interest(old);
+        WatchSettings interest = reruns.interest(old);
         Map<ConfigSource, Use> uses = interest.uses(old, reruns.options().secrets());
         Optional<String> objection = rerun.objection(interest, uses, created(uses.keySet()), deadline.now());
         if (objection.isPresent()) {
@@ -86,22 +86,21 @@ record RerunRecovery(WatchApi api, Records records, BaselineStore store, JobReru
             return Optional.empty();
         }
         Map<ConfigSource, Reading> readings = sources.read(uses, System.nanoTime());
-        Optional<String> hindrance = ConfigChange.lacking(readings).or(() -> new RerunGuard(api).gap(reruns.policy()));
-        if (hindrance.isPresent()) {
-            return postpone(rerun, memory, hindrance.get());
+        Optional<String> obstacle = ConfigChange.lacking(readings).or(() -> new RerunGuard(api).gap(reruns.policy()));
+        if (obstacle.isPresent()) {
+            return postpone(rerun, memory, obstacle.get());
         }
         BaselineStore.Slot slot = store.read(old.target());
         Swap.Result result = new LateCreate(api.cluster(), records)
-                .run(record, reruns.options().runs().witness(interest.settings()), deadline);
-        if (result instanceof Swap.Done done) {
-            reruns.ranAgain(rerun.summary(), done, slot, readings);
-        }
-        if (result instanceof Swap.Stopped stopped) {
-            return postpone(rerun, memory, stopped.obstacle().cause());
-        }
-        return result instanceof Swap.Unfinished unfinished
-                ? postpone(rerun, memory, unfinished.cause())
-                : Optional.of(UNTIL_DUE);
+                .run(record, reruns.options().runs().listener(interest.settings()), deadline);
+        return result.match(
+                done -> {
+                    reruns.ranAgain(rerun.summary(), done, slot, readings);
+                    return Optional.of(UNTIL_DUE);
+                },
+                () -> Optional.of(UNTIL_DUE),
+                stopped -> postpone(rerun, memory, stopped.obstacle().cause()),
+                unfinished -> postpone(rerun, memory, unfinished.cause()));
     }
 
     private Map<ConfigSource, Instant> created(Set<ConfigSource> watched) {
@@ -123,6 +122,6 @@ record RerunRecovery(WatchApi api, Records records, BaselineStore store, JobReru
                         Outcome.POSTPONED,
                         "%s and the Job was deleted to run again. Rejob will create it when it can: %s"
                                 .formatted(rerun.summary(), cause));
-        return Optional.of(new NextLook.Retry());
+        return Optional.of(NextLook.RETRY);
     }
 }

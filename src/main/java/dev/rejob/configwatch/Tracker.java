@@ -2,18 +2,17 @@ package dev.rejob.configwatch;
 
 import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.WorkloadName;
+import dev.rejob.kube.WorkQueue;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jboss.logging.Logger;
-import org.jspecify.annotations.Nullable;
 
 /** The workloads that have opted in, and when each is next looked at. No two looks at one workload overlap. */
 final class Tracker implements AutoCloseable {
@@ -24,14 +23,12 @@ final class Tracker implements AutoCloseable {
 
     private static final Duration LONGEST_RETRY = Duration.ofMinutes(1);
 
-    private final Looker looker;
-    private final ScheduledThreadPoolExecutor threads =
-            new ScheduledThreadPoolExecutor(THREADS, work -> new Thread(work, "config-watch-look"));
+    private final Handler handler;
+    private final WorkQueue<WorkloadName> queue = new WorkQueue<>("config-watch-look", THREADS);
     private final Map<WorkloadName, Entry> entries = new HashMap<>();
     private final Map<ConfigSource, Set<Entry>> users = new HashMap<>();
-    private boolean closed;
 
-    interface Looker {
+    interface Handler {
         NextLook look(Visit visit);
     }
 
@@ -54,36 +51,39 @@ final class Tracker implements AutoCloseable {
         final WorkloadNotes memory = new WorkloadNotes();
         Set<ConfigSource> sources = Set.of();
         String version = "";
+
+        /** Something has changed since the last look began. */
         boolean wanted;
-        boolean busy;
+
+        /** The last look left something to do, and asked for another. */
+        boolean unfinished;
+
+        /** More than a source may have changed. */
         boolean thorough;
+
         long askedAt;
         Duration retry = Duration.ZERO;
-
-        @Nullable
-        Future<?> timer;
 
         Entry(WorkloadName target) {
             this.target = target;
         }
     }
 
-    Tracker(Looker looker) {
-        this.looker = looker;
-        threads.setRemoveOnCancelPolicy(true);
+    Tracker(Handler handler) {
+        this.handler = handler;
     }
 
     /** A workload that has opted in is at this version. A change of status matters only while something is to do. */
     synchronized void track(WorkloadName target, String version) {
         Entry entry = entries.computeIfAbsent(target, Entry::new);
-        if (version.isEmpty() || !version.equals(entry.version) || entry.timer != null) {
+        if (version.isEmpty() || !version.equals(entry.version) || entry.unfinished) {
             entry.version = version;
             wake(entry, true);
         }
     }
 
     /** A workload may have gone or opted out. */
-    synchronized void doubt(WorkloadName target) {
+    synchronized void recheck(WorkloadName target) {
         if (entries.containsKey(target)) {
             track(target, "");
         }
@@ -107,65 +107,55 @@ final class Tracker implements AutoCloseable {
 
     private synchronized void wake(Entry entry, boolean thorough) {
         entry.askedAt = System.nanoTime();
-        entry.thorough |= thorough || entry.timer != null;
-        if (entry.timer != null) {
-            entry.timer.cancel(false);
-            entry.timer = null;
-        }
+        entry.thorough |= thorough;
         entry.wanted = true;
-        dispatch(entry);
-    }
-
-    private synchronized void dispatch(Entry entry) {
-        if (!entry.busy && !closed) {
-            entry.busy = true;
-            threads.execute(() -> visit(entry));
-        }
+        queue.add(entry.target, Duration.ZERO, () -> visit(entry));
     }
 
     private void visit(Entry entry) {
         Visit visit = begin(entry);
         NextLook next;
         try {
-            next = looker.look(visit);
+            next = handler.look(visit);
         } catch (RuntimeException e) {
             LOG.errorf(e, "The configuration of %s will be looked at again", entry.target);
             entry.memory.failing = true;
-            next = new NextLook.Retry();
+            next = NextLook.RETRY;
         }
-        if (next instanceof NextLook.Retry) {
-            end(entry, backOff(entry));
-        } else {
-            entry.retry = Duration.ZERO;
-            end(entry, next);
-        }
+        end(entry, next);
     }
 
     private synchronized Visit begin(Entry entry) {
         Visit visit = new Visit(
                 entry.target, entry.memory, !entry.thorough, entry.askedAt, sources -> follow(entry, sources));
         entry.wanted = false;
+        entry.unfinished = false;
         entry.thorough = false;
         return visit;
     }
 
     private synchronized void end(Entry entry, NextLook next) {
-        entry.busy = false;
-        if (entry.wanted || closed) {
-            entry.thorough |= !(next instanceof NextLook.OnChange);
-            dispatch(entry);
-        } else if (next instanceof NextLook.After after) {
-            entry.timer = threads.schedule(() -> ring(entry), after.delay().toMillis() + 1, TimeUnit.MILLISECONDS);
-        } else if (next instanceof NextLook.Never) {
-            follow(entry, Set.of());
-            entries.remove(entry.target);
+        entry.thorough |= !next.equals(NextLook.ON_CHANGE);
+        entry.retry = next.equals(NextLook.RETRY)
+                ? Collections.min(List.of(entry.retry.multipliedBy(2).plusSeconds(1), LONGEST_RETRY))
+                : Duration.ZERO;
+        if (entry.wanted) {
+            return;
+        }
+        switch (next.when()) {
+            case ON_CHANGE -> {}
+            case AFTER -> lookAgain(entry, next.delay().plusMillis(1));
+            case RETRY -> lookAgain(entry, entry.retry);
+            case NEVER -> {
+                follow(entry, Set.of());
+                entries.remove(entry.target);
+            }
         }
     }
 
-    private synchronized void ring(Entry entry) {
-        if (entry.timer != null) {
-            wake(entry, true);
-        }
+    private void lookAgain(Entry entry, Duration delay) {
+        entry.unfinished = true;
+        queue.add(entry.target, delay, () -> visit(entry));
     }
 
     private synchronized void follow(Entry entry, Set<ConfigSource> sources) {
@@ -177,24 +167,9 @@ final class Tracker implements AutoCloseable {
         entry.sources = sources;
     }
 
-    private static NextLook backOff(Entry entry) {
-        Duration longer = entry.retry.multipliedBy(2).plusSeconds(1);
-        entry.retry = longer.compareTo(LONGEST_RETRY) < 0 ? longer : LONGEST_RETRY;
-        return new NextLook.After(entry.retry);
-    }
-
     /** Lets the looks under way finish, since one may be between a delete and its create. */
     @Override
     public void close() {
-        synchronized (this) {
-            closed = true;
-        }
-        threads.getQueue().clear();
-        threads.shutdown();
-        try {
-            threads.awaitTermination(JobRerunner.SWAP_TIME.toSeconds(), TimeUnit.SECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        queue.close(JobRerunner.SWAP_TIME);
     }
 }

@@ -47,7 +47,7 @@ final class WatchReporter {
         tell(about(workload.target(), workload.uid()), outcome, message);
     }
 
-    /** For a state that lasts, and is met at every look. */
+    /** Reports a lasting state the first time that it is met, and not at every look. */
     void tellOnce(Workload workload, WorkloadNotes memory, Outcome outcome, String message) {
         String news = workload.uid() + message;
         if (!news.equals(memory.told.put(outcome, news))) {

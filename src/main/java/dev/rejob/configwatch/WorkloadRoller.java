@@ -37,7 +37,7 @@ record WorkloadRoller(WatchApi api, BaselineStore store, WatchReporter reports) 
                     Outcome.POSTPONED,
                     "%s, but the API server refused the patch that rolls the pods (%d): %s"
                             .formatted(change.summary(), reply.code(), Text.clip(reason, 500)));
-            return Optional.of(new NextLook.After(Duration.ofMinutes(1)));
+            return Optional.of(NextLook.after(Duration.ofMinutes(1)));
         }
         reports.tell(
                 workload,

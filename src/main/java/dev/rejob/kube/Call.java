@@ -110,7 +110,7 @@ public record Call(
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 
-    /** Never the body, which may hold env values. */
+    /** Leaves out the body, which may hold env values. */
     @Override
     public String toString() {
         return method + " " + path;

@@ -42,7 +42,7 @@ public final class Events implements AutoCloseable {
     private final Clock clock;
     private final ExecutorService writer =
             new ThreadPoolExecutor(0, 1, 1, TimeUnit.MINUTES, new ArrayBlockingQueue<>(BACKLOG));
-    private final ScheduledExecutorService insistentWriter = Executors.newSingleThreadScheduledExecutor();
+    private final ScheduledExecutorService retryingWriter = Executors.newSingleThreadScheduledExecutor();
     private final Set<String> recent = ConcurrentHashMap.newKeySet();
 
     public enum Type {
@@ -108,7 +108,7 @@ public final class Events implements AutoCloseable {
         Pending event = new Pending(name, about, type, reason, action, Text.clip(message, MESSAGE_LENGTH), time);
         try {
             if (reason.equals(MISSING_JOB)) {
-                insistentWriter.execute(() -> insist(event));
+                retryingWriter.execute(() -> writeUntilAnswered(event));
             } else {
                 writer.execute(() -> write(event));
             }
@@ -117,9 +117,10 @@ public final class Events implements AutoCloseable {
         }
     }
 
-    private void insist(Pending event) {
+    private void writeUntilAnswered(Pending event) {
         if (!write(event)) {
-            var unused = insistentWriter.schedule(() -> insist(event), RETRY_PAUSE.toMillis(), TimeUnit.MILLISECONDS);
+            var unused = retryingWriter.schedule(
+                    () -> writeUntilAnswered(event), RETRY_PAUSE.toMillis(), TimeUnit.MILLISECONDS);
         }
     }
 
@@ -152,9 +153,9 @@ public final class Events implements AutoCloseable {
     @Override
     public void close() {
         writer.shutdown();
-        insistentWriter.shutdown();
+        retryingWriter.shutdown();
         try {
-            if (!insistentWriter.awaitTermination(TIMEOUT.toSeconds(), TimeUnit.SECONDS)
+            if (!retryingWriter.awaitTermination(TIMEOUT.toSeconds(), TimeUnit.SECONDS)
                     || !writer.awaitTermination(TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
                 LOG.warn("Rejob is stopping with Events that it has not written");
             }

@@ -66,7 +66,7 @@ public final class Fabric8Cluster implements Cluster {
 
     @Override
     public Reply send(Call call, Deadline deadline) {
-        HttpResponse<String> response = patiently(
+        HttpResponse<String> response = retryWhenBusy(
                 call,
                 deadline,
                 () -> exchange(call, Math.min(millisLeft(call, deadline), LONGEST_CALL.toMillis()), String.class));
@@ -90,7 +90,7 @@ public final class Fabric8Cluster implements Cluster {
     @Override
     public Reply page(Call call, Projection fields, Deadline deadline, Consumer<JsonNode> visitor) {
         HttpResponse<InputStream> response =
-                patiently(call, deadline, () -> exchange(call, millisLeft(call, deadline), InputStream.class));
+                retryWhenBusy(call, deadline, () -> exchange(call, millisLeft(call, deadline), InputStream.class));
         TimedStream body = new TimedStream(response.body(), deadline.remaining());
         try (body) {
             if (!response.isSuccessful()) {
@@ -124,7 +124,7 @@ public final class Fabric8Cluster implements Cluster {
     }
 
     /** A busy API server turns reads away, and says when to come back. Whoever writes decides on a repeat itself. */
-    private static <T> HttpResponse<T> patiently(Call call, Deadline deadline, Supplier<HttpResponse<T>> attempt) {
+    private static <T> HttpResponse<T> retryWhenBusy(Call call, Deadline deadline, Supplier<HttpResponse<T>> attempt) {
         HttpResponse<T> response = attempt.get();
         for (int i = 0;
                 i < READ_RETRIES && response.code() == 429 && call.method().equals("GET");

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The calls that concern one Job, by namespace and name. */
 public record Jobs(Cluster cluster) {
@@ -69,11 +70,18 @@ public record Jobs(Cluster cluster) {
         return cluster.send(amendment(job, patch), deadline);
     }
 
+    /** Sets one annotation, or removes it if the value is null. */
+    public Reply annotate(Job job, String key, @Nullable String value, Deadline deadline) {
+        ObjectNode patch = Json.object();
+        Json.objectAt(patch, "metadata", "annotations").put(key, value);
+        return amend(job, patch, deadline);
+    }
+
     public Reply tryAmend(Job job, ObjectNode patch, Deadline deadline) {
         return cluster.send(amendment(job, patch).dryRun(), deadline);
     }
 
-    /** Not every pod, but a {@link PodSelection}. */
+    /** Returns a {@link PodSelection} of the Job's pods. */
     public List<Pod> pods(Job job, Deadline deadline) {
         return pods(job.namespace(), Json.stringMap(job.spec().at("/selector/matchLabels")), job.uid(), deadline);
     }

@@ -67,7 +67,7 @@ public final class CreateLookup extends RunLookup {
 
     /** Takes the key's Jobs from the watch if it is current and has followed the key, and otherwise from lists. */
     void findJobs(Optional<FollowedKeys.Entry> current, Map<String, String> namespaceLabels) {
-        transaction.lookAtSightings();
+        transaction.lookAtSeenJobs();
         // A Job that ran without a setting counts for this key only while it is stored.
         listed = current.filter(entry -> entry.covers(memory(), settings)).isEmpty()
                 || memory().runs().stream().anyMatch(run -> !run.remembered());
@@ -77,10 +77,10 @@ public final class CreateLookup extends RunLookup {
             }
             Set<String> storedUids = lookAtStoredJobs(namespaceLabels);
             if (!settings.run().once() && memory().latest().isPresent()) {
-                followTraces(storedUids);
+                recordUnseenJobs(storedUids);
             }
         }
-        new LapsedCreates(store, transaction, deadline).close(true);
+        new ExpiredAdmissions(store, transaction, deadline).close(true);
         closeCreatesOfThisName();
     }
 
@@ -107,11 +107,11 @@ public final class CreateLookup extends RunLookup {
         return uids;
     }
 
-    /** An open watch is not a current one. A Job that it has delivered is among the sightings, or has another key. */
-    private void followTraces(Set<String> storedUids) {
-        for (JobTrace trace : JobTrace.since(
-                memory(), JobTrace.list(store.cluster, transaction.key().namespace(), deadline))) {
-            if (storedUids.contains(trace.uid()) || store.sightings.delivered(trace.uid())) {
+    /** Finds Jobs that came and went unseen by their Events, since a watch can be open and yet behind. */
+    private void recordUnseenJobs(Set<String> storedUids) {
+        for (JobStartEvent trace : JobStartEvent.since(
+                memory(), JobStartEvent.list(store.cluster, transaction.key().namespace(), deadline))) {
+            if (storedUids.contains(trace.uid()) || store.seenJobs.delivered(trace.uid())) {
                 continue;
             }
             if (trace.belongsTo(memory())) {
@@ -122,7 +122,7 @@ public final class CreateLookup extends RunLookup {
         }
     }
 
-    /** This create outdates the others for its name. Of one that was not watched, nobody knows what came. */
+    /** Marks the earlier admitted creates of this name as unknown, if no watch could have seen their Jobs. */
     private void closeCreatesOfThisName() {
         String name = create.job().name();
         if (nameTaken || name.isEmpty() || settings.run().once()) {
@@ -160,7 +160,7 @@ public final class CreateLookup extends RunLookup {
                 .heldBy(create.requester(), store.cluster, deadline);
     }
 
-    /** By a dry run of Rejob's own. A refusal by a policy may be meant for Rejob's account alone, and so tells nothing. */
+    /** Asks by a dry run. A refusal by an admission policy may be meant for Rejob's account alone, and so does not count. */
     @Override
     public Optional<Obstacle> refusalAhead() {
         Job job = FreshJob.of(create.asked())

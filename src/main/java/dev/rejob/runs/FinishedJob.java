@@ -1,6 +1,5 @@
 package dev.rejob.runs;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Markers;
@@ -29,9 +28,7 @@ record FinishedJob(RunStore store, Job job) {
                 && !memory.runs().isEmpty()
                 && needsStamp(memory)) {
             // Without it, this Job would bring its success back into a memory that has been forgotten.
-            ObjectNode patch = Json.object();
-            Json.objectAt(patch, "metadata", "annotations").put(Markers.STAMP, stamp.encode());
-            store.jobs.amend(job, patch, deadline).conclusive();
+            store.jobs.annotate(job, Markers.STAMP, stamp.encode(), deadline).conclusive();
         }
     }
 

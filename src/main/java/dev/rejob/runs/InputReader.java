@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 record InputReader(Cluster cluster, DigestKey key, Deadline deadline) {
     private static final List<String> CONTENT = List.of("data", "binaryData");
 
-    /** Its immutable fields alone. */
+    /** The Job's immutable fields, without reading any ConfigMap or Secret. */
     RunInputs specOf(Job job) {
         // With the namespace in it, a digest cannot be matched by putting guesses into a Job elsewhere.
         return new RunInputs(key.id(), Outline.of(job, text -> key.digest(List.of(job.namespace(), text))), Map.of());
@@ -45,7 +45,7 @@ record InputReader(Cluster cluster, DigestKey key, Deadline deadline) {
                 reads.put(
                         source.toString(),
                         cluster.readAhead(() -> read(source)
-                                .map(stored -> word(source, stored, use, ignored, created))
+                                .map(stored -> contentOf(source, stored, use, ignored, created))
                                 .orElse(RunInputs.UNKNOWN)));
             }
         });
@@ -66,11 +66,11 @@ record InputReader(Cluster cluster, DigestKey key, Deadline deadline) {
             // One that is gone by now, as a hook may be, tells nothing.
             if (!Set.of(RunInputs.UNKNOWN, RunInputs.MISSING).contains(before)
                     && read(source)
-                                    .map(stored -> reading(source, stored, use, leftOutOf(before)))
-                                    .orElse(null)
-                            instanceof Reading.Present now
-                    && !now.digest().equals(before)
-                    && !now.written().isAfter(end)) {
+                            .map(stored -> reading(source, stored, use, leftOutOf(before)))
+                            .filter(now -> now.present()
+                                    && !now.digest().equals(before)
+                                    && !now.written().isAfter(end))
+                            .isPresent()) {
                 changed.put(source.toString(), RunInputs.CHANGED);
             }
         });
@@ -92,23 +92,23 @@ record InputReader(Cluster cluster, DigestKey key, Deadline deadline) {
         return new Workload(WorkloadName.Kind.JOB, job.json()).uses();
     }
 
-    /** Empty if Rejob may not. */
+    /** Empty if Rejob may not read the source. */
     private Optional<Reply> read(ConfigSource source) {
-        return Optional.of(cluster.send(Call.get(ApiResource.path(source)), deadline))
-                .filter(reply -> reply.code() != 403);
+        Reply reply = cluster.send(Call.get(ApiResource.path(source)), deadline);
+        return reply.code() == 403 ? Optional.empty() : Optional.of(reply);
     }
 
-    private String word(ConfigSource source, Reply stored, Use use, IgnoreChanges ignored, Instant created) {
+    private String contentOf(ConfigSource source, Reply stored, Use use, IgnoreChanges ignored, Instant created) {
         List<String> leftOut = CONTENT.stream()
                 .flatMap(field -> Json.stringMap(stored.body().path(field)).keySet().stream())
                 .filter(name -> use.takes(name) && ignored.coversKey(source.toString(), name))
                 .sorted()
                 .toList();
         Reading reading = reading(source, stored, use, leftOut);
-        if (reading instanceof Reading.Present present) {
-            return present.written().isAfter(created) ? RunInputs.UNKNOWN : present.digest();
+        if (reading.present()) {
+            return reading.written().isAfter(created) ? RunInputs.UNKNOWN : reading.digest();
         }
-        return reading.equals(new Reading.Missing(true)) ? RunInputs.MISSING : RunInputs.ABSENT;
+        return reading.blocksPod() ? RunInputs.MISSING : RunInputs.ABSENT;
     }
 
     /** The names of the keys that a digest leaves out follow it, so that it can be made again without the policy. */
@@ -118,8 +118,8 @@ record InputReader(Cluster cluster, DigestKey key, Deadline deadline) {
                 .filter(found.path(field)::has)
                 .forEach(name -> Json.objectAt(found, field).put(name, ""))));
         Reading reading = Reading.of(source, object, use, key);
-        return reading instanceof Reading.Present present && !leftOut.isEmpty()
-                ? new Reading.Present(present.digest() + " " + String.join(" ", leftOut), present.written())
+        return reading.present() && !leftOut.isEmpty()
+                ? Reading.found(reading.digest() + " " + String.join(" ", leftOut), reading.written())
                 : reading;
     }
 

@@ -23,8 +23,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Reads the metadata that tells one installation from another: of volume claims, of Helm's release Secrets, and of what
- * a GitOps application keeps. */
+/**
+ * Reads the metadata that tells one installation from another: of volume claims, of Helm's release Secrets, and of what a
+ * GitOps application keeps.
+ */
 public record Installations(Cluster cluster) {
     private static final Projection FIELDS = Projection.of(
             "metadata.name",

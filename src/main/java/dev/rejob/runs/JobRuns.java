@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.rejob.core.job.Json;
-import dev.rejob.core.run.Occasion;
+import dev.rejob.core.run.RunContext;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
@@ -124,7 +124,7 @@ public record JobRuns(Cluster cluster) {
         return UUID.randomUUID().toString().substring(24);
     }
 
-    /** One that cannot be read tells only that something ran. */
+    /** A JobRun that cannot be decoded counts as one run of unknown outcome. */
     static Stored decode(RunKey key, JsonNode object) {
         JsonNode metadata = object.path("metadata");
         int version = object.at("/spec/version").asInt(1);
@@ -154,7 +154,7 @@ public record JobRuns(Cluster cluster) {
                 .map(run -> run.path("request"));
         Stream.concat(ofRuns, Json.items(spec.path("admitted"))).forEach(request -> {
             if (request instanceof ObjectNode fields) {
-                fields.set("occasion", MAPPER.valueToTree(Occasion.UNSEEN));
+                fields.set("occasion", MAPPER.valueToTree(RunContext.UNSEEN));
             }
         });
         if (spec.path("skips") instanceof ObjectNode skips) {

@@ -15,14 +15,13 @@ import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RunKey;
-import dev.rejob.core.run.RunResult;
 import dev.rejob.core.run.RunToken;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.MetadataFeed;
 import dev.rejob.kube.MetadataStreams;
-import dev.rejob.swap.SwapWitness;
+import dev.rejob.swap.SwapListener;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -32,7 +31,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /**
  * Follows the metadata of Jobs, so that an outcome is written while its Job is still there. Every replica does, and they
@@ -41,15 +39,18 @@ import java.util.stream.Collectors;
 public final class JobWatch implements AutoCloseable {
     private static final Duration LIST_TIME = Duration.ofMinutes(2);
 
-    /** By then the queue has given up on a sighting, as it does where a quota leaves no room for a JobRun. */
+    /** By then Rejob has given up on writing a Job down, as it does where a quota leaves no room for a JobRun. */
     private static final Duration OVERDUE = Duration.ofMinutes(1);
 
     /** By then a GitOps tool has created the rest of the application whose first hook a Job was. */
     private static final Duration FIRST_SYNC = Duration.ofMinutes(10);
 
+    /** A Job changes several times in a row as it starts or ends. One look, a moment later, takes in all of those. */
+    private static final Duration BATCH_TIME = Duration.ofMillis(200);
+
     private final RunStore store;
     private final Function<String, Optional<Map<String, String>>> cachedLabels;
-    private final WorkQueue queue = new WorkQueue();
+    private final RunTasks tasks = new RunTasks();
     private final MetadataFeed.Shared shared;
     private final MetadataFeed jobs;
     private final MetadataFeed jobRuns;
@@ -82,14 +83,14 @@ public final class JobWatch implements AutoCloseable {
         jobRuns.follow();
     }
 
-    /** For the swap that an update brings. */
-    public SwapWitness witness(Verdict.Recreate update) {
-        return new SwapRecorder(store, queue, update.finding().settings(), Optional.of(update));
+    /** Records the swap that an update brings. */
+    public SwapListener listener(Verdict.Recreate update) {
+        return new SwapRecorder(store, tasks, update.finding().settings(), Optional.of(update));
     }
 
-    /** For the swap that a change of configuration brings. */
-    public SwapWitness witness(Settings settings) {
-        return new SwapRecorder(store, queue, settings, Optional.empty());
+    /** Records the swap that a change of configuration brings. */
+    public SwapListener listener(Settings settings) {
+        return new SwapRecorder(store, tasks, settings, Optional.empty());
     }
 
     public RunStore store() {
@@ -98,23 +99,23 @@ public final class JobWatch implements AutoCloseable {
 
     /** Takes another look at the Jobs of a namespace, or of all if none is named, as their settings may have changed. */
     public void review(String namespace) {
-        queue.add(
+        tasks.add(
                 "the Jobs of namespace \"" + namespace + "\"",
                 deadline -> store.jobs.forEachMetadata(namespace, Deadline.after(LIST_TIME), this::seen));
     }
 
     /** To be called every second. */
-    public synchronized void tend() {
+    public synchronized void tick() {
         if (!policy.equals(store.policy.get())) {
             policy = store.policy.get();
             store.followed.clear();
             review("");
         }
-        Optional<Instant> since = listedAt.filter(time -> jobs.open());
+        Optional<Instant> since = jobs.open() ? listedAt : Optional.empty();
         if (since.isEmpty() || !since.equals(store.watchedSince)) {
             store.watchedSince = Optional.empty();
             if (since.isPresent() && !known.isEmpty()) {
-                followTraces(Deadline.after(LIST_TIME));
+                new RunSweep(store, tasks).recordUnseenJobs();
             }
             store.watchedSince = since;
         }
@@ -124,57 +125,16 @@ public final class JobWatch implements AutoCloseable {
         }
     }
 
-    /** Writes down the Jobs that came and went in a gap of the watch, before their Events expire. */
-    private void followTraces(Deadline deadline) {
-        Map<String, List<JobTrace>> traces = JobTrace.list(store.cluster, "", deadline).stream()
-                .filter(trace -> !store.sightings.delivered(trace.uid()))
-                .collect(Collectors.groupingBy(JobTrace::namespace));
-        traces.forEach((namespace, found) -> store.jobRuns.forEach(
-                namespace,
-                "",
-                deadline,
-                stored -> JobTrace.since(stored.memory(), found).stream()
-                        .filter(trace -> trace.belongsTo(stored.memory()))
-                        .forEach(trace -> queue.add(
-                                "the trace of Job " + trace.uid() + " under " + stored.key(),
-                                later -> markUnknown(stored.key(), trace, later)))));
-    }
-
-    private void markUnknown(RunKey key, JobTrace trace, Deadline deadline) {
-        store.edit(key, deadline, transaction -> {
-            if (transaction.memory().latestIs(RunResult.State.Succeeded)
-                    && !JobTrace.since(transaction.memory(), List.of(trace)).isEmpty()
-                    && transaction.stored(trace.job(), trace.uid()).isEmpty()) {
-                transaction.change(memory -> memory.markUnknown(trace.uid(), trace.request()));
-            }
-        });
-    }
-
     /** Closes the runs whose Jobs went unseen and the creates that came to nothing, and tries again what could not be written. */
     public void sweep() {
-        store.sightings.unwrittenSince(Instant.now().minus(OVERDUE)).forEach(this::retry);
+        store.seenJobs.unwrittenSince(Instant.now().minus(OVERDUE)).forEach(this::retry);
         if (known.containsValue(true)) {
-            store.jobRuns.forEach("", JobRuns.STATE_LABEL + "=" + JobRuns.OPEN, Deadline.after(LIST_TIME), stored -> {
-                RunKey key = stored.key();
-                queue.add(
-                        "the JobRun " + key,
-                        deadline -> store.edit(
-                                key,
-                                deadline,
-                                transaction -> new LapsedCreates(store, transaction, deadline).close(false)));
-            });
+            new RunSweep(store, tasks).closeOpenRuns();
         }
     }
 
-    /** Lets go of the JobRuns that no longer keep a Job from running, once they are old. */
     public void prune() {
-        Deadline deadline = Deadline.after(LIST_TIME);
-        Instant oldest = deadline.now().minus(store.options.maxAge());
-        store.jobRuns.forEach("", JobRuns.STATE_LABEL + "!=" + JobRuns.OPEN, deadline, stored -> {
-            if (!stored.laterFormat() && stored.memory().expired(oldest)) {
-                store.jobRuns.delete(stored, deadline);
-            }
-        });
+        new RunSweep(store, tasks).prune();
     }
 
     /** The metadata without its large parts. */
@@ -227,21 +187,21 @@ public final class JobWatch implements AutoCloseable {
         if (!trackings.isEmpty() || (labels.isEmpty() && job.controller().isEmpty())) {
             enqueue(job, trackings);
         } else {
-            store.sightings.add(job, List.of(), Instant.now());
+            store.seenJobs.add(job, List.of(), Instant.now());
         }
     }
 
-    private void retry(Sightings.Sighting sighting) {
-        enqueue(sighting.job(), List.of(sighting.tracking()));
+    private void retry(SeenJobs.SeenJob seen) {
+        enqueue(seen.job(), List.of(seen.tracking()));
     }
 
     private void enqueue(Job job, List<Tracking> trackings) {
-        if (!store.sightings.add(job, trackings, Instant.now())) {
+        if (!store.seenJobs.add(job, trackings, Instant.now())) {
             missed();
         }
-        queue.add("the Job " + job + " (" + job.uid() + ")", deadline -> {
+        tasks.addLater("the Job " + job + " (" + job.uid() + ")", BATCH_TIME, deadline -> {
             observe(job, deadline);
-            store.sightings.written(job, trackings);
+            store.seenJobs.written(job, trackings);
         });
     }
 
@@ -264,7 +224,7 @@ public final class JobWatch implements AutoCloseable {
                         && tracking.settings().mode() == Mode.RECREATE);
     }
 
-    /** Spares a start two calls for each Job that finished long ago. */
+    /** Whether the Job's run was recorded long ago. That spares a restart of Rejob two calls for each old Job. */
     private boolean settled(Job job, Tracking tracking) {
         return Boolean.FALSE.equals(known.get(name(tracking.key())))
                 && job.annotation(Markers.SKIPPED).isEmpty()
@@ -298,7 +258,7 @@ public final class JobWatch implements AutoCloseable {
                 }
                 if (!store.options.audit()) {
                     new FinishedJob(store, live).mark(tracking, transaction.memory(), deadline);
-                    new RestingJob(store, live)
+                    new TtlExtension(store, live)
                             .prolong(tracking, labels.orElse(Map.of()), deadline)
                             .ifPresent(delay -> lookAgain(job, delay));
                 }
@@ -308,8 +268,9 @@ public final class JobWatch implements AutoCloseable {
 
     /** It may be gone long before then, so no task waits for more than a few minutes. */
     private void lookAgain(Job job, Duration delay) {
-        queue.addLater(
+        tasks.addLater(
                 "a later look at Job " + job + " (" + job.uid() + ")",
+                Collections.min(List.of(delay, FIRST_SYNC)),
                 deadline -> {
                     if (store.jobs
                             .get(job.namespace(), job.name(), deadline)
@@ -317,8 +278,7 @@ public final class JobWatch implements AutoCloseable {
                             .isPresent()) {
                         observe(job, deadline);
                     }
-                },
-                Collections.min(List.of(delay, FIRST_SYNC)));
+                });
     }
 
     private static String name(RunKey key) {
@@ -330,6 +290,6 @@ public final class JobWatch implements AutoCloseable {
         jobs.close();
         jobRuns.close();
         shared.close();
-        queue.close();
+        tasks.close();
     }
 }

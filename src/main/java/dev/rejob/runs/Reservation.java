@@ -2,20 +2,20 @@ package dev.rejob.runs;
 
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.RunObstacles;
-import dev.rejob.core.run.Occasion;
+import dev.rejob.core.run.RunContext;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunRequest;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import dev.rejob.swap.Swap;
-import dev.rejob.swap.SwapWitness;
+import dev.rejob.swap.SwapListener;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jboss.logging.Logger;
 
 /** Notes a command's create in the JobRun before its delete. The create itself passes through the webhook, which does the rest. */
-public record Reservation(JobRuns jobRuns, RunKey key) implements SwapWitness {
+public record Reservation(JobRuns jobRuns, RunKey key) implements SwapListener {
     private static final Logger LOG = Logger.getLogger(Reservation.class);
     private static final int ATTEMPTS = 5;
 
@@ -62,6 +62,6 @@ public record Reservation(JobRuns jobRuns, RunKey key) implements SwapWitness {
                 "",
                 List.of(),
                 Optional.empty(),
-                Occasion.UNSEEN);
+                RunContext.UNSEEN);
     }
 }

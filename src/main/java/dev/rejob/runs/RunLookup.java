@@ -9,7 +9,7 @@ import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.CurrentInstallation;
 import dev.rejob.core.run.HelmRevision;
 import dev.rejob.core.run.KnownInstallation;
-import dev.rejob.core.run.Occasion;
+import dev.rejob.core.run.RunContext;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
@@ -105,7 +105,7 @@ class RunLookup implements RunFacts {
 
     /** Notes that the Job is about to be created, so that no other under the key is admitted beside it. */
     RunRequest admit(String id, String user, String cause, Settings settings, RunVerdict.Start start) {
-        Occasion occasion = new Occasion(
+        RunContext occasion = new RunContext(
                 start.reason().text(),
                 RunToken.allOn(job),
                 settings.run().once(),

@@ -39,7 +39,7 @@ public final class RunStore {
     final Supplier<Policy> policy;
     final Options options;
     final Consumer<Job> onSkip;
-    final Sightings sightings = new Sightings();
+    final SeenJobs seenJobs = new SeenJobs();
     final FollowedKeys followed = new FollowedKeys();
     final WatchMarker marker;
 
@@ -91,7 +91,7 @@ public final class RunStore {
         return new RunStore(cluster, () -> Policy.NONE, options, job -> {}, Optional.empty());
     }
 
-    /** For the decision on a create. It writes nothing if that is a dry run. */
+    /** Gathers the facts for the decision on a create. Nothing is written if that is a dry run. */
     public CreateLookup lookUp(
             JobRequest.Create create, Settings settings, Map<String, String> namespaceLabels, Deadline deadline) {
         RunKey key = RunKey.of(create.job(), settings);
@@ -123,7 +123,7 @@ public final class RunStore {
         return current ? entry : Optional.empty();
     }
 
-    /** For the decision on an update, whose other facts these are. It writes nothing. */
+    /** Gathers the run facts for the decision on an update, and writes nothing. */
     public RunFacts lookUp(Update update, Settings settings, Facts facts, Deadline deadline) {
         Job live = update.live();
         // Other webhooks and the server's defaults have had their way with the earlier Jobs too.
@@ -146,7 +146,7 @@ public final class RunStore {
                 deadline);
     }
 
-    /** For running a Job again as it is, whether or not it is still stored. It writes nothing. */
+    /** Gathers the facts for running a Job again as it is, whether or not it is still stored. Nothing is written. */
     public RunFacts lookUp(Job job, Settings settings, Deadline deadline) {
         RunTransaction transaction = openAround(job, settings, deadline);
         if (!job.uid().isEmpty()) {

@@ -32,8 +32,8 @@ final class RunTransaction {
     private final Deadline deadline;
     private final Supplier<InputReader> inputs;
 
-    /** Taken before the JobRun is read, so that a sighting which is written down meanwhile is in one of the two. */
-    private final List<Sightings.Sighting> earlierSightings;
+    /** Taken before the JobRun is read, so that a Job which is recorded meanwhile is in one of the two. */
+    private final List<SeenJobs.SeenJob> seenEarlier;
 
     private final Map<String, Optional<Job>> jobs = new HashMap<>();
     private final Map<String, List<Pod>> pods = new HashMap<>();
@@ -45,7 +45,7 @@ final class RunTransaction {
     RunTransaction(RunStore store, RunKey key, Supplier<InputReader> inputs, boolean readOnly, Deadline deadline) {
         this.store = store;
         this.inputs = inputs;
-        this.earlierSightings = store.sightings.unwritten(key);
+        this.seenEarlier = store.seenJobs.unwritten(key);
         this.stored = store.jobRuns.read(key, deadline);
         this.readOnly = readOnly;
         this.memory = stored.memory();
@@ -68,7 +68,7 @@ final class RunTransaction {
         memory = change.apply(memory);
     }
 
-    /** For what must happen once only, and only if the change is stored. */
+    /** Runs the step once, and only if the change is stored. */
     void afterSave(Runnable step) {
         afterSave.add(step);
     }
@@ -128,12 +128,12 @@ final class RunTransaction {
     }
 
     /** Takes in the runs that the watch has delivered, and nobody has written yet. */
-    void lookAtSightings() {
-        List<Sightings.Sighting> all = new ArrayList<>(earlierSightings);
-        all.addAll(store.sightings.unwritten(key()));
-        for (Sightings.Sighting sighting : all) {
-            if (sighting.job().annotation(Markers.SKIPPED).isEmpty() && memory.needsFetch(sighting.job())) {
-                look(sighting.job(), sighting.tracking());
+    void lookAtSeenJobs() {
+        List<SeenJobs.SeenJob> all = new ArrayList<>(seenEarlier);
+        all.addAll(store.seenJobs.unwritten(key()));
+        for (SeenJobs.SeenJob seen : all) {
+            if (seen.job().annotation(Markers.SKIPPED).isEmpty() && memory.needsFetch(seen.job())) {
+                look(seen.job(), seen.tracking());
             }
         }
     }
@@ -142,7 +142,7 @@ final class RunTransaction {
         see(job, tracking.remembered(), tracking.settings().ignoreChanges());
     }
 
-    /** For a Job that is about to be deleted. */
+    /** Records a Job that is about to be deleted. */
     void seeEnding(Job job, Tracking tracking) {
         see(job, tracking);
         if (!job.phase().finished()) {
@@ -151,7 +151,7 @@ final class RunTransaction {
         }
     }
 
-    /** For a Job that a swap deleted at that time, after its pods had stopped. */
+    /** Records a Job that a swap deleted at that time, after its pods had stopped. */
     void seeReplaced(Job old, List<Pod> lastPods, boolean remembered, Instant time) {
         pods.put(old.uid(), lastPods);
         RunInputs spec = inputs().specOf(old);

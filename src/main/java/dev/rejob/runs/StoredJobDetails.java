@@ -5,7 +5,7 @@ import dev.rejob.core.job.Pod;
 import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.run.JobDetails;
 import dev.rejob.core.run.KnownInstallation;
-import dev.rejob.core.run.Occasion;
+import dev.rejob.core.run.RunContext;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunRequest;
 import dev.rejob.kube.ClusterException;
@@ -27,7 +27,7 @@ record StoredJobDetails(
         RunInputs inputs = remembered
                 ? transaction.inputs().of(job, ignored)
                 : transaction.inputs().specOf(job);
-        Occasion occasion = Occasion.UNSEEN.in(remembered ? installationOf(job) : Optional.empty());
+        RunContext occasion = RunContext.UNSEEN.in(remembered ? installationOf(job) : Optional.empty());
         return RunRequest.of("", job, now, "", "", inputs, occasion).after(transaction.memory());
     }
 

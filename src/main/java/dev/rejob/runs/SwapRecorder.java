@@ -12,8 +12,8 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.job.Stamp;
 import dev.rejob.core.policy.Settings;
-import dev.rejob.core.run.Occasion;
 import dev.rejob.core.run.RecordedRun;
+import dev.rejob.core.run.RunContext;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunRequest;
@@ -22,18 +22,18 @@ import dev.rejob.core.run.RunToken;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import dev.rejob.swap.Swap;
-import dev.rejob.swap.SwapWitness;
+import dev.rejob.swap.SwapListener;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jboss.logging.Logger;
 
 /** Records one swap by Rejob's own account. A run that is remembered is admitted first, as a create would be. */
-final class SwapRecorder implements SwapWitness {
+final class SwapRecorder implements SwapListener {
     private static final Logger LOG = Logger.getLogger(SwapRecorder.class);
 
     private final RunStore store;
-    private final WorkQueue queue;
+    private final RunTasks tasks;
     private final Settings settings;
 
     /** Empty for a change of configuration. */
@@ -44,9 +44,9 @@ final class SwapRecorder implements SwapWitness {
     private Optional<Stamp> stamp = Optional.empty();
     private Instant begun = Instant.EPOCH;
 
-    SwapRecorder(RunStore store, WorkQueue queue, Settings settings, Optional<Verdict.Recreate> update) {
+    SwapRecorder(RunStore store, RunTasks tasks, Settings settings, Optional<Verdict.Recreate> update) {
         this.store = store;
-        this.queue = queue;
+        this.tasks = tasks;
         this.settings = settings;
         this.update = update;
     }
@@ -78,7 +78,7 @@ final class SwapRecorder implements SwapWitness {
         Optional<Job> old = transaction.stored(plan.old());
         old.ifPresent(job -> transaction.see(job, tracking));
         transaction.change(memory -> memory.withTokensOf(plan.old()));
-        new LapsedCreates(store, transaction, deadline).close(true);
+        new ExpiredAdmissions(store, transaction, deadline).close(true);
         obstacle = Optional.empty();
         if (tracking.remembered() && !SkipMark.on(plan.fresh())) {
             RunLookup facts = new RunLookup(
@@ -108,7 +108,7 @@ final class SwapRecorder implements SwapWitness {
     @Override
     public void after(Swap.Plan plan, Job created) {
         Tracking tracking = tracking(created);
-        queue.add(
+        tasks.add(
                 "the swap " + plan.ticket().record(),
                 deadline -> store.edit(tracking.key(), deadline, transaction -> {
                     // Behind a backlog, the runs may have been forgotten by now.
@@ -127,7 +127,7 @@ final class SwapRecorder implements SwapWitness {
 
     @Override
     public void abandoned(Swap.Plan plan) {
-        admitted.ifPresent(request -> queue.add(
+        admitted.ifPresent(request -> tasks.add(
                 "the swap " + request.id(),
                 deadline -> store.edit(
                         tracking(plan.fresh()).key(),
@@ -139,7 +139,7 @@ final class SwapRecorder implements SwapWitness {
     private void recordStart(RunTransaction transaction, Swap.Plan plan, Job created, Tracking tracking) {
         RunInputs spec = transaction.inputs().specOf(created);
         Optional<RunRequest> seen = transaction.memory().run(created.uid()).map(RecordedRun::request);
-        Occasion occasion = new Occasion(
+        RunContext occasion = new RunContext(
                 "A swap replaces the Job.", RunToken.allOn(created), false, !revert(), List.of(), Optional.empty());
         RunRequest known = seen.filter(request -> !request.id().isEmpty())
                 .or(() -> admitted)

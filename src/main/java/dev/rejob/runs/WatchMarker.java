@@ -23,8 +23,8 @@ import org.jboss.logging.Logger;
  * Shows that the watch on Jobs is current. Kubernetes has no call for that, but it delivers changes in order: once a
  * change to a Job of Rejob's own has come back through the watch, so has every earlier change to any Job.
  */
-final class WatchMarker {
-    static final String NAME = "rejob-watch-marker";
+public final class WatchMarker {
+    public static final String NAME = "rejob-watch-marker";
 
     private static final Logger LOG = Logger.getLogger(WatchMarker.class);
     private static final String ANNOTATION = "rejob.dev/marker";

@@ -99,7 +99,7 @@ public class ClusterFacts implements Facts {
 
     /** What a swap of this Job puts on the new one. It is known before the dry run, which must create the very same. */
     public Ticket ticket() {
-        // The echo can come as late as the API server's own deadline, which is a little after this one.
+        // The second pass can come as late as the API server's own deadline, which is a little after this one.
         return once(
                 "ticket",
                 () -> new Ticket(
@@ -142,11 +142,11 @@ public class ClusterFacts implements Facts {
 
     @Override
     public Optional<String> missingRight() {
-        return once(
-                "rights",
-                () -> Stream.of("delete", "create")
-                        .filter(verb -> !Right.to(verb, update.live()).heldBy(update.requester(), cluster, deadline))
-                        .findFirst());
+        return Stream.of("delete", "create").filter(verb -> !requesterMay(verb)).findFirst();
+    }
+
+    private boolean requesterMay(String verb) {
+        return once(verb, () -> Right.to(verb, update.live()).heldBy(update.requester(), cluster, deadline));
     }
 
     @Override
@@ -210,7 +210,7 @@ public class ClusterFacts implements Facts {
     }
 
     @Override
-    public void expectSwap(Job fresh) {
+    public void expectSwap(Job fresh, Settings settings) {
         if (deadline.passed()) {
             return;
         }
@@ -218,7 +218,9 @@ public class ClusterFacts implements Facts {
                 () -> asCreated(FreshJob.of(update.live())),
                 this::driftFingerprint,
                 this::history,
-                this::missingRight,
+                () -> requesterMay("delete"),
+                () -> requesterMay("create"),
+                () -> runs(settings),
                 () -> tryUpdate(update.incoming()),
                 () -> objectionToCreate(fresh));
         // A read that fails keeps its failure for whoever needs the answer.

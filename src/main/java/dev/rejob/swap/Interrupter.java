@@ -1,6 +1,7 @@
 package dev.rejob.swap;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.job.GitOpsTool;
 import dev.rejob.core.job.Interruption;
@@ -16,9 +17,7 @@ import dev.rejob.swap.history.RecordHeader.State;
 import dev.rejob.swap.history.Records;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Stops a running Job's pods by suspending it, in a way that is undone if no swap follows. */
@@ -58,56 +57,39 @@ public final class Interrupter {
 
     /** Takes the mark away and leaves the Job suspended, so that the sweep does not resume it. */
     public void leaveStopped(Job job, Deadline deadline) {
-        ObjectNode patch = Json.object();
-        Json.objectAt(patch, "metadata", "annotations").putNull(Markers.INTERRUPTED);
-        jobs.amend(job, patch, deadline).found();
+        jobs.annotate(job, Markers.INTERRUPTED, null, deadline).found();
     }
 
     public void resume(Job job, Deadline deadline) {
         setSuspended(job, null, deadline);
         if (GitOpsTool.of(job).equals(Optional.of(GitOpsTool.ARGO_CD))) {
-            dropSuspendedCondition(job, deadline);
+            deadline.poll(() -> dropSuspendedCondition(job, deadline), done -> done, MARGIN, Duration.ZERO);
         }
     }
 
-    /** Argo CD takes a Job that has one for finished, even when it is false. It goes once Kubernetes has made it so. */
-    private void dropSuspendedCondition(Job job, Deadline deadline) {
-        Predicate<JsonNode> suspended =
-                condition -> Json.text(condition.path("type")).equals("Suspended");
-        deadline.poll(
-                () -> {
-                    Optional<Job> live = jobs.get(job.namespace(), job.name(), deadline)
-                            .filter(stored -> stored.uid().equals(job.uid()));
-                    List<JsonNode> conditions = live.stream()
-                            .flatMap(stored -> Json.items(stored.status().path("conditions")))
-                            .toList();
-                    if (conditions.stream().noneMatch(suspended)) {
-                        return true;
-                    }
-                    if (conditions.stream()
-                            .filter(suspended)
-                            .anyMatch(condition ->
-                                    Json.text(condition.path("status")).equals("True"))) {
-                        return false;
-                    }
-                    ObjectNode patch = Json.object();
-                    patch.putObject("metadata")
-                            .put("resourceVersion", live.orElseThrow().resourceVersion());
-                    patch.putObject("status")
-                            .putArray("conditions")
-                            .addAll(conditions.stream()
-                                    .filter(suspended.negate())
-                                    .toList());
-                    return jobs.cluster()
-                            .send(
-                                    Call.mergePatch(Jobs.path(job) + "/status", patch)
-                                            .about(job),
-                                    deadline)
-                            .ok();
-                },
-                done -> done,
-                MARGIN,
-                Duration.ZERO);
+    /** Argo CD takes a Job with a Suspended condition for finished, even if it is false. Returns whether the Job has none now. */
+    private boolean dropSuspendedCondition(Job job, Deadline deadline) {
+        Optional<Job> live = jobs.get(job.namespace(), job.name(), deadline)
+                .filter(stored -> stored.uid().equals(job.uid()));
+        if (live.isEmpty()) {
+            return true;
+        }
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata").put("resourceVersion", live.get().resourceVersion());
+        ArrayNode others = patch.putObject("status").putArray("conditions");
+        JsonNode conditions = live.get().status().path("conditions");
+        for (JsonNode condition : conditions) {
+            if (!Json.text(condition.path("type")).equals("Suspended")) {
+                others.add(condition);
+            } else if (Json.text(condition.path("status")).equals("True")) {
+                // The Job controller has not resumed it yet.
+                return false;
+            }
+        }
+        return others.size() == conditions.size()
+                || jobs.cluster()
+                        .send(Call.mergePatch(Jobs.path(job) + "/status", patch).about(job), deadline)
+                        .ok();
     }
 
     private void setSuspended(Job job, @Nullable String mark, Deadline deadline) {

@@ -31,7 +31,7 @@ public final class LateCreate {
                 && now.isAfter(header.deadline().plus(Sweep.MARGIN));
     }
 
-    public Swap.Result run(SwapRecord record, SwapWitness witness, Deadline deadline) {
+    public Swap.Result run(SwapRecord record, SwapListener listener, Deadline deadline) {
         RecordHeader header = record.header();
         if (!due(header, deadline.now())) {
             return new Swap.Raced();
@@ -48,7 +48,7 @@ public final class LateCreate {
         // The new deadline keeps other replicas, the sweep and a dismissal away. If one of them came first, this fails.
         RecordHeader claimed = header.until(deadline.end());
         return records.move(header, claimed, deadline)
-                ? swap.finish(record, claimed, ticket, witness, deadline)
+                ? swap.finish(record, claimed, ticket, listener, deadline)
                 : new Swap.Raced();
     }
 }

@@ -20,7 +20,7 @@ public final class SameJobSwap {
     private final Swap swap;
     private final Deadline deadline;
 
-    /** With Rejob's own service account. */
+    /** For calls that Rejob's own service account makes. */
     public SameJobSwap(Cluster cluster, Records records, Job old, Deadline deadline) {
         this(cluster, records, old, deadline, true);
     }
@@ -52,7 +52,7 @@ public final class SameJobSwap {
     }
 
     /** Swaps, unless there is an {@link #objection}. */
-    public Swap.Result run(String user, String cause, SwapWitness witness) {
+    public Swap.Result run(String user, String cause, SwapListener listener) {
         Optional<Obstacle> objection = objection();
         if (objection.isPresent()) {
             return new Swap.Stopped(objection.get());
@@ -67,7 +67,7 @@ public final class SameJobSwap {
                         cause,
                         facts.ticket(),
                         deadline.now()),
-                witness,
+                listener,
                 deadline);
     }
 }

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 
 /** Gives a Job a moment to come out of a passing state, so that a client need not be sent away for it. */
 public final class Settling {
-    /** Another replica's swap with its echo, or the Job controller's first look, takes a fraction of this. */
+    /** Another replica's swap with its second pass, or the Job controller's first look, takes a fraction of this. */
     private static final Duration PATIENCE = Duration.ofSeconds(4);
 
     private Settling() {}

@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
@@ -46,10 +47,10 @@ public final class Swap {
     private static final Duration KUBELET_PATIENCE = Duration.ofSeconds(3);
 
     /** What a wait leaves of the time, for the next call or for telling the client why there is none. */
-    private static final Duration LAST_WORD = Duration.ofSeconds(1);
+    private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(1);
 
-    /** For the steps that start nothing, and so may outlast the client. */
-    private static final Duration TIDYING = Duration.ofSeconds(3);
+    /** The time for the steps that start no Job, and so may outlast the client. */
+    private static final Duration CLEAN_UP_TIME = Duration.ofSeconds(3);
 
     private final Jobs jobs;
     private final Records records;
@@ -72,39 +73,84 @@ public final class Swap {
             Ticket ticket,
             Instant asked) {}
 
-    public sealed interface Result {}
+    public sealed interface Result {
+        /** Calls the one of these that is for this kind of result. */
+        <T> T match(
+                Function<Done, T> done,
+                Supplier<T> raced,
+                Function<Stopped, T> stopped,
+                Function<Unfinished, T> unfinished);
+    }
 
-    public record Done(Job created, RecordHeader record) implements Result {}
+    public record Done(Job created, RecordHeader record) implements Result {
+        @Override
+        public <T> T match(
+                Function<Done, T> done,
+                Supplier<T> raced,
+                Function<Stopped, T> stopped,
+                Function<Unfinished, T> unfinished) {
+            return done.apply(this);
+        }
+    }
 
     /** Someone else changed, replaced or deleted the Job first. The planned version is no longer the stored one. */
-    public record Raced() implements Result {}
+    public record Raced() implements Result {
+        @Override
+        public <T> T match(
+                Function<Done, T> done,
+                Supplier<T> raced,
+                Function<Stopped, T> stopped,
+                Function<Unfinished, T> unfinished) {
+            return raced.get();
+        }
+    }
 
     /** Nothing was deleted. */
-    public record Stopped(Obstacle obstacle) implements Result {}
+    public record Stopped(Obstacle obstacle) implements Result {
+        @Override
+        public <T> T match(
+                Function<Done, T> done,
+                Supplier<T> raced,
+                Function<Stopped, T> stopped,
+                Function<Unfinished, T> unfinished) {
+            return stopped.apply(this);
+        }
+    }
 
     /** The old Job is or may be gone, and the new one is not known to exist. */
-    public record Unfinished(RecordHeader record, String cause) implements Result {}
+    public record Unfinished(RecordHeader record, String cause) implements Result {
+        @Override
+        public <T> T match(
+                Function<Done, T> done,
+                Supplier<T> raced,
+                Function<Stopped, T> stopped,
+                Function<Unfinished, T> unfinished) {
+            return unfinished.apply(this);
+        }
+    }
 
     public Swap(Cluster cluster, Records records) {
         this.jobs = new Jobs(cluster);
         this.records = records;
     }
 
-    public Result run(Plan plan, SwapWitness witness, Deadline deadline) {
-        return witnessed(plan, witness, deadline, () -> run(plan, witness.stamp(), deadline));
+    public Result run(Plan plan, SwapListener listener, Deadline deadline) {
+        return withListener(plan, listener, deadline, () -> run(plan, listener.stamp(), deadline));
     }
 
-    private static Result witnessed(Plan plan, SwapWitness witness, Deadline deadline, Supplier<Result> work) {
-        Optional<Obstacle> obstacle = witness.before(plan, deadline);
+    private static Result withListener(Plan plan, SwapListener listener, Deadline deadline, Supplier<Result> work) {
+        Optional<Obstacle> obstacle = listener.before(plan, deadline);
         if (obstacle.isPresent()) {
             return new Stopped(obstacle.get());
         }
         Result result = work.get();
-        if (result instanceof Done done) {
-            witness.after(plan, done.created());
-        } else if (!(result instanceof Unfinished)) {
-            witness.abandoned(plan);
-        }
+        Runnable nothingCreated = () -> listener.abandoned(plan);
+        result.<Runnable>match(
+                        done -> () -> listener.after(plan, done.created()),
+                        () -> nothingCreated,
+                        stopped -> nothingCreated,
+                        unfinished -> () -> {})
+                .run();
         return result;
     }
 
@@ -116,7 +162,7 @@ public final class Swap {
                 plan.ticket().record(), State.PENDING, plan.old(), plan.asked(), deadline, plan.user(), plan.cause());
         try {
             if (!records.store(
-                    new SwapRecord(header, plan.old(), plan.fresh(), plan.managedFields(), telling(plan.pods())),
+                    new SwapRecord(header, plan.old(), plan.fresh(), plan.managedFields(), podsToRecord(plan.pods())),
                     deadline)) {
                 return new Stopped(Obstacle.tooLarge());
             }
@@ -126,16 +172,17 @@ public final class Swap {
         try {
             Optional<Result> notDeleted = delete(plan, deadline);
             if (notDeleted.isPresent()) {
-                tidy(() -> records.discard(header, Deadline.after(TIDYING)));
+                tryStep(() -> records.discard(header, Deadline.after(CLEAN_UP_TIME)));
                 return notDeleted.get();
             }
-            Optional<Pod> survivor = survivor(plan, deadline);
-            if (survivor.isPresent()) {
-                String doing =
-                        survivor.get().running() ? " has not stopped" : " has not been removed, and could still start";
+            Optional<Pod> podStillRunning = podStillRunning(plan, deadline);
+            if (podStillRunning.isPresent()) {
+                String doing = podStillRunning.get().running()
+                        ? " has not stopped"
+                        : " has not been removed, and could still start";
                 return unfinished(
                         header,
-                        "pod " + Text.clip(survivor.get().name(), 80) + " of the old Job" + doing,
+                        "pod " + Text.clip(podStillRunning.get().name(), 80) + " of the old Job" + doing,
                         deadline.now());
             }
             return create(plan, stamp, header, deadline);
@@ -150,12 +197,12 @@ public final class Swap {
     /** Leaves the cause for the sweep, which reports the Job if it is missing once no call can land any more. */
     private Unfinished unfinished(RecordHeader header, String cause, Instant end) {
         RecordHeader failed = header.failed(Text.clip(cause, 600), end);
-        tidy(() -> records.update(failed, Deadline.after(LAST_WORD)));
+        tryStep(() -> records.update(failed, Deadline.after(TIME_TO_ANSWER)));
         return new Unfinished(failed, cause);
     }
 
     /** The second half alone, of a swap that had no client. The caller has claimed the record and seen the pods stop. */
-    Result finish(SwapRecord record, RecordHeader claimed, Ticket ticket, SwapWitness witness, Deadline deadline) {
+    Result finish(SwapRecord record, RecordHeader claimed, Ticket ticket, SwapListener listener, Deadline deadline) {
         Plan plan = new Plan(
                 record.old(),
                 record.fresh(),
@@ -165,7 +212,7 @@ public final class Swap {
                 claimed.cause(),
                 ticket,
                 claimed.asked());
-        return witnessed(plan, witness, deadline, () -> create(plan, witness.stamp(), claimed, deadline));
+        return withListener(plan, listener, deadline, () -> create(plan, listener.stamp(), claimed, deadline));
     }
 
     /** Empty once the old Job is gone and it falls to this swap to create the new one. */
@@ -210,7 +257,7 @@ public final class Swap {
      * Waits until no pod of the deleted Job can run, and returns one that still can when time is up. A pod that was
      * waiting for a node, an image or a restart can start at any moment until the garbage collector has reached it.
      */
-    private Optional<Pod> survivor(Plan plan, Deadline deadline) {
+    private Optional<Pod> podStillRunning(Plan plan, Deadline deadline) {
         if (plan.old().phase().finished() && plan.pods().stream().noneMatch(Pod::mayRun)) {
             return Optional.empty();
         }
@@ -221,7 +268,7 @@ public final class Swap {
                         .noneMatch(pod -> pod.mayRun()
                                 || (pod.crashLooping() && deadline.now().isBefore(trusted))),
                 deadline.remaining(),
-                LAST_WORD);
+                TIME_TO_ANSWER);
         return pods.stream().filter(Pod::mayRun).findFirst();
     }
 
@@ -233,7 +280,7 @@ public final class Swap {
                 () -> Attempts.untilConclusive(() -> jobs.create(job, deadline), deadline),
                 attempt -> !JobQuotas.refused(attempt),
                 deadline.remaining(),
-                LAST_WORD);
+                TIME_TO_ANSWER);
         Optional<Job> stored = reply.ok()
                 ? Optional.of(new Job(reply.orThrow()))
                 : Attempts.read(() -> jobs.get(job.namespace(), job.name(), deadline), deadline);
@@ -242,28 +289,28 @@ public final class Swap {
         }
         Job created = stored.get();
         if (!reply.ok() && Ticket.on(created).filter(ticket::equals).isEmpty()) {
-            tidy(() -> records.update(header.in(State.SUPERSEDED, created.uid()), Deadline.after(TIDYING)));
+            tryStep(() -> records.update(header.in(State.SUPERSEDED, created.uid()), Deadline.after(CLEAN_UP_TIME)));
             return new Raced();
         }
         RecordHeader done = header.in(State.DONE, created.uid());
-        boolean handedBack = tidy(() -> {
+        boolean handedBack = tryStep(() -> {
             ObjectNode patch = Json.object();
             if (ticket.edit().isEmpty()) {
                 Json.objectAt(patch, "metadata", "annotations").putNull(Markers.TICKET);
             }
             stamp.ifPresent(
                     mark -> Json.objectAt(patch, "metadata", "annotations").put(Markers.STAMP, mark.encode()));
-            FieldOwners.restore(jobs, created, plan.managedFields(), patch, Deadline.after(TIDYING))
+            FieldOwners.restore(jobs, created, plan.managedFields(), patch, Deadline.after(CLEAN_UP_TIME))
                     .found();
         });
         // The next deploy may come before the sweep, and must find this swap in the Job's line of descent.
-        tidy(() ->
-                records.update(handedBack ? done : header.in(State.PENDING, created.uid()), Deadline.after(TIDYING)));
+        tryStep(() -> records.update(
+                handedBack ? done : header.in(State.PENDING, created.uid()), Deadline.after(CLEAN_UP_TIME)));
         return new Done(created, done);
     }
 
     /** What fails here leaves the record pending, and the sweep does it later. */
-    private static boolean tidy(Runnable step) {
+    private static boolean tryStep(Runnable step) {
         try {
             step.run();
             return true;
@@ -273,7 +320,7 @@ public final class Swap {
         }
     }
 
-    private static List<Pod> telling(List<Pod> pods) {
+    private static List<Pod> podsToRecord(List<Pod> pods) {
         return pods.stream()
                 .sorted(Comparator.comparing(pod -> pod.state() != Pod.State.FAILED))
                 .limit(PODS_RECORDED)

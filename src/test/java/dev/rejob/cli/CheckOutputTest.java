@@ -3,6 +3,7 @@ package dev.rejob.cli;
 import static dev.rejob.cli.Sample.JOB;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rejob.cli.output.Terminal;
 import dev.rejob.core.job.Json;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Project;

@@ -8,15 +8,15 @@ import java.util.stream.Stream;
 public final class Cli {
     private Cli() {}
 
-    static Result run(String... arguments) {
+    public static Result run(String... arguments) {
         return piped("", arguments);
     }
 
-    static Result piped(String input, String... arguments) {
+    public static Result piped(String input, String... arguments) {
         return InProcess.run(input, arguments);
     }
 
-    static Result in(Namespace namespace, String... arguments) {
+    public static Result in(Namespace namespace, String... arguments) {
         return piped(namespace, "", arguments);
     }
 

@@ -2,6 +2,7 @@ package dev.rejob.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rejob.cli.output.Terminal;
 import dev.rejob.sandbox.Command;
 import java.io.InputStream;
 import java.io.PrintWriter;

@@ -50,7 +50,7 @@ class StoredBaselineTest {
                 Set.of(),
                 "");
         BaselineStore store =
-                new BaselineStore(api, setup, new KeyKeeper(api).read(setup).key(), new HashMap<>());
+                new BaselineStore(api, setup, new BaselineKey(api).read(setup).key(), new HashMap<>());
         List<WorkloadName> targets = new ArrayList<>();
 
         store.targets(targets::add);

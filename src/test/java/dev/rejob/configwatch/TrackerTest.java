@@ -23,9 +23,9 @@ class TrackerTest {
     private static final WorkloadName SEED = job("seed");
     private static final ConfigSource SETTINGS = new ConfigSource(ConfigSource.Kind.CONFIGMAP, "shop", "settings");
     private static final ConfigSource LOGIN = new ConfigSource(ConfigSource.Kind.SECRET, "shop", "login");
-    private static final NextLook ON_CHANGE = new NextLook.OnChange();
-    private static final NextLook NEVER = new NextLook.Never();
-    private static final NextLook TOMORROW = new NextLook.After(Duration.ofDays(1));
+    private static final NextLook ON_CHANGE = NextLook.ON_CHANGE;
+    private static final NextLook NEVER = NextLook.NEVER;
+    private static final NextLook TOMORROW = NextLook.after(Duration.ofDays(1));
 
     private final List<Look> looks = new CopyOnWriteArrayList<>();
     private final BlockingQueue<Look> begun = new LinkedBlockingQueue<>();
@@ -172,7 +172,7 @@ class TrackerTest {
 
     @Test
     void aLookThatAsksForAnotherGetsItUnprompted() {
-        track(MIGRATE).end(new NextLook.After(Duration.ZERO));
+        track(MIGRATE).end(NextLook.after(Duration.ZERO));
 
         assertThat(next().visit.onlySources()).isFalse();
     }
@@ -201,8 +201,8 @@ class TrackerTest {
     void aDoubtGetsALookOnlyIfTheWorkloadIsKnown() {
         track(MIGRATE).end(ON_CHANGE);
 
-        tracker.doubt(SEED);
-        tracker.doubt(MIGRATE);
+        tracker.recheck(SEED);
+        tracker.recheck(MIGRATE);
 
         assertThat(next().visit.target()).isEqualTo(MIGRATE);
         assertThat(tracker.size()).isOne();

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.JobBuilder;
 import dev.rejob.core.decision.JobRequest;
-import dev.rejob.core.decision.RunFacts;
 import dev.rejob.core.decision.RunRule;
 import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.decision.Trigger;
@@ -27,6 +26,7 @@ import dev.rejob.kube.Reply;
 import dev.rejob.sandbox.Trees;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,7 +51,13 @@ class UnseenJobsTest {
             () -> Policy.NONE,
             new RunStore.Options("rejob", Set.of(), false, false, false, Duration.ZERO));
     private final ObjectNode keySecret = KeySecret.fill(Json.object(), KeySecret.newKey());
+    private final List<String> lists = new ArrayList<>();
     private JsonNode jobRun;
+
+    /** What the watch does between the write of the marker and its arrival. */
+    private Runnable beforeMarker = () -> {};
+
+    private boolean watchIsBehind;
 
     @BeforeEach
     void succeedOnce() {
@@ -72,6 +78,18 @@ class UnseenJobsTest {
         if (call.path().contains("jobruns")) {
             jobRun = call.body() == null ? jobRun : call.body();
             return new Reply(call, 200, jobRun);
+        }
+        if (call.path().contains(WatchMarker.NAME)) {
+            beforeMarker.run();
+            if (!watchIsBehind) {
+                store.marker.delivered(new Job((ObjectNode) call.body())
+                        .editMetadata(
+                                metadata -> metadata.put("namespace", "rejob").put("name", WatchMarker.NAME)));
+            }
+            return new Reply(call, 200, Json.object());
+        }
+        if (call.path().matches(".*/(jobs|events)")) {
+            lists.add(call.path());
         }
         if (call.path().contains("/jobs/")) {
             return new Reply(call, 404, Json.object());
@@ -96,8 +114,9 @@ class UnseenJobsTest {
     }
 
     private boolean runs() {
-        JobRequest.Create create = new JobRequest.Create(JOB.document(), Requester.NOBODY, true);
-        RunFacts facts = store.lookUp(create, settings(), Map.of(), Deadline.after(Duration.ofMinutes(1)));
+        JobRequest.Create create = new JobRequest.Create(JOB.document(), Requester.NOBODY, false);
+        CreateLookup facts = store.lookUp(create, settings(), Map.of(), Deadline.after(Duration.ofMinutes(1)));
+        assertThat(facts.save()).isTrue();
         return RunRule.decide(Trigger.CREATE, create.job(), settings(), SwapLimits.DEFAULT, facts)
                 .started()
                 .isPresent();
@@ -108,7 +127,7 @@ class UnseenJobsTest {
         trace("m-0", "earlier", 9);
         trace("nightly-29454480", "of-a-cron-job", 11);
         trace("m-2", "other-key", 12);
-        store.sightings.add(stored("m-2", "other-key"), List.of(), RAN);
+        store.seenJobs.add(stored("m-2", "other-key"), List.of(), RAN);
         assertThat(runs()).isFalse();
     }
 
@@ -121,7 +140,7 @@ class UnseenJobsTest {
 
     @Test
     void soDoesOneThatWaitsBehindABacklog() {
-        store.sightings.add(
+        store.seenJobs.add(
                 stored("m-2", "queued"), List.of(new Tracking(new RunKey("shop", "k"), settings(), true)), RAN);
         assertThat(runs()).isTrue();
     }
@@ -136,5 +155,42 @@ class UnseenJobsTest {
         ((ObjectNode) jobRun).withObject("/metadata").put("resourceVersion", "2");
 
         assertThat(facts.save()).isFalse();
+    }
+
+    @Test
+    void aSecondSkipListsNothingIfTheWatchIsCurrent() {
+        assertThat(runs()).isFalse();
+        assertThat(lists).isNotEmpty();
+        lists.clear();
+
+        assertThat(runs()).isFalse();
+        assertThat(lists).isEmpty();
+    }
+
+    @Test
+    void aJobThatTheWatchDeliversJustAheadOfTheMarkerCounts() {
+        assertThat(runs()).isFalse();
+        beforeMarker = () -> store.seenJobs.add(
+                stored("m-2", "late"), List.of(new Tracking(new RunKey("shop", "k"), settings(), true)), RAN);
+
+        assertThat(runs()).isTrue();
+    }
+
+    @Test
+    void noSkipRestsOnAWatchThatIsBehind() {
+        assertThat(runs()).isFalse();
+        trace("m-2", "unseen", 11);
+        watchIsBehind = true;
+
+        assertThat(runs()).isTrue();
+    }
+
+    @Test
+    void norOnOneThatHasAGapWhileTheMarkerIsOnItsWay() {
+        assertThat(runs()).isFalse();
+        trace("m-2", "unseen", 11);
+        beforeMarker = store.followed::clear;
+
+        assertThat(runs()).isTrue();
     }
 }

@@ -2,6 +2,7 @@ package dev.rejob.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rejob.cli.output.Terminal;
 import dev.rejob.sandbox.Result;
 import java.io.ByteArrayInputStream;
 import java.io.PrintWriter;

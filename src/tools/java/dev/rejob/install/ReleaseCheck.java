@@ -46,7 +46,7 @@ public final class ReleaseCheck implements Callable<Integer> {
             names = "--from",
             paramLabel = "COMMIT|FOLDER",
             description = "The Rejob to upgrade from: a commit, or a built checkout. Default: ${DEFAULT-VALUE}.")
-    String from = "ecf5599";
+    String from = "2421f75";
 
     private final Edition edition = Edition.current();
     private final Path chart = Edition.DIST.resolve(edition.chart());

@@ -18,7 +18,7 @@ import dev.rejob.runs.RunStore;
 import dev.rejob.swap.ClusterFacts;
 import dev.rejob.swap.Interrupter;
 import dev.rejob.swap.Swap;
-import dev.rejob.swap.SwapWitness;
+import dev.rejob.swap.SwapListener;
 import dev.rejob.swap.WaitingRoom;
 import dev.rejob.swap.history.Records;
 import java.time.Instant;
@@ -44,7 +44,7 @@ public final class Admission {
     private final Reporter reporter;
     private final VerdictActor.Tools tools;
 
-    /** In audit, Rejob only says what would be done. */
+    /** The operator's choices. In audit, Rejob only says what would be done. */
     public record Options(SwapLimits limits, boolean audit, boolean hideArguments, Set<String> excluded) {}
 
     public Admission(
@@ -54,7 +54,7 @@ public final class Admission {
             Cluster cluster,
             Records records,
             RunStore runs,
-            Function<Verdict.Recreate, SwapWitness> witness,
+            Function<Verdict.Recreate, SwapListener> listener,
             Reporter reporter) {
         this.cluster = cluster;
         this.runs = runs;
@@ -67,12 +67,13 @@ public final class Admission {
                 new Interrupter(cluster, records),
                 new WaitingRoom(records),
                 reporter,
-                witness);
+                listener);
     }
 
     public Answer review(JobRequest request, Deadline deadline) {
-        if (DoctorProbe.is(request) && !(request instanceof Update probe && DoctorProbe.asksForSettings(probe))) {
-            return DoctorProbe.answer(new DoctorProbe.Account(
+        boolean asksForSettings = request.match(create -> false, DoctorProbe::asksForSettings, delete -> false);
+        if (DoctorProbe.is(request) && !asksForSettings) {
+            return DoctorProbe.answer(new DoctorProbe.ControllerInfo(
                     BuildVersion.read(), policy.get().digest(), options.audit(), covers(request)));
         }
         // The registration leaves these out, but it can be edited, and a review can be forged.
@@ -99,10 +100,10 @@ public final class Admission {
     }
 
     /**
-     * The answer to an update that takes no call to the API server, as most rejections and every echo do. It never blocks:
+     * The answer to an update that takes no call to the API server, as most rejections and every second pass do. It never blocks:
      * the facts get no time, so the first call fails, before anything has been done or told.
      */
-    Optional<Answer> offhand(Update sent, Deadline deadline) {
+    Optional<Answer> tryWithoutCalls(Update sent, Deadline deadline) {
         if (options.audit() || DoctorProbe.is(sent) || !covers(sent)) {
             return Optional.empty();
         }
@@ -114,7 +115,7 @@ public final class Admission {
             boolean onTrial = current.trial(
                             update.subject(known.cachedNamespace().labels()))
                     .isPresent();
-            return onTrial || !verdict.match(new CallFree())
+            return onTrial || !verdict.match(new NeedsNoCalls())
                     ? Optional.empty()
                     : Optional.of(verdict.match(new VerdictActor(tools, update, known, deadline)));
         } catch (RuntimeException notKnown) {

@@ -138,7 +138,7 @@ public final class ApiServerAddresses {
     }
 
     /** Starts the probes that had to wait for their turn. Call it as often as {@link #PACE}. */
-    public synchronized void tend() {
+    public synchronized void tick() {
         Instant now = clock.instant();
         learned.values().removeIf(now.minus(LIFETIME)::isAfter);
         launch(PROBES_AT_ONCE);

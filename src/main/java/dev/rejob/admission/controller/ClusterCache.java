@@ -143,11 +143,11 @@ public final class ClusterCache implements AutoCloseable {
                 : Optional.empty();
     }
 
-    private static <T extends HasMetadata> ItemStore<T> storeOf(UnaryOperator<T> essence) {
+    private static <T extends HasMetadata> ItemStore<T> storeOf(UnaryOperator<T> slim) {
         return new BasicItemStore<>(Cache::metaNamespaceKeyFunc) {
             @Override
             public @Nullable T put(String key, T whole) {
-                return super.put(key, essence.apply(whole));
+                return super.put(key, slim.apply(whole));
             }
         };
     }

@@ -12,9 +12,9 @@ import dev.rejob.admission.wire.ReviewParser;
 import dev.rejob.admission.wire.ReviewWriter;
 import dev.rejob.core.decision.Answer;
 import dev.rejob.core.decision.DoctorProbe;
-import dev.rejob.core.decision.Effort;
 import dev.rejob.core.decision.Fallback;
 import dev.rejob.core.decision.JobRequest;
+import dev.rejob.core.decision.ReviewCost;
 import dev.rejob.core.decision.RunRule;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.policy.Mode;
@@ -36,7 +36,7 @@ import java.util.function.Supplier;
 /** Takes reviews from the webhook, trusts each only as far as its caller is verified, and has it decided in its turn. */
 public final class Controller implements Decider {
     /** Up to here, a review is first tried on the thread that read it, where it waits for no lane and no worker. */
-    private static final int OFFHAND_BYTES = 64 * 1024;
+    private static final int INLINE_BYTES = 64 * 1024;
 
     private final CallerCheck callers;
     private final Function<JobRequest, Settings> likelySettings;
@@ -48,7 +48,7 @@ public final class Controller implements Decider {
     private final Lanes lanes = new Lanes();
 
     /** Bounds the trees of reviews that no lane counts. */
-    private final Semaphore sorting = new Semaphore(2, true);
+    private final Semaphore parsing = new Semaphore(2, true);
 
     /** The likely settings only choose a lane. There must be more workers than the lanes run at once. */
     public Controller(
@@ -71,25 +71,26 @@ public final class Controller implements Decider {
     @Override
     public CompletionStage<byte[]> decide(byte[] review, Caller caller, Instant end, CompletionStage<?> hangUp) {
         Deadline deadline = new Deadline(clock, end);
-        Optional<byte[]> offhand =
-                review.length <= OFFHAND_BYTES && callers.knows(caller) ? offhand(review, deadline) : Optional.empty();
-        if (offhand.isPresent()) {
-            return completedFuture(offhand.get());
+        Optional<byte[]> quick = review.length <= INLINE_BYTES && callers.knows(caller)
+                ? tryWithoutCalls(review, deadline)
+                : Optional.empty();
+        if (quick.isPresent()) {
+            return completedFuture(quick.get());
         }
         hangUp.thenRun(deadline::cancel);
         return callers.checkAddress(caller, review.length, deadline)
                 .thenComposeAsync(
                         address -> address == ApiServerAddresses.Result.KNOWN && callers.checkCredential(caller)
                                 ? respond(review, deadline)
-                                : completedFuture(turnAway(review, caller, address)),
+                                : completedFuture(answerUnverified(review, caller, address)),
                         workers);
     }
 
-    private Optional<byte[]> offhand(byte[] body, Deadline deadline) {
+    private Optional<byte[]> tryWithoutCalls(byte[] body, Deadline deadline) {
         try {
             Review review = ReviewParser.parse(body);
             return review.update()
-                    .flatMap(update -> admission.offhand(update, deadline))
+                    .flatMap(update -> admission.tryWithoutCalls(update, deadline))
                     .map(answer -> ReviewWriter.write(review, answer));
         } catch (BadReviewException refusedInItsTurn) {
             return Optional.empty();
@@ -97,8 +98,8 @@ public final class Controller implements Decider {
     }
 
     /** Makes no call to the API server. */
-    private byte[] turnAway(byte[] body, Caller caller, ApiServerAddresses.Result address) {
-        return sorting(() -> answer(parse(body), request -> {
+    private byte[] answerUnverified(byte[] body, Caller caller, ApiServerAddresses.Result address) {
+        return parsing(() -> answer(parse(body), request -> {
             if (address == ApiServerAddresses.Result.BUSY) {
                 return log.shed(request, Duration.ofSeconds(1));
             }
@@ -110,31 +111,31 @@ public final class Controller implements Decider {
     }
 
     private CompletionStage<byte[]> respond(byte[] body, Deadline deadline) {
-        Sorted sorted = sorting(() -> sort(body));
-        if (sorted.lane().isEmpty()) {
-            return completedFuture(answer(sorted.review(), request -> admit(request, deadline)));
+        Routed routed = parsing(() -> route(body));
+        if (routed.lane().isEmpty()) {
+            return completedFuture(answer(routed.review(), request -> admit(request, deadline)));
         }
-        Lane lane = sorted.lane().get();
-        String namespace = sorted.review().request().orElseThrow().job().namespace();
+        Lane lane = routed.lane().get();
+        String namespace = routed.review().request().orElseThrow().job().namespace();
         CompletableFuture<Lane.Entry> entry = lane.enter(namespace, body.length, deadline);
         if (entry.isDone()) {
-            return completedFuture(proceed(lane, entry.join(), sorted::review, deadline));
+            return completedFuture(proceed(lane, entry.join(), routed::review, deadline));
         }
         // It waits as bytes, which are a tenth of its tree.
         return entry.thenApplyAsync(late -> proceed(lane, late, () -> parse(body), deadline), workers);
     }
 
-    private record Sorted(Review review, Optional<Lane> lane) {}
+    private record Routed(Review review, Optional<Lane> lane) {}
 
-    private Sorted sort(byte[] body) {
+    private Routed route(byte[] body) {
         Review review = parse(body);
-        return new Sorted(
+        return new Routed(
                 review,
                 review.request()
                         .flatMap(request -> request.match(
                                 create -> laneOf(create, body.length),
                                 update -> lanes.of(effort(update), body.length),
-                                delete -> lanes.of(Effort.QUICK, body.length))));
+                                delete -> lanes.of(ReviewCost.QUICK, body.length))));
     }
 
     /** A work queue under a blanket setting is created untouched, and so must not be sent away as a burst of runs is. */
@@ -142,13 +143,13 @@ public final class Controller implements Decider {
         if (!likely(create)
                 .map(settings -> RunRule.remembers(create.job(), settings))
                 .orElse(true)) {
-            return lanes.of(Effort.QUICK, bytes);
+            return lanes.of(ReviewCost.QUICK, bytes);
         }
-        return create.dryRun() ? lanes.of(Effort.PREVIEW, bytes) : Optional.of(lanes.ofCreate(bytes));
+        return create.dryRun() ? lanes.of(ReviewCost.PREVIEW, bytes) : Optional.of(lanes.ofCreate(bytes));
     }
 
-    private Effort effort(Update update) {
-        return Effort.of(
+    private ReviewCost effort(Update update) {
+        return ReviewCost.of(
                 audit ? update.asDryRun() : update,
                 clock.instant(),
                 () -> likely(update).map(Settings::mode).orElse(Mode.RECREATE));
@@ -163,14 +164,15 @@ public final class Controller implements Decider {
     }
 
     private byte[] proceed(Lane lane, Lane.Entry entry, Supplier<Review> review, Deadline deadline) {
-        if (entry instanceof Lane.SentAway away) {
-            return sorting(() -> answer(review.get(), request -> log.shed(request, away.retryAfter())));
-        }
-        try {
-            return answer(review.get(), request -> admit(request, deadline));
-        } finally {
-            lane.end((Lane.Turn) entry, clock.instant());
-        }
+        return entry.match(
+                turn -> {
+                    try {
+                        return answer(review.get(), request -> admit(request, deadline));
+                    } finally {
+                        lane.end(turn, clock.instant());
+                    }
+                },
+                away -> parsing(() -> answer(review.get(), request -> log.shed(request, away.retryAfter()))));
     }
 
     private Answer admit(JobRequest request, Deadline deadline) {
@@ -178,12 +180,12 @@ public final class Controller implements Decider {
         return DoctorProbe.is(request) ? answer.withWarnings(AddressWarnings.known(callers.knownAddresses())) : answer;
     }
 
-    private <T> T sorting(Supplier<T> step) {
-        sorting.acquireUninterruptibly();
+    private <T> T parsing(Supplier<T> step) {
+        parsing.acquireUninterruptibly();
         try {
             return step.get();
         } finally {
-            sorting.release();
+            parsing.release();
         }
     }
 

@@ -28,7 +28,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
-/** One create, from top to bottom. The labels are its namespace's. */
+/** Decides on one create, acts, and answers. The labels are those of the Job's namespace. */
 record CreateAdmission(
         Admission.Options options,
         RunStore runs,
@@ -57,7 +57,7 @@ record CreateAdmission(
         CreateAnswerer plain = new CreateAnswerer(create, settings, Stamp.SEEN);
         if (!RunRule.remembers(create.job(), settings)) {
             RunVerdict verdict = RunRule.notRemembered(settings);
-            return told(verdict, settings, verdict.match(plain));
+            return withDryRunVerdict(verdict, settings, verdict.match(plain));
         }
         Instant lingerUntil = deadline.now()
                 .plus(Collections.min(List.of(LINGER, deadline.remaining().dividedBy(2))));
@@ -70,7 +70,7 @@ record CreateAdmission(
                 return actor.nameTaken();
             }
             RunVerdict verdict = decide(settings, facts);
-            return verdict.match(actor).map(answer -> told(verdict, settings, answer));
+            return verdict.match(actor).map(answer -> withDryRunVerdict(verdict, settings, answer));
         };
         try {
             return deadline.poll(attempt, Optional::isPresent, deadline.remaining(), Duration.ofSeconds(1))
@@ -82,11 +82,11 @@ record CreateAdmission(
             Obstacle obstacle = RunObstacles.unreadable(String.valueOf(e.getMessage()));
             tools.reporter().created(create, settings, Outcome.ERROR, obstacle.cause());
             RunVerdict verdict = new RunVerdict.Deny(obstacle);
-            return told(verdict, settings, verdict.match(plain));
+            return withDryRunVerdict(verdict, settings, verdict.match(plain));
         }
     }
 
-    private Answer told(RunVerdict verdict, Settings settings, Answer answer) {
+    private Answer withDryRunVerdict(RunVerdict verdict, Settings settings, Answer answer) {
         return DryRunVerdict.of(verdict, settings).onto(answer, create);
     }
 

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 
@@ -44,12 +45,24 @@ final class Lane {
      */
     record Size(int width, int spare, int places, int bytes, boolean writes) {}
 
-    sealed interface Entry {}
+    sealed interface Entry {
+        <T> T match(Function<Turn, T> turn, Function<SentAway, T> sentAway);
+    }
 
     /** Must be ended. */
-    record Turn(String namespace, int bytes, boolean spare, Instant start) implements Entry {}
+    record Turn(String namespace, int bytes, boolean spare, Instant start) implements Entry {
+        @Override
+        public <T> T match(Function<Turn, T> turn, Function<SentAway, T> sentAway) {
+            return turn.apply(this);
+        }
+    }
 
-    record SentAway(Duration retryAfter) implements Entry {}
+    record SentAway(Duration retryAfter) implements Entry {
+        @Override
+        public <T> T match(Function<Turn, T> turn, Function<SentAway, T> sentAway) {
+            return sentAway.apply(this);
+        }
+    }
 
     private record Waiter(String namespace, int bytes, Deadline deadline, CompletableFuture<Entry> entry) {}
 

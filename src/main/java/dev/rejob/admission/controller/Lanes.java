@@ -1,12 +1,12 @@
 package dev.rejob.admission.controller;
 
 import dev.rejob.admission.wire.Intake;
-import dev.rejob.core.decision.Effort;
+import dev.rejob.core.decision.ReviewCost;
 import java.util.Optional;
 
 /**
  * Keeps each kind of review from queueing behind a slower kind. Together the lanes hold less than {@link Intake} admits.
- * What is left over is always free for the reviews that running work causes: its echoes and Rejob's own patches.
+ * What is left over is always free for the reviews that running work causes: its second passes and Rejob's own patches.
  */
 final class Lanes {
     private static final int SHARE = Intake.ORDINARY_BUDGET / 16;
@@ -27,7 +27,7 @@ final class Lanes {
     }
 
     /** Empty for work that has begun. */
-    Optional<Lane> of(Effort effort, int bytes) {
+    Optional<Lane> of(ReviewCost effort, int bytes) {
         Optional<Lane> lane =
                 switch (effort) {
                     case BEGUN -> Optional.empty();

@@ -134,19 +134,21 @@ public final class Reporter {
     }
 
     Answer fault(JobRequest request, String cause) {
-        Answer answer = log.fallBack(request, Fallback.FAULT);
-        return answer instanceof Answer.Denied denied
-                ? Answer.Denied.forbidden(denied.message() + " The cause: " + Text.clip(cause, 360))
-                        .withWarnings(denied.warnings())
-                : answer;
+        return log.fallBack(request, Fallback.FAULT)
+                .match(
+                        allowed -> allowed,
+                        denied -> Answer.Denied.forbidden(denied.message() + " The cause: " + Text.clip(cause, 360))
+                                .withWarnings(denied.warnings()));
     }
 
     /** The text of the Event, if there is to be one. */
     private static Optional<String> message(Update update, VerdictReport report, boolean forecast) {
+        if (update.dryRun()) {
+            return Optional.empty();
+        }
         String requester = Text.clip(update.requester().name(), 160);
         return report.hidingArguments()
                 .notice(update.live(), forecast, SUMMARY_LENGTH)
-                .filter(text -> !update.dryRun())
                 .map(text -> text
                         + ". Requested by %s for uid %s."
                                 .formatted(requester, update.live().uid()));

@@ -1,6 +1,7 @@
 package dev.rejob.admission.controller;
 
 import dev.rejob.core.decision.Answer;
+import dev.rejob.core.decision.FailureText;
 import dev.rejob.core.decision.Finding;
 import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.decision.Update;
@@ -16,13 +17,12 @@ import dev.rejob.core.decision.Verdict.Ruling;
 import dev.rejob.core.decision.Verdict.Wait;
 import dev.rejob.core.decision.VerdictAnswerer;
 import dev.rejob.core.decision.WaitingDeploy;
-import dev.rejob.core.decision.Wording;
 import dev.rejob.core.policy.Mode;
 import dev.rejob.kube.Deadline;
 import dev.rejob.swap.ClusterFacts;
 import dev.rejob.swap.Interrupter;
 import dev.rejob.swap.Swap;
-import dev.rejob.swap.SwapWitness;
+import dev.rejob.swap.SwapListener;
 import dev.rejob.swap.WaitingRoom;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,7 +38,7 @@ record VerdictActor(Tools tools, Update update, ClusterFacts facts, Deadline dea
             Interrupter interrupter,
             WaitingRoom waitingRoom,
             Reporter reporter,
-            Function<Recreate, SwapWitness> witness) {}
+            Function<Recreate, SwapListener> listener) {}
 
     /** Only a deploy that was to replace the Job can have been told to wait. */
     static boolean mayHaveWaited(Ruling ruling) {
@@ -48,37 +48,37 @@ record VerdictActor(Tools tools, Update update, ClusterFacts facts, Deadline dea
 
     @Override
     public Answer accept(Accept accept) {
-        return told(accept);
+        return reportAndAnswer(accept);
     }
 
     @Override
     public Answer unchanged() {
-        return told(new Verdict.Unchanged());
+        return reportAndAnswer(new Verdict.Unchanged());
     }
 
     @Override
     public Answer newPass() {
-        return told(new NewPass());
+        return reportAndAnswer(new NewPass());
     }
 
     @Override
     public Answer ignore(Ignore ignore) {
-        return told(ignore);
+        return reportAndAnswer(ignore);
     }
 
     @Override
     public Answer keep(Keep keep) {
-        return lastWord(keep);
+        return endWait(keep);
     }
 
     @Override
     public Answer reject(Reject reject) {
-        return told(reject);
+        return reportAndAnswer(reject);
     }
 
     @Override
     public Answer refuse(Refuse refuse) {
-        return lastWord(refuse);
+        return endWait(refuse);
     }
 
     @Override
@@ -89,13 +89,13 @@ record VerdictActor(Tools tools, Update update, ClusterFacts facts, Deadline dea
             String user = update.requester().name();
             tools.interrupter().suspend(update.live(), update.sent().suspended(), user, retries, deadline);
         }
-        return told(wait);
+        return reportAndAnswer(wait);
     }
 
     @Override
     public Answer recreate(Recreate recreate) {
         if (update.dryRun()) {
-            return told(recreate);
+            return reportAndAnswer(recreate);
         }
         Finding finding = recreate.finding();
         Swap.Plan plan = new Swap.Plan(
@@ -110,28 +110,32 @@ record VerdictActor(Tools tools, Update update, ClusterFacts facts, Deadline dea
         // Worded first, so that a fault in it comes before the delete.
         Answer replaced = answer(recreate);
         Instant start = deadline.now();
-        Swap.Result result = tools.swap().run(plan, tools.witness().apply(recreate), deadline);
-        if (result instanceof Swap.Done done) {
-            tools.waitingRoom().leave(update, facts, deadline);
-            tools.reporter().swapped(update, recreate, done, Duration.between(start, deadline.now()));
-            return replaced;
-        }
-        if (result instanceof Swap.Unfinished unfinished) {
-            tools.reporter().unfinished(update, recreate, unfinished);
-            return new Wording(update.live(), deadline.now()).unfinished(finding.diff(), unfinished.cause());
-        }
-        return result instanceof Swap.Stopped stopped ? refuse(new Refuse(finding, stopped.obstacle())) : newPass();
+        return tools.swap()
+                .run(plan, tools.listener().apply(recreate), deadline)
+                .match(
+                        done -> {
+                            tools.waitingRoom().leave(update, facts, deadline);
+                            tools.reporter().swapped(update, recreate, done, Duration.between(start, deadline.now()));
+                            return replaced;
+                        },
+                        this::newPass,
+                        stopped -> refuse(new Refuse(finding, stopped.obstacle())),
+                        unfinished -> {
+                            tools.reporter().unfinished(update, recreate, unfinished);
+                            return new FailureText(update.live(), deadline.now())
+                                    .unfinished(finding.diff(), unfinished.cause());
+                        });
     }
 
-    /** For a verdict that ends the wait of a deploy. */
-    private Answer lastWord(Ruling ruling) {
+    /** Answers with a final verdict, and drops the note that the deploy was waiting. */
+    private Answer endWait(Ruling ruling) {
         if (mayHaveWaited(ruling) && !update.dryRun()) {
             tools.waitingRoom().leave(update, facts, deadline);
         }
-        return told(ruling);
+        return reportAndAnswer(ruling);
     }
 
-    private Answer told(Verdict verdict) {
+    private Answer reportAndAnswer(Verdict verdict) {
         tools.reporter().decided(update, verdict);
         return answer(verdict);
     }

@@ -19,7 +19,7 @@ public final class AddressWarnings {
         return UNKNOWN + address;
     }
 
-    /** Only for a verified caller. */
+    /** Lists the addresses that count. Only a verified caller may be told. */
     public static List<String> known(List<String> addresses) {
         return addresses.stream()
                 .limit(MOST_ADDRESSES)

@@ -14,7 +14,7 @@ public record Caller(String address, String secret, boolean certified) {
         return !certified && secret.isEmpty();
     }
 
-    /** Never the secret. */
+    /** Leaves out the secret. */
     @Override
     public String toString() {
         return address;

@@ -91,7 +91,7 @@ public final class DecisionLog {
                         delete -> Answer.Allowed.untouched());
     }
 
-    /** The same for a review that there was no room to read. */
+    /** Sends away a review that there was no room to read, and counts that. */
     Answer shedUnread(boolean dryRun) {
         shed.increment();
         return audit ? Answer.Allowed.untouched() : Fallback.unread(dryRun);

@@ -6,6 +6,7 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -21,19 +22,11 @@ final class IncomingBody {
     private static final int TICKS_WHILE_OTHERS_WAIT = 10;
     private static final int TICKS_TO_SEND = 100;
 
-    sealed interface Arrival {}
-
-    /** Holds its share of the budget until {@link #release}. */
-    @SuppressWarnings("ArrayRecordComponent") // A copy would double the memory that the budget counts.
-    record Whole(byte[] bytes) implements Arrival {}
-
-    record Skimmed(SkimmedReview ends) implements Arrival {}
-
     private final RoutingContext context;
     private final HttpServerRequest request;
     private final ByteBudget ordinary;
     private final ByteBudget large;
-    private final CompletableFuture<Arrival> arrival = new CompletableFuture<>();
+    private final CompletableFuture<byte[]> arrival = new CompletableFuture<>();
 
     /** Zero if the sender did not say. */
     private final long declared;
@@ -59,10 +52,10 @@ final class IncomingBody {
         this.declared = header == null ? 0 : Long.parseLong(header);
     }
 
-    /** Fails with {@link BadReviewException}. */
-    CompletionStage<Arrival> read() {
+    /** The whole body, which holds its share of the budget until {@link #release}. It is empty if it was only {@link #skimmed}. Fails with {@link BadReviewException}. */
+    CompletionStage<byte[]> read() {
         if (request.isEnded()) {
-            return CompletableFuture.completedFuture(new Whole(bytes));
+            return CompletableFuture.completedFuture(bytes);
         }
         long timer = context.vertx().setPeriodic(TICK.toMillis(), id -> tick());
         context.addEndHandler(ended -> refuse(400, "the connection was closed"));
@@ -70,6 +63,11 @@ final class IncomingBody {
         refuseIfOversized(declared);
         request.resume();
         return arrival.whenComplete((body, failure) -> context.vertx().cancelTimer(timer));
+    }
+
+    /** The two ends of a body that there was no room to keep. */
+    Optional<SkimmedReview> skimmed() {
+        return Optional.ofNullable(skimmed);
     }
 
     void release() {
@@ -144,15 +142,12 @@ final class IncomingBody {
         if (arrival.isDone()) {
             return;
         }
-        if (skimmed != null) {
-            arrival.complete(new Skimmed(skimmed));
-            return;
-        }
+
         if (length < bytes.length) {
             budget.giveBack(bytes.length - length);
             bytes = Arrays.copyOf(bytes, length);
         }
-        arrival.complete(new Whole(bytes));
+        arrival.complete(bytes);
     }
 
     private void refuseIfOversized(long size) {

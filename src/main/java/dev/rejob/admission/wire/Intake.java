@@ -46,11 +46,12 @@ public final class Intake {
         Duration patience = Duration.between(Instant.now(), deadline).dividedBy(2);
         IncomingBody body = new IncomingBody(context, ordinary, large, patience);
         return body.read()
-                .thenCompose(arrival -> {
+                .thenCompose(bytes -> {
                     try {
-                        return arrival instanceof IncomingBody.Whole whole
-                                ? handler.answer(whole.bytes())
-                                : CompletableFuture.completedFuture(shed(((IncomingBody.Skimmed) arrival).ends()));
+                        Optional<SkimmedReview> skimmed = body.skimmed();
+                        return skimmed.isPresent()
+                                ? CompletableFuture.completedFuture(shed(skimmed.get()))
+                                : handler.answer(bytes);
                     } catch (BadReviewException e) {
                         return CompletableFuture.failedFuture(e);
                     }

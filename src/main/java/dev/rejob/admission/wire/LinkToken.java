@@ -19,7 +19,7 @@ public final class LinkToken {
         this.file = file;
     }
 
-    /** For the controller, before it listens. */
+    /** Writes the token to the file. The controller does that before it listens. */
     public void issue() {
         try {
             // A temporary file is readable by its owner alone, and the move never shows half of it.
@@ -30,12 +30,12 @@ public final class LinkToken {
         }
     }
 
-    /** For the controller. */
+    /** Whether that is the token which this process issued. */
     public boolean matches(String shown) {
         return Tokens.same(own, shown);
     }
 
-    /** For the webhook. A controller that restarts issues a new one. */
+    /** Reads the controller's token, which is a new one after each of its restarts. */
     public String read() throws IOException {
         return Files.readString(file);
     }

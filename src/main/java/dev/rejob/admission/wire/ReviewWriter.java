@@ -18,17 +18,11 @@ public final class ReviewWriter {
     public static byte[] write(Review review, Answer answer) {
         ObjectNode envelope =
                 Json.object().put("apiVersion", ReviewParser.API_VERSION).put("kind", "AdmissionReview");
-        ObjectNode response =
-                envelope.putObject("response").put("uid", review.uid()).put("allowed", answer instanceof Allowed);
-        if (answer instanceof Allowed allowed && !allowed.patch().isEmpty()) {
-            response.put("patchType", "JSONPatch")
-                    .put("patch", Base64.getEncoder().encodeToString(Json.bytes(allowed.patch())));
-        }
-        if (answer instanceof Denied denied) {
-            response.set(
-                    "status",
-                    status(review.request().map(request -> request.job().name()).orElse(""), denied));
-        }
+        String name = review.request().map(request -> request.job().name()).orElse("");
+        ObjectNode response = envelope.putObject("response").put("uid", review.uid());
+        response.setAll(answer.<ObjectNode>match(
+                ReviewWriter::allowance,
+                denied -> Json.object().put("allowed", false).set("status", status(name, denied))));
         if (!answer.warnings().isEmpty()) {
             boolean python = review.request().filter(ReviewWriter::fromPython).isPresent();
             answer.warnings().stream()
@@ -46,6 +40,15 @@ public final class ReviewWriter {
         Job sent = request.match(JobRequest.Create::job, Update::sent, JobRequest.Delete::job);
         return Json.items(sent.metadata().path("managedFields"))
                 .anyMatch(entry -> Json.text(entry.path("manager")).equals("OpenAPI-Generator"));
+    }
+
+    private static ObjectNode allowance(Allowed allowed) {
+        ObjectNode response = Json.object().put("allowed", true);
+        if (!allowed.patch().isEmpty()) {
+            response.put("patchType", "JSONPatch")
+                    .put("patch", Base64.getEncoder().encodeToString(Json.bytes(allowed.patch())));
+        }
+        return response;
     }
 
     private static ObjectNode status(String name, Denied denied) {

@@ -17,7 +17,7 @@ public final class Tokens {
         return HexFormat.of().formatHex(bytes);
     }
 
-    /** In time that does not depend on how much of a guess is right. */
+    /** Compares in constant time. */
     public static boolean same(String secret, String guess) {
         return MessageDigest.isEqual(secret.getBytes(UTF_8), guess.getBytes(UTF_8));
     }

@@ -165,7 +165,7 @@ record CredentialPlugin(JsonNode exec, Path folder, ObjectNode cluster) {
         return new Failure("the credential plugin \"" + Json.text(exec.path("command")) + "\" " + what);
     }
 
-    /** Never the section, whose arguments and env may hold secrets. */
+    /** Gives the command alone, since its arguments and env may hold secrets. */
     @Override
     public String toString() {
         return Json.text(exec.path("command"));

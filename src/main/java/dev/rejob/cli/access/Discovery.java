@@ -7,23 +7,18 @@ import dev.rejob.config.yaml.InputException;
 import dev.rejob.config.yaml.InputFile;
 import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.job.Json;
+import dev.rejob.core.policy.Durations;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Reply;
-import java.time.Duration;
-import java.time.format.DateTimeParseException;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds Rejob in a cluster through the objects that its chart installs, as far as the user may read them. */
 public final class Discovery {
 
     private static final String PUBLISHED = "rejob.dev/installation";
-    /** A registration from before that annotation names Rejob's namespace only in the account that it exempts. */
-    private static final Pattern OWN_ACCOUNT = Pattern.compile("system:serviceaccount:([a-z0-9-]+):rejob\"");
 
     private static final int FORMAT = 1;
 
@@ -38,7 +33,8 @@ public final class Discovery {
         JsonNode published = published(registration.body());
         this.session = session;
         this.unregistered = registration.notFound();
-        this.namespace = namespace != null ? namespace : namespaceOf(registration.body(), published);
+        this.namespace =
+                namespace != null ? namespace : published.path("namespace").asText(Installation.USUAL_NAMESPACE);
         this.hideArguments = published.path("hideArguments").asBoolean();
     }
 
@@ -46,14 +42,6 @@ public final class Discovery {
         JsonNode data =
                 Json.parse(Json.text(registration.at("/metadata/annotations").path(PUBLISHED)));
         return data.path("version").asInt() == FORMAT ? data : MissingNode.getInstance();
-    }
-
-    private static String namespaceOf(JsonNode registration, JsonNode published) {
-        if (published.path("namespace").isTextual()) {
-            return Json.text(published.path("namespace"));
-        }
-        Matcher account = OWN_ACCOUNT.matcher(Json.text(registration.at("/webhooks/0/matchConditions/0/expression")));
-        return account.find() ? account.group(1) : Installation.USUAL_NAMESPACE;
     }
 
     public boolean hidesArguments() {
@@ -138,14 +126,6 @@ public final class Discovery {
         return new SwapLimits(
                 usual.patience(),
                 options.path("swapLimit").asInt(usual.swaps()),
-                window(Json.text(options.path("swapWindow"))));
-    }
-
-    private static Duration window(String text) {
-        try {
-            return Duration.parse(text.endsWith("d") ? "P" + text : "PT" + text);
-        } catch (DateTimeParseException e) {
-            return SwapLimits.DEFAULT.window();
-        }
+                Durations.parse(Json.text(options.path("swapWindow"))).orElse(usual.window()));
     }
 }

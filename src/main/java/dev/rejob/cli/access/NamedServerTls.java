@@ -15,7 +15,10 @@ import javax.net.ssl.SSLSessionContext;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManager;
 
-/** TLS that asks for one server name, and accepts a certificate for that alone, whatever the address. */
+/**
+ * TLS that asks for one server name, and accepts a certificate for that alone, whatever the address. fabric8 7.5 has no
+ * setting for a kubeconfig's {@code tls-server-name}.
+ */
 final class NamedServerTls extends SSLContextSpi {
     private final SSLContext plain;
     private final String name;

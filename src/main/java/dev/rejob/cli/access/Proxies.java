@@ -17,7 +17,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Chooses the proxy for a server by the rules of Go's {@code httpproxy}, which kubectl follows. */
+/**
+ * Chooses the proxy for a server by the rules of Go's {@code httpproxy}, which kubectl follows. fabric8 7.5 would send
+ * loopback through the proxy, fail on {@code *} or {@code *.example.com} in NO_PROXY, ignore a port there, and take
+ * {@code shop.test} to cover {@code myshop.test}.
+ */
 final class Proxies {
     private static final Pattern PROXY = Pattern.compile(
             "(?:(?<scheme>\\w+)://)?(?:(?<user>[^:/]*)(?::(?<password>.*))?@)?(?<host>\\[.+]|[^:/@]+)(?::(?<port>\\d{1,5}))?(?:/.*)?");
@@ -93,7 +97,7 @@ final class Proxies {
                         <= free;
     }
 
-    /** Of a literal. A name is never looked up. */
+    /** Parses an IP address. A name is never looked up. */
     private static Optional<InetAddress> address(String host) {
         return Optional.ofNullable(NetUtil.createInetAddressFromIpAddressString(host));
     }

@@ -3,10 +3,12 @@ package dev.rejob.cli.access;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.decision.Facts;
+import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Keys;
 import dev.rejob.core.policy.Requester;
+import dev.rejob.core.policy.Subject;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
@@ -77,7 +79,7 @@ public final class Session implements AutoCloseable {
             String named = namespace == null || namespace.isEmpty() ? config.getNamespace() : namespace;
             String chosen = named == null || named.isEmpty() ? pod.defaultNamespace() : named;
             Connection connection = new Connection(endpoint, pod.environment());
-            return new Session(plainSpoken(connection, config.getMasterUrl()), chosen, connection::close);
+            return new Session(withPlainErrors(connection, config.getMasterUrl()), chosen, connection::close);
         } catch (CredentialPlugin.Failure e) {
             throw new InputException("kubeconfig", String.valueOf(e.getMessage()));
         } catch (KubernetesClientException e) {
@@ -89,7 +91,7 @@ public final class Session implements AutoCloseable {
     }
 
     /** Words the two failures that mean "wrong cluster" or "log in again" for a person, not for a log. */
-    static Cluster plainSpoken(Cluster cluster, String server) {
+    static Cluster withPlainErrors(Cluster cluster, String server) {
         return (call, deadline) -> {
             Reply reply;
             try {
@@ -148,11 +150,11 @@ public final class Session implements AutoCloseable {
     }
 
     /** Whether a Job's policy may be other than it seems. */
-    public synchronized boolean blind() {
+    public synchronized boolean policyUnknown() {
         return !unreadPolicy.isEmpty();
     }
 
-    /** For a command that has learned the settings in another way, or shows none. */
+    /** Withdraws the notes on unread policy, when a command has learned the settings in another way or shows none. */
     public synchronized void dropPolicyNotes() {
         notes.removeAll(unreadPolicy);
         unreadPolicy.clear();
@@ -188,7 +190,7 @@ public final class Session implements AutoCloseable {
         return rights.computeIfAbsent(right, unasked -> right.heldByCaller(cluster, deadline()));
     }
 
-    /** Without labels if it does not exist yet, or may not be read. */
+    /** Reads a namespace once. It has no labels if it does not exist yet, or may not be read. */
     public synchronized Facts.Namespace namespace(String name) {
         return namespaces.computeIfAbsent(name, unread -> {
             Reply reply = send(Call.namespace(name));
@@ -199,6 +201,11 @@ public final class Session implements AutoCloseable {
             }
             return Facts.Namespace.of(reply.found().orElseGet(Json::object));
         });
+    }
+
+    /** What the policy is matched against if this user deploys the Job. */
+    public Subject subject(Job job) {
+        return JobRequest.subjectOf(job, user(), namespace(job.namespace()).labels());
     }
 
     /** Spares {@link #namespace(String)} a call for each, where the user may list them. */

@@ -46,7 +46,10 @@ final class Transport implements HttpClient.Factory, AutoCloseable {
         };
     }
 
-    /** fabric8 never calls its own hook for the client's options, so they are caught on their way to Vert.x. */
+    /**
+     * The server name needs an option of the Vert.x client that fabric8 7.5 does not offer, and it never calls its own hook
+     * {@code additionalConfig}. So the options are changed on their way to Vert.x.
+     */
     private Vertx adjusting() {
         return (Vertx) Proxy.newProxyInstance(
                 Vertx.class.getClassLoader(), new Class<?>[] {Vertx.class}, (self, method, arguments) -> {

@@ -41,12 +41,12 @@ public enum Action {
         return this == CREATE || this == RECREATE || this == HOOK;
     }
 
-    /** Follows the Job's name. */
+    /** The words that follow the Job's name in a report. */
     public String phrase() {
         return phrase;
     }
 
-    /** Follows a count. */
+    /** The words that follow a number of Jobs in the summary. */
     public String participle() {
         return participle;
     }

@@ -38,7 +38,7 @@ record AssumedRun(
         Instant now)
         implements RunFacts {
 
-    /** With each source that the Job's pod reads taken to be unchanged. */
+    /** The Job's inputs, assuming that no ConfigMap or Secret has changed. */
     static RunInputs inputsOf(Job job, String keyId, Outline outline) {
         Map<String, String> config = Configuration.workload(job).uses().keySet().stream()
                 .collect(Collectors.toMap(Object::toString, source -> RunInputs.UNCHANGED));

@@ -36,7 +36,7 @@ record ConfigWrite(ConfigSource source, Manifest manifest, boolean stored, Effec
         UNKNOWN
     }
 
-    /** In the order of their names. */
+    /** Finds the writes to what the Job uses, sorted by name. */
     static List<ConfigWrite> of(
             Map<ConfigSource, Use> uses,
             IgnoreChanges ignored,
@@ -64,7 +64,7 @@ record ConfigWrite(ConfigSource source, Manifest manifest, boolean stored, Effec
         return writes;
     }
 
-    /** As a {@link dev.rejob.core.decision.DeployPlan} has it. */
+    /** The source's name in a {@link dev.rejob.core.decision.DeployPlan}. */
     String name() {
         return source.toString();
     }
@@ -124,7 +124,7 @@ record ConfigWrite(ConfigSource source, Manifest manifest, boolean stored, Effec
         return keys;
     }
 
-    /** In the form in which the API server stores it. */
+    /** The keys that the pod uses, with their values as the API server stores them. */
     private static Map<String, String> taken(JsonNode object, Predicate<String> use) {
         Map<String, String> content = Json.stringMap(object.path("data"));
         content.putAll(Json.stringMap(object.path("binaryData")));

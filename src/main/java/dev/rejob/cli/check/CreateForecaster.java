@@ -20,13 +20,13 @@ import java.util.stream.Collectors;
 record CreateForecaster(
         DeployTarget target, Job job, Settings settings, String manager, DeploySteps steps, boolean replacing) {
 
-    record Foreseen(PredictedAction predicted, List<String> unknownFields, List<String> warnings) {}
+    record Prediction(PredictedAction predicted, List<String> unknownFields, List<String> warnings) {}
 
-    Foreseen foresee() {
+    Prediction predict() {
         DeployPlan plan = steps.plan();
         DeployTarget.Validation validation = target.tryCreate(job, manager, plan, replacing);
         if (validation.obstacle().isPresent()) {
-            return new Foreseen(
+            return new Prediction(
                     PredictedAction.refused(
                             Optional.empty(), validation.obstacle().get()),
                     validation.unknownFields(),
@@ -38,13 +38,13 @@ record CreateForecaster(
                 : withUncompared(verdict, plan);
         boolean asAnnotated = settings.run().origin().annotation()
                 && verdict.policy().equals(settings.run().describe());
-        if (target.blind()
+        if (target.policyUnknown()
                 && validation.verdict().isPresent()
                 && !verdict.policy().isEmpty()
                 && !asAnnotated) {
             predicted = predicted.byUnreadPolicy(verdict.policy());
         }
-        return new Foreseen(
+        return new Prediction(
                 predicted,
                 validation.unknownFields(),
                 verdict.outcome() == Outcome.SKIPPED ? lateWrites(plan) : List.of());

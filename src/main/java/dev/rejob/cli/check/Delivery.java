@@ -40,9 +40,8 @@ record Delivery(
     /** The prevailing tool is the one that deployed the other Jobs, if they agree. */
     static Delivery of(DeployMethod method, Job manifest, Optional<Job> live, Optional<DeployTool> prevailing) {
         Optional<DeployTool> last = live.flatMap(Delivery::lastTool);
-        Optional<DeployTool> named = method.tool()
-                .or(() -> Optional.of(DeployTool.HELM)
-                        .filter(helm -> !method.release().isEmpty()));
+        Optional<DeployTool> named =
+                method.tool().isEmpty() && !method.release().isEmpty() ? Optional.of(DeployTool.HELM) : method.tool();
         if (named.isPresent()) {
             // Helm 4 goes on applying a release in the way that it did last.
             boolean asLast = named.get() == DeployTool.HELM
@@ -69,7 +68,7 @@ record Delivery(
                 : Hook.on(manifest.json())
                         .or(() -> live.flatMap(job -> Hook.on(job.json())))
                         .map(hook -> hook.byHelm() ? DeployTool.HELM : DeployTool.ARGO_CD)
-                        .or(() -> Optional.of(DeployTool.FLUX).filter(flux -> options.fluxForce()));
+                        .or(() -> options.fluxForce() ? Optional.of(DeployTool.FLUX) : Optional.empty());
         return by(
                 annotated.orElse(DeployTool.KUBECTL),
                 annotated.isPresent() ? Basis.ANNOTATION : Basis.NOTHING,

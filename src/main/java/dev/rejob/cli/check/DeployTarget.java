@@ -27,7 +27,7 @@ public abstract class DeployTarget {
 
     public abstract Installation installation();
 
-    /** For manifests that name none. */
+    /** The namespace of the manifests that name none. */
     abstract String namespace();
 
     abstract Requester requester();
@@ -35,7 +35,7 @@ public abstract class DeployTarget {
     abstract Map<String, String> namespaceLabels(String namespace);
 
     /** Whether a Job's policy may be other than it seems. */
-    abstract boolean blind();
+    abstract boolean policyUnknown();
 
     /** The live Job for each manifest, in their order. */
     abstract List<Optional<Job>> liveJobs(List<Job> manifests);
@@ -52,13 +52,13 @@ public abstract class DeployTarget {
     /** The answer to a dry run of the tool's own request. Empty if that cannot be asked, and has to be simulated. */
     abstract Optional<DryRunReply> ask(Call dryRun, Job manifest, DeployPlan plan);
 
-    /** For a simulation. */
+    /** The facts on which a decision is simulated. */
     abstract Facts facts(Update update);
 
     /** A dry run of a create by that field manager. With {@code replacing}, a live Job is deleted first. */
     abstract Validation tryCreate(Job manifest, String manager, DeployPlan plan, boolean replacing);
 
-    /** Of an update that is simulated. */
+    /** Validates the manifest of an update whose decision is simulated. */
     abstract Validation validate(Job manifest, Update update);
 
     /** What stands in the way of deleting the Job. */

@@ -71,7 +71,7 @@ record DryRunReply(Reply reply, Job manifest) {
                 .toList();
     }
 
-    /** For a request that something other than Rejob has failed. */
+    /** Describes a refusal that did not come from Rejob. */
     Obstacle obstacle(Job live) {
         boolean conflict = reply.conflict() && reply.message().startsWith("Apply failed");
         String words = conflict ? reply.message().replace('\n', ' ') : reply.objection();

@@ -30,7 +30,7 @@ import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.HelmRevision;
 import dev.rejob.core.run.JobDetails;
 import dev.rejob.core.run.KnownInstallation;
-import dev.rejob.core.run.Occasion;
+import dev.rejob.core.run.RunContext;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
@@ -151,7 +151,7 @@ public final class EarlierManifests extends DeployTarget {
 
     /** The policy is the one that was given. */
     @Override
-    boolean blind() {
+    boolean policyUnknown() {
         return false;
     }
 
@@ -225,7 +225,7 @@ public final class EarlierManifests extends DeployTarget {
             public RunRequest request(Job job, Instant time) {
                 return RunRequest.unseen(job.name(), "", time)
                         .withInputs(Optional.of(inputsOf(job)))
-                        .on(Occasion.UNSEEN.in(Optional.of(known)));
+                        .on(RunContext.UNSEEN.in(Optional.of(known)));
             }
         };
         Job named = ran.get()

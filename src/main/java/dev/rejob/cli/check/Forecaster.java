@@ -169,7 +169,7 @@ public final class Forecaster {
                 .toList();
     }
 
-    /** As named, as the live Jobs agree, or by the labels that most charts set. */
+    /** The Helm release: the one that was named, or that the live Jobs agree on, or that the usual labels show. */
     private Optional<HelmOwner> release(List<Optional<Job>> live) {
         if (method.tool().filter(tool -> !tool.helm()).isPresent()) {
             return Optional.empty();

@@ -64,10 +64,12 @@ record HelmRules(
                 && hook.isEmpty()
                 && method.revision().isPresent()
                 && !method.installs();
+        if (!both) {
+            return Optional.empty();
+        }
         return Optional.of(new Obstacle(
-                        "Helm 4 cannot both replace and apply server-side.",
-                        "Deploy with --server-side=false, or without --force-replace."))
-                .filter(any -> both);
+                "Helm 4 cannot both replace and apply server-side.",
+                "Deploy with --server-side=false, or without --force-replace."));
     }
 
     /** A Job of the release that has become a late hook is gone by the time that the hook is created. */

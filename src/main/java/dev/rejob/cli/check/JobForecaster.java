@@ -56,15 +56,13 @@ final class JobForecaster {
         Job manifest = source.job(target.namespace())
                 .hidingArguments(target.installation().hideArguments());
         this.hook = delivery.hook(manifest.json());
-        Optional<HelmOwner> owner = Optional.of(new HelmOwner(method.release(), target.namespace()))
-                .filter(named -> !named.release().isEmpty());
-        this.job = owner.filter(any -> hook.isEmpty())
-                .map(named -> named.mark(manifest))
-                .orElse(manifest);
-        this.live = stored.map(earlier -> owner.filter(any ->
-                        Deploy.assumed(earlier) && Hook.on(earlier.json()).isEmpty())
-                .map(named -> named.mark(earlier))
-                .orElse(earlier));
+        boolean released = !method.release().isEmpty();
+        HelmOwner owner = new HelmOwner(method.release(), target.namespace());
+        this.job = released && hook.isEmpty() ? owner.mark(manifest) : manifest;
+        this.live = stored.map(earlier ->
+                released && Deploy.assumed(earlier) && Hook.on(earlier.json()).isEmpty()
+                        ? owner.mark(earlier)
+                        : earlier);
         this.settings = updates.settings(job);
         this.steps = new DeploySteps(
                 source, job, settings.ignoreChanges(), configuration, target, method, delivery, release);
@@ -85,7 +83,7 @@ final class JobForecaster {
         Optional<PredictedAction> afterWait = helm.afterWait(predicted);
         if (afterWait.isPresent()) {
             predicted = afterWait.get();
-            failsIn = Optional.of(HelmOrder.Stage.WAIT).filter(stage -> hook.isEmpty());
+            failsIn = hook.isEmpty() ? Optional.of(HelmOrder.Stage.WAIT) : Optional.empty();
         }
         warnings.addAll(helm.warnings(predicted.action()));
         warnings.addAll(new Warnings(source, job, live, hook, settings, predicted.action()).in(configuration));
@@ -104,8 +102,9 @@ final class JobForecaster {
         Optional<Obstacle> foreign = helm.ownership();
         if (foreign.isPresent()) {
             // A rollback has no check of its own, and fails when it comes to the Job.
-            failsIn = Optional.of(HelmOrder.Stage.OWNERSHIP)
-                    .filter(stage -> method.command() != HelmCommandKind.ROLLBACK);
+            if (method.command() != HelmCommandKind.ROLLBACK) {
+                failsIn = Optional.of(HelmOrder.Stage.OWNERSHIP);
+            }
             return refused(foreign.get());
         }
         if (hook.isPresent() && !method.mayRun(hook.get())) {
@@ -124,7 +123,7 @@ final class JobForecaster {
                     "There is no such Job, and kubectl replace creates none.", "Deploy with kubectl apply."));
         }
         Optional<Obstacle> unpruned =
-                live.filter(any -> helm.prunesBeforeHook()).flatMap(target::objectionToDelete);
+                helm.prunesBeforeHook() ? live.flatMap(target::objectionToDelete) : Optional.empty();
         if (unpruned.isPresent()) {
             // Helm 3 only logs a delete that fails, and then finds the hook's name taken.
             failsIn = method.revision().filter(DeployMethod.Revision::helm4).map(helm4 -> HelmOrder.Stage.PRUNING);
@@ -171,11 +170,12 @@ final class JobForecaster {
                         || stored.annotation(Deploy.LAST_APPLIED).isPresent())) {
             previous = Optional.of(Deploy.lastApplied(stored));
         }
-        UpdateForecaster.Foreseen foreseen = updates.foresee(new UpdateRequest(delivery, job, stored, previous), steps);
-        settings = foreseen.settings();
-        trial = foreseen.trial();
-        unknownFields = foreseen.unknownFields();
-        return foreseen.predicted();
+        UpdateForecaster.Prediction prediction =
+                updates.predict(new UpdateRequest(delivery, job, stored, previous), steps);
+        settings = prediction.settings();
+        trial = prediction.trial();
+        unknownFields = prediction.unknownFields();
+        return prediction.predicted();
     }
 
     private PredictedAction deletedAndCreated(Job stored, String why) {
@@ -211,11 +211,11 @@ final class JobForecaster {
             return refused(uncreatable.get());
         }
         warnings.addAll(rules.warnings());
-        CreateForecaster.Foreseen foreseen =
-                new CreateForecaster(target, job, settings, delivery.manager(), steps, replacing).foresee();
-        unknownFields = foreseen.unknownFields();
-        warnings.addAll(foreseen.warnings());
-        PredictedAction predicted = foreseen.predicted();
+        CreateForecaster.Prediction prediction =
+                new CreateForecaster(target, job, settings, delivery.manager(), steps, replacing).predict();
+        unknownFields = prediction.unknownFields();
+        warnings.addAll(prediction.warnings());
+        PredictedAction predicted = prediction.predicted();
         return hook.isPresent() && predicted.action() == Action.CREATE
                 ? predicted.as(Action.HOOK).because(hook.get().describe())
                 : predicted;

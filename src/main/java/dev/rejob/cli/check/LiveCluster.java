@@ -93,8 +93,8 @@ public final class LiveCluster extends DeployTarget {
     }
 
     @Override
-    boolean blind() {
-        return session.blind();
+    boolean policyUnknown() {
+        return session.policyUnknown();
     }
 
     @Override
@@ -137,7 +137,7 @@ public final class LiveCluster extends DeployTarget {
                 .map(job -> new Deployed(new Manifest("the cluster", 0, job.json()), job));
     }
 
-    /** By the labels of Helm's own Secrets. */
+    /** Reads the revision from the labels of Helm's own Secrets. */
     @Override
     Optional<Integer> revision(HelmOwner release) {
         if (!session.may("list", ApiResource.SECRETS, release.namespace())
@@ -338,7 +338,8 @@ public final class LiveCluster extends DeployTarget {
 
     @Override
     DryRunVerdict simulateCreate(Job manifest, Settings settings, DeployPlan plan) {
-        return new KeylessRun(session, ServerDefaults.apply(manifest), settings).verdict(plan, installation.limits());
+        return new SimulatedCreate(session, ServerDefaults.apply(manifest), settings)
+                .verdict(plan, installation.limits());
     }
 
     @Override
@@ -360,7 +361,7 @@ public final class LiveCluster extends DeployTarget {
         return reply.code() == 422 ? Optional.of(new DryRunReply(reply, update.sent())) : Optional.empty();
     }
 
-    /** For a dry-run PUT, which a change of status must not turn into a conflict. */
+    /** Removes the version, so that a change of status cannot make a dry-run PUT conflict. */
     static Job unversioned(Job job) {
         return job.editMetadata(metadata -> metadata.remove(List.of("resourceVersion", "managedFields")));
     }

@@ -40,7 +40,7 @@ public record PredictedAction(Action action, Optional<Diff> diff, String reason,
         return new PredictedAction(Action.REFUSE, diff, obstacle.cause(), obstacle.remedy());
     }
 
-    /** For a decision that was made here. */
+    /** Predicts from a simulated decision. */
     static PredictedAction of(Verdict verdict, Update update) {
         DryRunVerdict told = DryRunVerdict.of(verdict, update);
         return ofUpdate(
@@ -78,7 +78,7 @@ public record PredictedAction(Action action, Optional<Diff> diff, String reason,
         return new PredictedAction(action, diff, verdict.reason(), verdict.remedy(), verdict.waits());
     }
 
-    /** For an update that Kubernetes takes as it is, leaving that Job. */
+    /** Predicts an update that Kubernetes accepts, and that leaves the given Job. */
     static PredictedAction accepted(Update update, Job result) {
         Diff diff = Diff.between(update.live(), result);
         if (!diff.isEmpty()) {
@@ -103,7 +103,7 @@ public record PredictedAction(Action action, Optional<Diff> diff, String reason,
         return new PredictedAction(action, diff, (reason + " " + more).strip(), remedy, waits);
     }
 
-    /** On the same grounds. */
+    /** Returns another action with the same diff and reason. */
     PredictedAction as(Action other) {
         return new PredictedAction(other, diff, reason, remedy, waits);
     }

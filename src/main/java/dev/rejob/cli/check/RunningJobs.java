@@ -33,7 +33,7 @@ public final class RunningJobs {
         this.progress = progress;
     }
 
-    /** Those that run now: under the forecasts' names, or their run keys. */
+    /** The Jobs that are running under the forecasts' names or run keys. */
     public List<Job> among(List<Forecast> forecasts) {
         Map<String, Job> named = new LinkedHashMap<>();
         for (Forecast forecast : forecasts) {

@@ -17,8 +17,8 @@ import dev.rejob.core.policy.Origin;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.watch.ConfigSource;
-import dev.rejob.core.watch.Interest;
 import dev.rejob.core.watch.RerunStep;
+import dev.rejob.core.watch.WatchSettings;
 import dev.rejob.kube.Call;
 import java.time.Instant;
 import java.util.List;
@@ -29,17 +29,18 @@ import java.util.stream.Collectors;
 /** Foresees an update: by a dry run of the tool's own request where that can be had, and else by Rejob's decision, made here. */
 record UpdateForecaster(DeployTarget target, Installation installation, Configuration configuration) {
 
-    record Foreseen(
+    record Prediction(
             Settings settings, PredictedAction predicted, Optional<Forecast.Trial> trial, List<String> unknownFields) {}
 
-    Foreseen foresee(UpdateRequest request, DeploySteps steps) {
+    Prediction predict(UpdateRequest request, DeploySteps steps) {
         Update update = request.simulated(target.requester());
         Settings settings = settings(update);
         Facts facts = target.facts(update);
         Optional<Call> call = request.dryRun(update);
         boolean sendsNothing = call.map(Call::body).filter(JsonNode::isEmpty).isPresent();
-        Optional<DryRunReply> answer = call.filter(any -> !sendsNothing)
-                .flatMap(dryRun -> target.ask(dryRun, request.manifest(), steps.plan()));
+        Optional<DryRunReply> answer = sendsNothing
+                ? Optional.empty()
+                : call.flatMap(dryRun -> target.ask(dryRun, request.manifest(), steps.plan()));
         PredictedAction predicted = PredictedAction.of(Action.UNCHANGED);
         List<String> unknownFields = List.of();
         if (answer.isPresent()) {
@@ -50,11 +51,11 @@ record UpdateForecaster(DeployTarget target, Installation installation, Configur
             predicted = validation
                     .obstacle()
                     .map(obstacle -> PredictedAction.refused(Optional.empty(), obstacle))
-                    .orElseGet(() -> unlessBlind(simulated(update, facts), update, settings));
+                    .orElseGet(() -> unlessPolicyUnknown(simulated(update, facts), update, settings));
             unknownFields = validation.unknownFields();
         }
         boolean staysForNow = predicted.action().stays() && predicted.action() != Action.KEEP && covered(update);
-        return new Foreseen(
+        return new Prediction(
                 settings,
                 staysForNow ? withWatchedConfig(predicted, update, settings, facts, steps) : predicted,
                 trial(update, facts)
@@ -68,21 +69,21 @@ record UpdateForecaster(DeployTarget target, Installation installation, Configur
                 new Facts.Namespace(target.namespaceLabels(update.live().namespace()), false),
                 Instant.now());
         PredictedAction predicted =
-                answer.toUpdate(update, simulated(update, quiet), covered(update) && !target.blind());
+                answer.toUpdate(update, simulated(update, quiet), covered(update) && !target.policyUnknown());
         return answer.verdict()
                 .map(DryRunVerdict::policy)
-                .filter(policy -> target.blind() && !policy.isEmpty())
+                .filter(policy -> target.policyUnknown() && !policy.isEmpty())
                 .map(predicted::byUnreadPolicy)
                 .orElse(predicted);
     }
 
     /** A Job's own annotation or a rule that could be read most likely holds. The default is a mere guess. */
-    private PredictedAction unlessBlind(PredictedAction simulated, Update update, Settings settings) {
+    private PredictedAction unlessPolicyUnknown(PredictedAction simulated, Update update, Settings settings) {
         boolean byPolicy = covered(update)
                 && !Set.of(Action.UNCHANGED, Action.UPDATE, Action.IGNORE).contains(simulated.action());
         boolean outranked = Set.of(Origin.Source.DEFAULT, Origin.Source.NAMESPACE_LABEL)
                 .contains(settings.origin().source());
-        return target.blind() && byPolicy && outranked
+        return target.policyUnknown() && byPolicy && outranked
                 ? PredictedAction.unknown(
                         simulated.diff(),
                         "You may neither read all of the policy nor try the change. By what you may read, it "
@@ -121,7 +122,7 @@ record UpdateForecaster(DeployTarget target, Installation installation, Configur
     /** A Job that the deploy leaves alone may yet run again, for a ConfigMap that it changes. */
     private PredictedAction withWatchedConfig(
             PredictedAction predicted, Update update, Settings settings, Facts facts, DeploySteps steps) {
-        Set<ConfigSource> watched = new Interest(settings, Optional.empty())
+        Set<ConfigSource> watched = new WatchSettings(settings, Optional.empty())
                 .uses(
                         Configuration.workload(update.live()),
                         installation.watching() == Installation.Watching.WITH_SECRETS)
@@ -141,9 +142,9 @@ record UpdateForecaster(DeployTarget target, Installation installation, Configur
         }
         RunVerdict verdict = RunRule.decide(
                 Trigger.CONFIG_CHANGE, update.live(), settings, installation.limits(), facts.runs(settings));
-        return RerunStep.next(update.live(), settings, verdict, false, installation.limits(), facts)
-                        instanceof RerunStep.Decline decline
-                ? predicted.because(reason + decline.cause())
+        RerunStep step = RerunStep.next(update.live(), settings, verdict, false, installation.limits(), facts);
+        return step.action() == RerunStep.Action.DECLINE
+                ? predicted.because(reason + step.cause())
                 : new PredictedAction(
                         Action.RECREATE, Optional.empty(), reason + "The new run starts after the deploy.", "");
     }

@@ -32,11 +32,7 @@ final class UserFacts extends ClusterFacts {
     private final Job live;
 
     UserFacts(Session session, Installation installation, Update update) {
-        super(
-                session.cluster(),
-                new Records(session.cluster(), installation.namespace()),
-                update,
-                Session.deadline());
+        super(session.cluster(), new Records(session.cluster(), installation.namespace()), update, Session.deadline());
         this.session = session;
         this.installation = installation;
         this.update = update;

@@ -62,7 +62,7 @@ record Warnings(Manifest source, Job job, Optional<Job> live, Optional<Hook> hoo
     }
 
     private Stream<String> ttl() {
-        return Advice.ttlWarning(job, settings).filter(warning -> runsOnce()).stream();
+        return runsOnce() ? Advice.ttlWarning(job, settings).stream() : Stream.empty();
     }
 
     private Stream<String> guardedHook() {

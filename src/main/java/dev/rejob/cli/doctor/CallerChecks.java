@@ -19,8 +19,8 @@ record CallerChecks(Installed installed, Probes probes) {
     List<Diagnosis> run() {
         Optional<Boolean> secret = installed.registration().map(Registration::hasPathSecret);
         List<String> warnings =
-                probes.echoes().flatMap(echo -> echo.warnings().stream()).toList();
-        if (probes.echoes().anyMatch(echo -> echo.kind() == Echo.Kind.UNVERIFIED)) {
+                probes.results().flatMap(result -> result.warnings().stream()).toList();
+        if (probes.results().anyMatch(result -> result.kind() == ProbeResult.Kind.UNVERIFIED)) {
             return List.of(AddressWarnings.unknownIn(warnings)
                     .map(this::unknownAddress)
                     .orElseGet(() -> noCredential(secret.orElse(true))));

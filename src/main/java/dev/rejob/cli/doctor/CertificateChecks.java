@@ -39,7 +39,7 @@ record CertificateChecks(Installed installed, Probes probes, Instant now) {
                 .orElse(List.of());
         installed.registration().ifPresent(registration -> found.add(bundle(trusted)));
         Optional<Instant> served =
-                probes.echoes().flatMap(echo -> echo.expiry().stream()).findFirst();
+                probes.results().flatMap(result -> result.expiry().stream()).findFirst();
         served.ifPresent(end -> found.add(lifetime("The certificate that the webhook serves", end)));
         if (installed.registration().filter(Registration::external).isEmpty()) {
             found.addAll(stored(trusted, served));

@@ -53,7 +53,7 @@ public record Checkup(List<Diagnosis> diagnoses, boolean proven) {
         return new Checkup(found, probes.answered());
     }
 
-    /** Not knowing whether Rejob is in the path is no pass. */
+    /** Whether Rejob answered a dry run, and no check failed. */
     public boolean healthy() {
         return proven && count(Level.FAILED) == 0;
     }
@@ -71,7 +71,7 @@ public record Checkup(List<Diagnosis> diagnoses, boolean proven) {
                 .map(Registration::version)
                 .filter(version -> !version.isEmpty())
                 .ifPresent(version -> parts.put("chart", version));
-        probes.account().ifPresent(account -> parts.put("controller", account.version()));
+        probes.controllerInfo().ifPresent(controllerInfo -> parts.put("controller", controllerInfo.version()));
         JsonNode server = installed.session().read("/version").body();
         String text = parts.entrySet().stream()
                         .map(part -> part.getKey() + " " + part.getValue())
@@ -85,14 +85,6 @@ public record Checkup(List<Diagnosis> diagnoses, boolean proven) {
                                 Topic.VERSIONS,
                                 text,
                                 "Use one version of Rejob throughout, or check may predict what the controller does not do."));
-        if (probes.answered()
-                && probes.account().isEmpty()
-                && installed.registration().filter(Registration::remembers).isPresent()) {
-            found.add(Diagnosis.failed(
-                    Topic.VERSIONS,
-                    "The controller is older than its chart.",
-                    "Wait for the rollout, or correct the chart values under image."));
-        }
         // Providers write the minor version as "30+".
         String minor = Json.text(server.path("minor")).replaceFirst("\\D.*", "");
         if (minor.matches("\\d{1,4}") && Integer.parseInt(minor) < OLDEST_KUBERNETES) {

@@ -58,7 +58,7 @@ public record Diagnosis(Topic topic, Level level, String text, String remedy) {
         return new Diagnosis(topic, Level.FAILED, text, remedy);
     }
 
-    /** Takes what follows "You may not". */
+    /** Reports that the user may not do what the check needs. */
     static Diagnosis forbidden(Topic topic, String deed) {
         return new Diagnosis(topic, Level.UNKNOWN, "You may not " + deed + ".", "");
     }

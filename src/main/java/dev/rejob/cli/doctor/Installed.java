@@ -45,12 +45,7 @@ record Installed(
     }
 
     Optional<Registration> registration() {
-        return Optional.of(registered).filter(Reply::ok).map(reply -> new Registration(reply.body()));
-    }
-
-    /** Whether it is of the release that has no run memory, and does not answer probes. */
-    boolean firstRelease() {
-        return registration().map(found -> !found.remembers()).orElseGet(resources::notFound);
+        return registered.ok() ? Optional.of(new Registration(registered.body())) : Optional.empty();
     }
 
     boolean covers(String namespace) {
@@ -59,9 +54,8 @@ record Installed(
 
     /** Whether the chart was rendered with {@code audit}. */
     Optional<Boolean> audit() {
-        return Optional.of(Json.parse(data("installation.json")).path("audit"))
-                .filter(JsonNode::isBoolean)
-                .map(JsonNode::asBoolean);
+        JsonNode audit = Json.parse(data("installation.json")).path("audit");
+        return audit.isBoolean() ? Optional.of(audit.asBoolean()) : Optional.empty();
     }
 
     String data(String key) {

@@ -46,7 +46,7 @@ record ObjectChecks(Installed installed, Probes probes) {
     }
 
     private static List<Diagnosis> entries(Registration registration) {
-        List<Diagnosis> found = registration.deciding().stream()
+        List<Diagnosis> found = Registration.DECIDING.stream()
                 .flatMap(name ->
                         fault(registration, name).map(fault -> "The entry " + name + " " + fault + ".").stream())
                 .map(text -> Diagnosis.failed(Topic.REGISTRATION, text, Installed.REINSTALL))
@@ -54,7 +54,7 @@ record ObjectChecks(Installed installed, Probes probes) {
         return found.isEmpty()
                 ? List.of(Diagnosis.ok(
                         Topic.REGISTRATION,
-                        Installation.REGISTRATION + " has " + String.join(", ", registration.deciding()) + "."))
+                        Installation.REGISTRATION + " has " + String.join(", ", Registration.DECIDING) + "."))
                 : found;
     }
 
@@ -110,16 +110,15 @@ record ObjectChecks(Installed installed, Probes probes) {
     }
 
     private List<Diagnosis> guards() {
-        Optional<Boolean> audit = installed.audit().or(() -> probes.account().map(DoctorProbe.Account::audit));
+        Optional<Boolean> audit =
+                installed.audit().or(() -> probes.controllerInfo().map(DoctorProbe.ControllerInfo::audit));
         if (audit.orElse(false)) {
             return List.of(Diagnosis.ok(Topic.GUARDS, "In audit, none refuses anything."));
         }
         List<Diagnosis> found = new ArrayList<>();
         installed.registration().map(ObjectChecks::guardEntries).ifPresent(found::add);
         found.add(admissionPolicy("rejob-guard-delete", "guard-delete has no effect"));
-        if (!installed.firstRelease()) {
-            found.add(admissionPolicy("rejob-guard-once", "a run-once Job can run again during an outage"));
-        }
+        found.add(admissionPolicy("rejob-guard-once", "a run-once Job can run again during an outage"));
         // They are rightly missing if Rejob is in audit.
         return audit.isPresent()
                 ? found
@@ -134,10 +133,11 @@ record ObjectChecks(Installed installed, Probes probes) {
     }
 
     private static Diagnosis guardEntries(Registration registration) {
-        List<String> expected = new ArrayList<>(List.of(Registration.GUARD, "guard-namespaces.rejob.dev"));
-        if (registration.remembers()) {
-            expected.addAll(List.of("guard-once-namespaces.rejob.dev", "guard-tokens.rejob.dev"));
-        }
+        List<String> expected = List.of(
+                Registration.GUARD,
+                "guard-namespaces.rejob.dev",
+                "guard-once-namespaces.rejob.dev",
+                "guard-tokens.rejob.dev");
         List<String> lacking = expected.stream()
                 .filter(name -> registration
                         .entry(name)
@@ -172,12 +172,6 @@ record ObjectChecks(Installed installed, Probes probes) {
     }
 
     private Diagnosis memory() {
-        if (installed.firstRelease()) {
-            return Diagnosis.warning(
-                    Topic.MEMORY,
-                    "This installation has no run memory, so rejob.dev/run has no effect.",
-                    "Upgrade the chart.");
-        }
         Reply served = installed.resources();
         if (served.code() == 403) {
             return Diagnosis.forbidden(Topic.MEMORY, "discover the cluster's resources");

@@ -12,17 +12,18 @@ record PathChecks(Installed installed, Probes probes) {
     List<Diagnosis> run() {
         List<Diagnosis> found = new ArrayList<>();
         if (!installed.covers(probes.namespace())
-                || probes.account().filter(account -> !account.covered()).isPresent()) {
+                || probes.controllerInfo()
+                        .filter(controllerInfo -> !controllerInfo.covered())
+                        .isPresent()) {
             found.add(Diagnosis.failed(
                     Topic.PATH,
                     "Rejob leaves out namespace " + probes.namespace() + ", so no policy holds there.",
                     "See the chart values excludedNamespaces and coverKubeSystem, or give another namespace with -n."));
             return found;
         }
-        probes.create()
-                .ifPresent(echo -> found.add(judge("A dry-run create in namespace " + probes.namespace(), echo)));
+        found.add(judge("A dry-run create in namespace " + probes.namespace(), probes.create()));
         found.add(probes.update()
-                .map(echo -> judge("A dry-run update of Job " + probes.updated(), echo))
+                .map(result -> judge("A dry-run update of Job " + probes.updated(), result))
                 .orElseGet(this::untriedUpdate));
         found.addAll(new CallerChecks(installed, probes).run());
         if (audit()) {
@@ -35,14 +36,14 @@ record PathChecks(Installed installed, Probes probes) {
     }
 
     private boolean audit() {
-        return probes.account()
-                .map(DoctorProbe.Account::audit)
+        return probes.controllerInfo()
+                .map(DoctorProbe.ControllerInfo::audit)
                 .or(installed::audit)
                 .orElse(false);
     }
 
-    private Diagnosis judge(String probe, Echo echo) {
-        return switch (echo.kind()) {
+    private Diagnosis judge(String probe, ProbeResult result) {
+        return switch (result.kind()) {
             case ANSWERED -> Diagnosis.ok(Topic.PATH, probe + " was answered by Rejob's controller.");
             case UNVERIFIED ->
                 Diagnosis.failed(
@@ -63,30 +64,24 @@ record PathChecks(Installed installed, Probes probes) {
                         probe + " reached only a guard, so the entry " + Registration.UPDATES
                                 + " failed or did not match.",
                         Installed.REINSTALL);
-            case BYPASSED -> bypassed(probe, echo);
+            case BYPASSED -> bypassed(probe, result);
             case STOPPED ->
                 new Diagnosis(
                         Topic.PATH,
                         Level.UNKNOWN,
-                        probe + " was refused, perhaps before Rejob's turn: " + echo.detail(),
+                        probe + " was refused, perhaps before Rejob's turn: " + result.detail(),
                         "Give -n with a namespace in which you may deploy Jobs.");
         };
     }
 
-    private Diagnosis bypassed(String probe, Echo echo) {
-        if (installed.firstRelease() && audit()) {
-            return Diagnosis.failed(
-                    Topic.PATH,
-                    probe + " drew no word from Rejob, which in audit is silent about its own faults too.",
-                    "See its log:  " + installed.controllerLog());
-        }
-        String remedy = echo.detail().contains("x509") || echo.detail().contains("tls:")
+    private Diagnosis bypassed(String probe, ProbeResult result) {
+        String remedy = result.detail().contains("x509") || result.detail().contains("tls:")
                 ? "The API server does not trust the webhook's certificate. Make the caBundle that of its issuer."
                 : "Check that Rejob runs, that the API server can reach it (chart values ports.https, hostNetwork and networkPolicy), and the selectors of "
                         + Installation.REGISTRATION + ". The API server logs each call that fails.";
         return Diagnosis.failed(
                 Topic.PATH,
-                probe + " got no answer from Rejob" + (echo.detail().isEmpty() ? "." : ": " + echo.detail()),
+                probe + " got no answer from Rejob" + (result.detail().isEmpty() ? "." : ": " + result.detail()),
                 remedy);
     }
 
@@ -103,12 +98,6 @@ record PathChecks(Installed installed, Probes probes) {
         if (alike) {
             return Diagnosis.ok(Topic.PATH, untried + " Its entry has the same address, path and CA.");
         }
-        return new Diagnosis(
-                Topic.PATH,
-                Level.UNKNOWN,
-                untried,
-                installed.firstRelease()
-                        ? "This release of Rejob sees updates alone. Give -n with a namespace that has a Job, or upgrade."
-                        : "");
+        return new Diagnosis(Topic.PATH, Level.UNKNOWN, untried, "");
     }
 }

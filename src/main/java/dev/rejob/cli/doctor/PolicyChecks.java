@@ -9,7 +9,6 @@ import dev.rejob.config.yaml.InputFile;
 import dev.rejob.core.decision.DoctorProbe;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.diff.Text;
-import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Choices;
 import dev.rejob.core.policy.Match;
 import dev.rejob.core.policy.Mode;
@@ -27,7 +26,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Whether the policy in the ConfigMap is in force, is known to the API server, and reaches any Job. */
@@ -73,11 +71,11 @@ record PolicyChecks(Installed installed, Probes probes) {
                         Text.count(policy.rules().size(), "rule"),
                         Objects.requireNonNullElse(defaults.onChange(), Mode.REJECT),
                         Objects.requireNonNullElse(defaults.run(), RunMode.ALWAYS));
-        Optional<DoctorProbe.Account> account = probes.account();
-        if (account.filter(said -> said.policy().equals(policy.digest())).isPresent()) {
+        Optional<DoctorProbe.ControllerInfo> controllerInfo = probes.controllerInfo();
+        if (controllerInfo.filter(said -> said.policy().equals(policy.digest())).isPresent()) {
             return Diagnosis.ok(Topic.POLICY, outline + " The controller has it in force.");
         }
-        if (account.isEmpty()) {
+        if (controllerInfo.isEmpty()) {
             return new Diagnosis(
                     Topic.POLICY,
                     Level.UNKNOWN,
@@ -91,57 +89,66 @@ record PolicyChecks(Installed installed, Probes probes) {
                         + installed.controllerLog());
     }
 
+    /** Compares the policy with the one that the chart has rendered the admission objects from. */
     private List<Diagnosis> unregistered(Policy policy) {
-        Optional<String> creates = installed
-                .registration()
-                .flatMap(registration -> registration.condition(Registration.CREATES, "remembered"));
-        Optional<String> guard = installed
-                .registration()
-                .flatMap(registration -> registration.condition(Registration.GUARD, "keep-or-protect"));
-        Optional<String> once = Json.items(installed
-                        .session()
-                        .read(ApiResource.ADMISSION_POLICIES.one("rejob-guard-once"))
-                        .body()
-                        .at("/spec/variables"))
-                .filter(variable -> Json.text(variable.path("name")).equals("run"))
-                .map(variable -> Json.text(variable.path("expression")))
-                .findFirst();
-        Rule defaults = new Rule("", Match.ALL, policy.defaults(), false, false);
-        List<Diagnosis> found = new ArrayList<>();
-        for (Rule rule :
-                Stream.concat(Stream.of(defaults), policy.rules().stream()).toList()) {
-            RunMode run = Objects.requireNonNullElse(rule.choices().run(), RunMode.ALWAYS);
-            Mode mode = Objects.requireNonNullElse(rule.choices().onChange(), Mode.REJECT);
-            boolean isDefault = rule.name().isEmpty();
-            String unknown = "The API server does not know of "
-                    + (isDefault ? "the defaults" : "rule " + Spelling.quote(rule.name()));
-            Predicate<String> leavesOut = condition -> !RuleConditions.covers(condition, rule.match());
-            if (run != RunMode.ALWAYS && creates.filter(leavesOut).isPresent()) {
-                found.add(new Diagnosis(
-                        Topic.POLICY,
-                        rule.audit() ? Level.WARNING : Level.FAILED,
-                        unknown + ", so its creates may not reach Rejob, and run in spite of run: " + run + ".",
-                        RENDER));
-            } else if (!rule.audit()
-                    && (mode.guards() || run == RunMode.ONCE)
-                    && guard.filter(leavesOut).isPresent()) {
-                found.add(Diagnosis.failed(
-                        Topic.POLICY,
-                        unknown + ", so during an outage a force option can delete a Job that is to be kept.",
-                        RENDER));
-            } else if (!rule.audit()
-                    && run == RunMode.ONCE
-                    && once.filter(chain -> !(isDefault
-                                    ? RuleConditions.defaultsToOnce(chain)
-                                    : RuleConditions.choosesOnce(chain, rule.match())))
-                            .isPresent()) {
-                found.add(Diagnosis.failed(
-                        Topic.POLICY,
-                        unknown + " as run: once, so during an outage such a Job can run again.",
-                        RENDER));
-            }
+        Optional<Policy> rendered = installed.registration().flatMap(Registration::renderedPolicy);
+        if (rendered.isEmpty()) {
+            return List.of();
         }
-        return found;
+        return rulesOf(policy)
+                .filter(rule -> rule.match().includesJobs())
+                .flatMap(rule -> unregistered(rule, rendered.get()).stream())
+                .toList();
+    }
+
+    private Optional<Diagnosis> unregistered(Rule rule, Policy rendered) {
+        List<Rule> known = rulesOf(rendered)
+                .filter(other ->
+                        other.match().equals(rule.match()) || other.match().equals(Match.ALL))
+                .toList();
+        String unknown = "The API server does not know of "
+                + (rule.name().isEmpty() ? "the defaults" : "rule " + Spelling.quote(rule.name()));
+        if (remembers(rule) && known.stream().noneMatch(PolicyChecks::remembers)) {
+            return Optional.of(new Diagnosis(
+                    Topic.POLICY,
+                    rule.audit() ? Level.WARNING : Level.FAILED,
+                    unknown + ", so its creates may not reach Rejob, and run in spite of run: "
+                            + rule.choices().run() + ".",
+                    RENDER));
+        }
+        if (installed.audit().orElse(false)) {
+            return Optional.empty();
+        }
+        if (guards(rule) && known.stream().noneMatch(PolicyChecks::guards)) {
+            return Optional.of(Diagnosis.failed(
+                    Topic.POLICY,
+                    unknown + ", so during an outage a force option can delete a Job that is to be kept.",
+                    RENDER));
+        }
+        if (once(rule) && known.stream().noneMatch(PolicyChecks::once)) {
+            return Optional.of(Diagnosis.failed(
+                    Topic.POLICY, unknown + " as run: once, so during an outage such a Job can run again.", RENDER));
+        }
+        return Optional.empty();
+    }
+
+    /** With the defaults as a rule that has no name. */
+    private static Stream<Rule> rulesOf(Policy policy) {
+        return Stream.concat(
+                Stream.of(new Rule("", Match.ALL, policy.defaults(), false, false)), policy.rules().stream());
+    }
+
+    private static boolean remembers(Rule rule) {
+        return rule.choices().run() != null && rule.choices().run() != RunMode.ALWAYS;
+    }
+
+    private static boolean guards(Rule rule) {
+        Mode mode = rule.choices().onChange();
+        return once(rule) || (!rule.audit() && mode != null && mode.guards());
+    }
+
+    private static boolean once(Rule rule) {
+        return !rule.audit() && rule.choices().run() == RunMode.ONCE;
     }
 
     private List<Diagnosis> unmatched(Policy policy) {

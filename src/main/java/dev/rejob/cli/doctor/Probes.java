@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * @param update empty if there is no Job to try one on
  * @param updated the Job that it was tried on, or else why there is none
  */
-record Probes(String namespace, Optional<Echo> create, Optional<Echo> update, String updated) {
+record Probes(String namespace, ProbeResult create, Optional<ProbeResult> update, String updated) {
     /** A Job may go between the list and the probe, or another webhook may shield it. */
     private static final int CANDIDATES = 5;
 
@@ -37,8 +37,7 @@ record Probes(String namespace, Optional<Echo> create, Optional<Echo> update, St
         // Whoever names Rejob's own namespace means the installation.
         boolean pinned = named && !session.namespace().equals(installed.namespace());
         String namespace = pinned || installed.covers(session.namespace()) ? session.namespace() : covered(installed);
-        Optional<Echo> create =
-                installed.firstRelease() ? Optional.empty() : Optional.of(tryCreate(session, namespace));
+        ProbeResult create = tryCreate(session, namespace);
         if (!session.may("list", ApiResource.JOBS, namespace) || !session.may("patch", ApiResource.JOBS, namespace)) {
             return new Probes(
                     namespace, create, Optional.empty(), "you may not list and patch Jobs in namespace " + namespace);
@@ -53,7 +52,7 @@ record Probes(String namespace, Optional<Echo> create, Optional<Echo> update, St
             });
             candidates = elsewhere;
         }
-        Probes result = new Probes(
+        Probes probes = new Probes(
                 namespace,
                 create,
                 Optional.empty(),
@@ -61,26 +60,26 @@ record Probes(String namespace, Optional<Echo> create, Optional<Echo> update, St
         for (Job listed : candidates) {
             Optional<Job> job = session.jobs().get(listed.namespace(), listed.name(), Session.deadline());
             if (job.isPresent()) {
-                Echo echo = tryUpdate(session, job.get());
-                result = new Probes(namespace, create, Optional.of(echo), listed.toString());
-                if (echo.kind() != Echo.Kind.STOPPED) {
+                ProbeResult result = tryUpdate(session, job.get());
+                probes = new Probes(namespace, create, Optional.of(result), listed.toString());
+                if (result.kind() != ProbeResult.Kind.STOPPED) {
                     break;
                 }
             }
         }
-        return result;
+        return probes;
     }
 
-    Stream<Echo> echoes() {
-        return Stream.concat(create.stream(), update.stream());
+    Stream<ProbeResult> results() {
+        return Stream.concat(Stream.of(create), update.stream());
     }
 
     boolean answered() {
-        return echoes().anyMatch(echo -> echo.kind() == Echo.Kind.ANSWERED);
+        return results().anyMatch(result -> result.kind() == ProbeResult.Kind.ANSWERED);
     }
 
-    Optional<DoctorProbe.Account> account() {
-        return echoes().flatMap(echo -> echo.account().stream()).findFirst();
+    Optional<DoctorProbe.ControllerInfo> controllerInfo() {
+        return results().flatMap(result -> result.controllerInfo().stream()).findFirst();
     }
 
     private static String covered(Installed installed) {
@@ -108,7 +107,7 @@ record Probes(String namespace, Optional<Echo> create, Optional<Echo> update, St
                 .toList();
     }
 
-    private static Echo tryCreate(Session session, String namespace) {
+    private static ProbeResult tryCreate(Session session, String namespace) {
         ObjectNode json = Json.object().put("apiVersion", "batch/v1").put("kind", "Job");
         json.putObject("metadata")
                 .put("namespace", namespace)
@@ -123,25 +122,25 @@ record Probes(String namespace, Optional<Echo> create, Optional<Echo> update, St
                 .put("name", "probe")
                 .put("image", "rejob-doctor:1");
         Job job = new Job(json);
-        return echo(job, () -> session.jobs().tryCreate(job, Session.deadline()));
+        return probe(job, () -> session.jobs().tryCreate(job, Session.deadline()));
     }
 
     /** The token brings in a guard entry if Rejob does not answer, and its failure tells why. */
-    private static Echo tryUpdate(Session session, Job job) {
+    private static ProbeResult tryUpdate(Session session, Job job) {
         ObjectNode patch = DoctorProbe.patch("doctor-" + UUID.randomUUID(), false);
-        return echo(
+        return probe(
                 job,
                 () -> session.send(
                         Call.mergePatch(Jobs.path(job), patch).about(job).dryRun()));
     }
 
     /** The API server has answered other calls, so it is a webhook that keeps it from answering this one. */
-    private static Echo echo(Job job, Supplier<Reply> probe) {
-        Echo late =
-                Echo.of(Echo.Kind.BYPASSED, "the dry run timed out, as it does when packets to a webhook are dropped");
+    private static ProbeResult probe(Job job, Supplier<Reply> probe) {
+        ProbeResult late = ProbeResult.of(
+                ProbeResult.Kind.BYPASSED, "the dry run timed out, as it does when packets to a webhook are dropped");
         try {
             Reply reply = probe.get();
-            return reply.code() == 504 ? late : Echo.of(reply, job);
+            return reply.code() == 504 ? late : ProbeResult.of(reply, job);
         } catch (ClusterException e) {
             return late;
         }

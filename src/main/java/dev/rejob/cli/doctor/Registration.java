@@ -1,7 +1,11 @@
 package dev.rejob.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rejob.config.PolicyParser;
+import dev.rejob.config.yaml.InputException;
+import dev.rejob.config.yaml.InputFile;
 import dev.rejob.core.job.Json;
+import dev.rejob.core.policy.Policy;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,6 +17,9 @@ record Registration(JsonNode json) {
     static final String LABELLED_CREATES = "runs-namespaces.rejob.dev";
     static final String GUARD = "guard-jobs.rejob.dev";
 
+    /** The entries that carry the path secret. */
+    static final List<String> DECIDING = List.of(UPDATES, CREATES, LABELLED_CREATES);
+
     List<JsonNode> entries() {
         return Json.items(json.path("webhooks")).toList();
     }
@@ -23,24 +30,17 @@ record Registration(JsonNode json) {
                 .findFirst();
     }
 
-    /** Whether its chart knows run memory. The first release registers for updates alone. */
-    boolean remembers() {
-        return entry(CREATES).isPresent() || json.at("/metadata/annotations").has("rejob.dev/installation");
-    }
-
-    /** The entries that carry the path secret. */
-    List<String> deciding() {
-        return remembers() ? List.of(UPDATES, CREATES, LABELLED_CREATES) : List.of(UPDATES);
-    }
-
-    /** The CEL of one match condition. An entry that lacks it holds nothing back. */
-    Optional<String> condition(String entry, String name) {
-        return entry(entry)
-                .map(found -> Json.items(found.path("matchConditions"))
-                        .filter(condition -> Json.text(condition.path("name")).equals(name))
-                        .map(condition -> Json.text(condition.path("expression")))
-                        .findFirst()
-                        .orElse("true"));
+    /** The part of the policy that the chart rendered its conditions from. Empty if it has not published that. */
+    Optional<Policy> renderedPolicy() {
+        JsonNode published = json.at("/metadata/annotations").path("rejob.dev/registered-policy");
+        if (!published.isTextual()) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(PolicyParser.parse(InputFile.of("the registration", published.asText())));
+        } catch (InputException ofALaterRelease) {
+            return Optional.empty();
+        }
     }
 
     JsonNode client(String entry) {

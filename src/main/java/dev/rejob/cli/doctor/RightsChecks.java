@@ -53,21 +53,19 @@ record RightsChecks(Installed installed, Probes probes) {
 
     private List<Right> needed() {
         List<Right> rights = new ArrayList<>();
-        boolean remembers = !installed.firstRelease();
-        add(rights, remembers ? "get list watch" : "get", ApiResource.JOBS, EVERYWHERE);
+
+        add(rights, "get list watch", ApiResource.JOBS, EVERYWHERE);
         add(rights, "list", ApiResource.PODS, EVERYWHERE);
         add(rights, "get list watch", ApiResource.NAMESPACES, EVERYWHERE);
         add(rights, "create", ApiResource.ACCESS_REVIEWS, EVERYWHERE);
-        add(rights, remembers ? "create list" : "create", ApiResource.EVENTS, EVERYWHERE);
+        add(rights, "create list", ApiResource.EVENTS, EVERYWHERE);
         add(rights, "list watch", ApiResource.WEBHOOKS, EVERYWHERE);
         add(rights, "get list create patch delete", ApiResource.SECRETS, installed.namespace());
         rights.add(new Right("get", ApiResource.WEBHOOKS, EVERYWHERE, Installation.REGISTRATION));
         boolean certificateOnly = !installed.data("client-ca.crt").isEmpty()
                 && installed.registration().filter(Registration::hasPathSecret).isEmpty();
-        if (remembers) {
-            add(rights, "get list watch create update delete", ApiResource.JOB_RUNS, EVERYWHERE);
-            add(rights, "list", ApiResource.QUOTAS, EVERYWHERE);
-        }
+        add(rights, "get list watch create update delete", ApiResource.JOB_RUNS, EVERYWHERE);
+        add(rights, "list", ApiResource.QUOTAS, EVERYWHERE);
         // The rest depends on the chart's values.
         if (!installed.configuration().ok()) {
             return rights;
@@ -79,15 +77,13 @@ record RightsChecks(Installed installed, Probes probes) {
         for (String namespace :
                 installation.writable().isEmpty() ? Set.of(EVERYWHERE) : new TreeSet<>(installation.writable())) {
             add(rights, "create update patch delete", ApiResource.JOBS, namespace);
-            if (remembers) {
-                add(rights, "patch", ApiResource.JOBS.part("status"), namespace);
-                add(rights, "list", ApiResource.CLAIMS, namespace);
-                add(rights, "list", ApiResource.SERVICES, namespace);
-                add(rights, "delete", ApiResource.PODS, namespace);
-                if (installation.readsInputs()) {
-                    add(rights, "get", ApiResource.CONFIG_MAPS, namespace);
-                    add(rights, "get list", ApiResource.SECRETS, namespace);
-                }
+            add(rights, "patch", ApiResource.JOBS.part("status"), namespace);
+            add(rights, "list", ApiResource.CLAIMS, namespace);
+            add(rights, "list", ApiResource.SERVICES, namespace);
+            add(rights, "delete", ApiResource.PODS, namespace);
+            if (installation.readsInputs()) {
+                add(rights, "get list", ApiResource.CONFIG_MAPS, namespace);
+                add(rights, "get list", ApiResource.SECRETS, namespace);
             }
             if (installation.watching() != Installation.Watching.OFF) {
                 add(rights, "get list watch", ApiResource.CONFIG_MAPS, namespace);

@@ -1,28 +1,28 @@
 package dev.rejob.config.yaml;
 
-import com.fasterxml.jackson.core.io.ContentReference;
-import com.fasterxml.jackson.core.io.IOContext;
-import com.fasterxml.jackson.core.json.ByteSourceJsonBootstrapper;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
+import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
  * The text of a user's file: YAML or JSON, with any number of documents.
  *
  * @param text with Unix line ends and no byte-order marks
- * @param damaged some bytes were not valid in the file's encoding, and stand as U+FFFD
  */
-public record InputFile(String name, String text, boolean damaged) {
+public record InputFile(String name, String text) {
     private static final int MOST_MIB = 32;
+    private static final String NOT_UNICODE =
+            "is neither UTF-8 text, nor UTF-16 with a byte-order mark. Save it as UTF-8.";
 
     // Files joined with cat keep the mark of each.
     private static final Pattern BYTE_ORDER_MARKS = Pattern.compile("^\uFEFF+", Pattern.MULTILINE);
@@ -58,29 +58,20 @@ public record InputFile(String name, String text, boolean damaged) {
     }
 
     public static InputFile of(String name, String text) {
-        return new InputFile(name, text, false);
+        return new InputFile(name, text);
     }
 
-    /** Jackson tells UTF-8, UTF-16 and UTF-32 apart, with or without a mark. SnakeYAML's reader knows too few of them. */
-    private static InputFile decode(String name, byte[] bytes) throws IOException {
-        // It wants four bytes, and an empty file from PowerShell is a mark of two.
-        byte[] start = {' ', ' ', ' ', ' '};
-        System.arraycopy(bytes, 0, start, 0, Math.min(bytes.length, start.length));
-        IOContext context = new IOContext(null, null, null, null, ContentReference.unknown(), false);
-        Charset charset = Charset.forName(new ByteSourceJsonBootstrapper(context, start, 0, start.length)
-                .detectEncoding()
-                .getJavaName());
-        String text = new String(bytes, charset);
-        return new InputFile(name, text, text.indexOf('\uFFFD') >= 0 && !isValid(bytes, charset));
-    }
-
-    private static boolean isValid(byte[] bytes, Charset charset) {
-        try {
-            charset.newDecoder().decode(ByteBuffer.wrap(bytes));
-            return true;
+    private static InputFile decode(String name, byte[] bytes) throws IOException, InputException {
+        StringWriter text = new StringWriter(bytes.length);
+        try (UnicodeReader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
+            reader.transferTo(text);
         } catch (CharacterCodingException e) {
-            return false;
+            throw new InputException(name, NOT_UNICODE);
         }
+        if (text.getBuffer().indexOf("\0") >= 0) {
+            throw new InputException(name, NOT_UNICODE);
+        }
+        return new InputFile(name, text.toString());
     }
 
     static InputException unreadable(String name, IOException e) {
@@ -99,7 +90,7 @@ public record InputFile(String name, String text, boolean damaged) {
     /** Like {@link #documents}, but holds only one document of a YAML stream at a time. */
     public void eachDocument(KeyRules rules, Visitor visitor) throws InputException {
         if (!text.stripLeading().startsWith("{")) {
-            new TreeReader(this, rules, new YamlEvents(name, text)).each(visitor);
+            new YamlDocuments(this, rules).forEach(visitor);
             return;
         }
         for (InputNode document : documents(rules)) {
@@ -110,21 +101,27 @@ public record InputFile(String name, String text, boolean damaged) {
     /** The documents that are not empty. */
     public List<InputNode> documents(KeyRules rules) throws InputException {
         if (!text.stripLeading().startsWith("{")) {
-            return new TreeReader(this, rules, new YamlEvents(name, text)).documents();
+            return yaml(rules);
         }
         try {
-            return new TreeReader(this, rules, JsonEvents.of(name, text)).documents();
+            return new JsonDocuments(this, rules).read();
         } catch (InputException asJson) {
             // YAML's flow style starts with a brace too.
             try {
-                return new TreeReader(this, rules, new YamlEvents(name, text)).documents();
+                return yaml(rules);
             } catch (InputException asYaml) {
                 throw text.contains("\n---") || text.stripLeading().startsWith("{{") ? asYaml : asJson;
             }
         }
     }
 
-    /** Never the text, which may hold env values. */
+    private List<InputNode> yaml(KeyRules rules) throws InputException {
+        List<InputNode> documents = new ArrayList<>();
+        new YamlDocuments(this, rules).forEach(documents::add);
+        return documents;
+    }
+
+    /** Leaves out the text, which may hold env values. */
     @Override
     public String toString() {
         return name;

@@ -106,7 +106,7 @@ public final class Advice {
         return "kubectl -n " + Text.shellWord(job.namespace()) + " " + verb + " job " + Text.shellWord(job.name());
     }
 
-    /** For a Job that is to be kept, which only run memory can do once it is gone. */
+    /** Warns that a TTL defeats {@code keep} or {@code protect}, unless the Job's runs are remembered. */
     public static Optional<String> ttlWarning(Job job, Settings settings) {
         return job.spec().hasNonNull("ttlSecondsAfterFinished")
                         && settings.mode().guards()

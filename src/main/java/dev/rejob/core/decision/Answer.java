@@ -7,6 +7,7 @@ import dev.rejob.core.job.JobPatch;
 import dev.rejob.core.job.Json;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -14,6 +15,9 @@ import java.util.stream.Stream;
 public sealed interface Answer {
     /** The API server drops a longer warning, or one of several lines. */
     int WARNING_LENGTH = 255;
+
+    /** Calls the one of these that is for this kind of answer. */
+    <T> T match(Function<Allowed, T> allowed, Function<Denied, T> denied);
 
     List<String> warnings();
 
@@ -42,6 +46,11 @@ public sealed interface Answer {
         }
 
         @Override
+        public <T> T match(Function<Allowed, T> allowed, Function<Denied, T> denied) {
+            return allowed.apply(this);
+        }
+
+        @Override
         public Allowed withWarning(String warning) {
             return new Allowed(patch, plus(warnings, warning));
         }
@@ -64,7 +73,7 @@ public sealed interface Answer {
         }
 
         public static Denied forbidden(String message) {
-            return new Denied(Status.FORBIDDEN, defused(message), "", Duration.ZERO, List.of());
+            return new Denied(Status.FORBIDDEN, withoutForceWords(message), "", Duration.ZERO, List.of());
         }
 
         static Denied nameTaken(String name) {
@@ -77,11 +86,16 @@ public sealed interface Answer {
         }
 
         static Denied tryLater(String message, Duration retryAfter) {
-            return new Denied(Status.TOO_MANY_REQUESTS, defused(message), "", retryAfter, List.of());
+            return new Denied(Status.TOO_MANY_REQUESTS, withoutForceWords(message), "", retryAfter, List.of());
         }
 
-        private static String defused(String message) {
+        private static String withoutForceWords(String message) {
             return FORCE_WORDS.matcher(message).replaceAll("-");
+        }
+
+        @Override
+        public <T> T match(Function<Allowed, T> allowed, Function<Denied, T> denied) {
+            return denied.apply(this);
         }
 
         @Override

@@ -11,24 +11,24 @@ record CreatePreview(Settings settings) implements RunVerdict.Cases<DryRunVerdic
     public DryRunVerdict start(RunVerdict.Start start) {
         return start.reason().kind() == Reason.Kind.NOT_REMEMBERED
                 ? new DryRunVerdict(Outcome.ALLOWED, start.reason().text(), "", "", false)
-                : told(Outcome.STARTED, start.reason().text(), false);
+                : verdict(Outcome.STARTED, start.reason().text(), false);
     }
 
     @Override
     public DryRunVerdict skip(RunVerdict.Skip skip) {
-        return told(Outcome.SKIPPED, skip.reason().text(), false);
+        return verdict(Outcome.SKIPPED, skip.reason().text(), false);
     }
 
     @Override
     public DryRunVerdict hold(RunVerdict.Hold hold) {
         String reason = hold.then().reason().text();
         if (hold.toStop().isEmpty()) {
-            return told(Outcome.STARTED, reason + " " + UpdatePreview.waitFor(hold.obstacle()), true);
+            return verdict(Outcome.STARTED, reason + " " + UpdatePreview.waitFor(hold.obstacle()), true);
         }
         String jobs = hold.toStop().stream()
                 .map(job -> "Job \"" + Text.clip(job.name(), 63) + "\"")
                 .collect(Collectors.joining(" and "));
-        return told(Outcome.STARTED, reason + " The run of " + jobs + " would be stopped for it.", false);
+        return verdict(Outcome.STARTED, reason + " The run of " + jobs + " would be stopped for it.", false);
     }
 
     @Override
@@ -36,7 +36,7 @@ record CreatePreview(Settings settings) implements RunVerdict.Cases<DryRunVerdic
         return DryRunVerdict.refused(deny.obstacle(), settings.run().describe());
     }
 
-    private DryRunVerdict told(Outcome outcome, String reason, boolean waits) {
+    private DryRunVerdict verdict(Outcome outcome, String reason, boolean waits) {
         return new DryRunVerdict(outcome, reason, "", settings.run().describe(), waits);
     }
 }

@@ -52,8 +52,9 @@ public final class Decision {
             return passed();
         }
         Optional<Ticket> ticket = update.ownTicket(facts.now());
-        boolean echo = ticket.filter(own -> own.edit().equals(raw.editDigest())).isPresent();
-        if (echo || update.releasesFinalizer()) {
+        boolean secondPass =
+                ticket.filter(own -> own.edit().equals(raw.editDigest())).isPresent();
+        if (secondPass || update.releasesFinalizer()) {
             return new Unchanged();
         }
 
@@ -66,10 +67,10 @@ public final class Decision {
         }
         // Kubernetes would take some changes to a skipped Job, which then would never run with them.
         boolean needsRun = token.isPresent() || SkipMark.on(update.live());
-        // With a ticket of its own this may still be an echo, which must not be applied a second time.
+        // With a ticket of its own this may still be the second pass, which must not be applied a second time.
         if (ticket.isEmpty()
                 && !needsRun
-                && LegalChanges.conceivable(raw)
+                && LegalChanges.possiblyLegal(raw)
                 && !interrupted(settings)
                 && leftToServer(settings)) {
             return new Accept(facts.tryUpdate(update.incoming()).accepted());
@@ -98,10 +99,10 @@ public final class Decision {
 
     private IgnoreChanges ignored(Settings settings) {
         IgnoreChanges all = settings.ignoreChanges();
-        return all.equals(all.withoutCures())
+        return all.equals(all.withoutPossibleFixes())
                         || Safeguards.fault(update.live(), facts).isEmpty()
                 ? all
-                : all.withoutCures();
+                : all.withoutPossibleFixes();
     }
 
     /**
@@ -109,7 +110,7 @@ public final class Decision {
      * fault makes it fail.
      */
     private Optional<Verdict> droppedByServer(Diff raw, Finding finding) {
-        if (LegalChanges.conceivable(raw)
+        if (LegalChanges.possiblyLegal(raw)
                 || finding.diff().replacesValue()
                 || facts.asCreated(update.fresh()).isPresent()) {
             return Optional.empty();

@@ -32,7 +32,7 @@ public final class DoctorProbe {
      * @param policy the digest of the one in force
      * @param covered whether it acts in the probe's namespace
      */
-    public record Account(String version, String policy, boolean audit, boolean covered) {}
+    public record ControllerInfo(String version, String policy, boolean audit, boolean covered) {}
 
     /** The patch of a probe. It changes a token and the template, so that it reaches Rejob whatever the Job's policy. */
     public static ObjectNode patch(String nonce, boolean forSettings) {
@@ -44,7 +44,7 @@ public final class DoctorProbe {
         return patch;
     }
 
-    /** As {@code rejob rerun} does for a user who may not read the policy. */
+    /** Whether the probe asks for the Job's settings, as {@code rejob rerun} does for a user who may not read the policy. */
     public static boolean asksForSettings(Update probe) {
         return probe.sent().annotation(ANNOTATION).equals(Optional.of(SETTINGS));
     }
@@ -65,12 +65,12 @@ public final class DoctorProbe {
                         .isPresent();
     }
 
-    public static Answer answer(Account account) {
+    public static Answer answer(ControllerInfo controllerInfo) {
         return denial(Json.object()
-                .put("version", account.version())
-                .put("policy", account.policy())
-                .put("audit", account.audit())
-                .put("covered", account.covered()));
+                .put("version", controllerInfo.version())
+                .put("policy", controllerInfo.policy())
+                .put("audit", controllerInfo.audit())
+                .put("covered", controllerInfo.covered()));
     }
 
     /** Anyone who can reach the webhook may get this one, so it tells nothing else. */
@@ -78,14 +78,16 @@ public final class DoctorProbe {
         return denial(Json.object().put("fallback", fallback.name()));
     }
 
-    public static Optional<Account> account(String message) {
-        return Optional.of(read(message))
-                .filter(said -> said.has("version"))
-                .map(said -> new Account(
-                        Json.text(said.path("version")),
-                        Json.text(said.path("policy")),
-                        said.path("audit").asBoolean(),
-                        said.path("covered").asBoolean()));
+    public static Optional<ControllerInfo> controllerInfo(String message) {
+        JsonNode said = read(message);
+        if (!said.has("version")) {
+            return Optional.empty();
+        }
+        return Optional.of(new ControllerInfo(
+                Json.text(said.path("version")),
+                Json.text(said.path("policy")),
+                said.path("audit").asBoolean(),
+                said.path("covered").asBoolean()));
     }
 
     public static Optional<Fallback> fallback(String message) {

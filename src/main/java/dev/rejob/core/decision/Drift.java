@@ -40,7 +40,7 @@ final class Drift {
 
         Job fresh = update.fresh();
         if (settings.mode() == Mode.RECREATE) {
-            facts.expectSwap(fresh);
+            facts.expectSwap(fresh, settings);
         }
         Optional<Job> created = facts.asCreated(fresh);
         if (created.isPresent()) {

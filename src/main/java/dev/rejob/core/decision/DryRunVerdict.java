@@ -35,7 +35,7 @@ public record DryRunVerdict(Outcome outcome, String reason, String remedy, Strin
         return verdict.match(new UpdatePreview(update));
     }
 
-    /** Of a create. */
+    /** Converts the verdict on a create. */
     public static DryRunVerdict of(RunVerdict verdict, Settings settings) {
         return verdict.match(new CreatePreview(settings));
     }
@@ -59,10 +59,10 @@ public record DryRunVerdict(Outcome outcome, String reason, String remedy, Strin
                         .put("remedy", bounded(remedy))
                         .put("policy", bounded(policy))
                         .put("waits", waits));
-        if (answer instanceof Answer.Denied denied) {
-            return new Answer.Denied(denied.status(), denied.message(), denied.field(), denied.retryAfter(), warnings);
-        }
-        return new Answer.Allowed(((Answer.Allowed) answer).patch(), warnings);
+        return answer.match(
+                allowed -> new Answer.Allowed(allowed.patch(), warnings),
+                denied -> new Answer.Denied(
+                        denied.status(), denied.message(), denied.field(), denied.retryAfter(), warnings));
     }
 
     /** The verdict among a reply's warnings. One that was cut short, or is of a later version, is {@link #UNDECIDED}. */

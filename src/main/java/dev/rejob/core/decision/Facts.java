@@ -68,7 +68,7 @@ public interface Facts {
     }
 
     /** A hint that a swap to this Job is likely, so that independent questions can be asked side by side. */
-    default void expectSwap(Job fresh) {}
+    default void expectSwap(Job fresh, Settings settings) {}
 
     record Namespace(Map<String, String> labels, boolean terminating) {
         public static Namespace of(JsonNode namespace) {

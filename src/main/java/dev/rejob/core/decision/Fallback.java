@@ -57,14 +57,15 @@ public enum Fallback {
 
     public Answer answer(Update update, Instant now) {
         Diff diff = update.diff();
-        boolean legal = this == GUARD ? LegalChanges.onSomeVersion(diff) : LegalChanges.conceivable(diff);
+        boolean legal = this == GUARD ? LegalChanges.onSomeVersion(diff) : LegalChanges.possiblyLegal(diff);
         if (update.harmless() || (legal && update.changedToken().isEmpty() && !SkipMark.on(update.live()))) {
             return Allowed.as(update, update.passed());
         }
         if (update.releasesFinalizer()) {
             return Allowed.as(update, update.mutablePart());
         }
-        Denied denied = Denied.forbidden(new Wording(update.live(), now).failure(diff, new Obstacle(cause, remedy)));
+        Denied denied =
+                Denied.forbidden(new FailureText(update.live(), now).failure(diff, new Obstacle(cause, remedy)));
         if (DeployPlan.in(update).isPresent()) {
             DryRunVerdict refusal = DryRunVerdict.refused(
                     new Obstacle(Character.toUpperCase(cause.charAt(0)) + cause.substring(1), remedy), "");
@@ -80,7 +81,7 @@ public enum Fallback {
         if (update.harmless()) {
             return Allowed.as(update, update.passed());
         }
-        String message = new Wording(update.live(), now).failure(diff, new Obstacle(BUSY, "Deploy again."));
+        String message = new FailureText(update.live(), now).failure(diff, new Obstacle(BUSY, "Deploy again."));
         return DryRunVerdict.UNDECIDED.onto(later(message, update.dryRun(), retryAfter), update);
     }
 
@@ -96,7 +97,7 @@ public enum Fallback {
                 .onto(Allowed.as(create.job(), create.asked()).withWarning(warning), create);
     }
 
-    /** For a review that there was no room to read. */
+    /** The answer to a review that there was no room to read. */
     public static Answer unread(boolean dryRun) {
         Answer answer = later("Rejob had no room to read this request. Deploy again.", dryRun, UNREAD_DELAY);
         // Nobody knows whether it had a plan.

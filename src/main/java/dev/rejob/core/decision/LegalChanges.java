@@ -18,7 +18,7 @@ public final class LegalChanges {
     private LegalChanges() {}
 
     /** Whether the API server has to be asked. */
-    static boolean conceivable(Diff diff) {
+    static boolean possiblyLegal(Diff diff) {
         Job live = diff.before();
         return live.suspended()
                 || (live.indexed() && diff.touches("completions"))

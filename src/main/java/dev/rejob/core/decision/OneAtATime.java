@@ -33,8 +33,8 @@ record OneAtATime(Trigger trigger, Job job, Settings settings, SwapLimits limits
         if (!busy.isEmpty()) {
             return waitFor(busy, start);
         }
-        if (rivalled()) {
-            return waitForRival(start);
+        if (otherCreatePending()) {
+            return waitForOtherCreate(start);
         }
         List<Job> stopped = earlier.stream()
                 .flatMap(run -> run.job().stream())
@@ -46,8 +46,8 @@ record OneAtATime(Trigger trigger, Job job, Settings settings, SwapLimits limits
     /** A Job that is on its way may change what the latest run is. */
     @Override
     public RunVerdict skip(Skip skip) {
-        return trigger == Trigger.CREATE && !settings.run().once() && rivalled()
-                ? waitForRival(new Start(
+        return trigger == Trigger.CREATE && !settings.run().once() && otherCreatePending()
+                ? waitForOtherCreate(new Start(
                         new Reason(Reason.Kind.NO_PROOF, RunObstacles.starting().cause()), false, List.of()))
                 : skip;
     }
@@ -66,14 +66,14 @@ record OneAtATime(Trigger trigger, Job job, Settings settings, SwapLimits limits
      * Whether another create was admitted a moment ago. Two of one name cannot be there together, but a slow webhook can
      * hold one until a TTL has removed the other, which matters to a Job that is to run once.
      */
-    private boolean rivalled() {
+    private boolean otherCreatePending() {
         boolean anyName = job.name().isEmpty()
                 || (trigger == Trigger.CREATE && settings.run().once());
         return facts.memory().admitted().stream()
                 .anyMatch(other -> anyName || !other.job().equals(job.name()));
     }
 
-    private static Hold waitForRival(Start start) {
+    private static Hold waitForOtherCreate(Start start) {
         return new Hold(
                 RunObstacles.starting(), SwapLimits.retryDelay(RunRequest.LIFETIME), true, List.of(), List.of(), start);
     }
@@ -158,7 +158,7 @@ record OneAtATime(Trigger trigger, Job job, Settings settings, SwapLimits limits
                 && earlier.run()
                         .request()
                         .inputs()
-                        .filter(inputs -> inputs.gapTo(facts.inputs(), settings.ignoreChanges())
+                        .filter(inputs -> inputs.differenceTo(facts.inputs(), settings.ignoreChanges())
                                 .isEmpty())
                         .isEmpty()
                 && facts.mayDelete(earlier.run().job());

@@ -16,7 +16,7 @@ import java.util.TreeMap;
 
 /** Turns the evidence as it is now into what it will be when the deploy sends the Job. */
 public record PlannedEvidence(DeployPlan plan, Instant now) {
-    /** Of an object that is yet to be created. */
+    /** The uid of an object that is yet to be created. */
     private static final String NEW_UID = "planned";
 
     /** A source that Rejob may not read stays unknown, as it will be in the deploy. */

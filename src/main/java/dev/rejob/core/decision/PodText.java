@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 final class PodText {
     private PodText() {}
 
-    /** Follows "The Job is running". Empty if no pod here is. */
+    /** The words that follow "The Job is running". Empty if none of these pods is running. */
     static String doing(List<Pod> pods) {
         return busy(pods)
                 .map(pod -> " (pod " + Text.clip(pod.name(), 80) + ")" + activity(pod))

@@ -32,7 +32,7 @@ final class Removals {
 
     private Removals() {}
 
-    /** By name alone: the mark that holds them is as public as the Job. */
+    /** Names the removed fields, without their values: the annotation that holds them is as public as the Job. */
     static List<String> in(Diff diff) {
         return diff.changes().stream()
                 .filter(Removals::removes)

@@ -70,14 +70,7 @@ record Replacement(Update update, Finding finding, SwapLimits limits, Facts fact
     }
 
     private Verdict replace(Job fresh, Reason reason, Optional<RunVerdict.Hold> hold) {
-        Optional<Obstacle> obstacle = facts.missingRight()
-                .map(verb -> Obstacle.noRight(update.requester(), verb))
-                .or(() -> Safeguards.against(update.live(), finding.settings(), facts.now()))
-                .or(() -> Divergence.lostFields(update.live()) && !update.wholeManifest()
-                        ? Optional.of(Obstacle.diverged(update.live()))
-                        : Optional.empty())
-                .or(() -> facts.namespace().terminating() ? Optional.of(Obstacle.namespaceEnding()) : Optional.empty())
-                .or(() -> Safeguards.brake(facts.history(), limits, facts.now()));
+        Optional<Obstacle> obstacle = obstacle();
         if (obstacle.isPresent()) {
             return new Refuse(finding, obstacle.get());
         }
@@ -91,7 +84,9 @@ record Replacement(Update update, Finding finding, SwapLimits limits, Facts fact
         Job old = stored.orElse(update.live()).hidingArguments(fresh.argumentsHidden());
         return stored.flatMap(job -> unsettled(job).or(this::overtaken).or(() -> unconfirmed(job)))
                 .or(() -> facts.objectionToCreate(fresh).map(objection -> new Refuse(finding, objection)))
-                .or(() -> hold.filter(any -> !update.dryRun()).map(held -> waitFor(held.obstacle(), held.retryAfter())))
+                .or(() -> update.dryRun()
+                        ? Optional.empty()
+                        : hold.map(held -> waitFor(held.obstacle(), held.retryAfter())))
                 .or(() -> running(old))
                 .orElseGet(() -> new Recreate(
                         finding,
@@ -100,6 +95,25 @@ record Replacement(Update update, Finding finding, SwapLimits limits, Facts fact
                         facts.pods(),
                         reason.kind() == Reason.Kind.REVERT,
                         hold.map(RunVerdict.Hold::obstacle)));
+    }
+
+    /** What forbids the swap, however long the client waits. */
+    private Optional<Obstacle> obstacle() {
+        Optional<String> verb = facts.missingRight();
+        if (verb.isPresent()) {
+            return Optional.of(Obstacle.noRight(update.requester(), verb.get()));
+        }
+        Optional<Obstacle> undeletable = Safeguards.against(update.live(), finding.settings(), facts.now());
+        if (undeletable.isPresent()) {
+            return undeletable;
+        }
+        if (Divergence.lostFields(update.live()) && !update.wholeManifest()) {
+            return Optional.of(Obstacle.diverged(update.live()));
+        }
+        if (facts.namespace().terminating()) {
+            return Optional.of(Obstacle.namespaceEnding());
+        }
+        return Safeguards.loopLimit(facts.history(), limits, facts.now());
     }
 
     /** Whether Rejob has suspended the Job in order to replace it. */

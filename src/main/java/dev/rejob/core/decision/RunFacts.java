@@ -60,7 +60,7 @@ public interface RunFacts {
     /** Facts that are given, and not looked up. */
     record Given(Instant now, RunMemory memory, RunInputs inputs, CurrentInstallation installation)
             implements RunFacts {
-        /** For an update, where nothing is known but the Job that it would replace. */
+        /** The facts of an update if nothing is known but the Job that it would replace. */
         public static Given of(Job live, Settings settings, Instant now) {
             RunMemory memory =
                     RunMemory.blank("", "").withObserved(live, settings.run().remembers(), JobDetails.NONE, now);

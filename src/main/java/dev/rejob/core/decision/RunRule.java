@@ -46,7 +46,7 @@ public final class RunRule {
         this.facts = facts;
     }
 
-    /** Takes the Job that would be created. */
+    /** Decides whether this Job, which does not exist yet, may run. */
     public static RunVerdict decide(Trigger trigger, Job job, Settings settings, SwapLimits limits, RunFacts facts) {
         RunVerdict need = new RunRule(trigger, job, settings, facts).need();
         return remembers(job, settings) ? need.match(new OneAtATime(trigger, job, settings, limits, facts)) : need;
@@ -124,7 +124,7 @@ public final class RunRule {
                 : new Deny(RunObstacles.notRecreated(settings));
     }
 
-    /** For a trigger that means to run the Job as it is, and has no use for a skip. */
+    /** Decides on running a Job again as it is. It is started or refused, and never skipped. */
     private RunVerdict again(String why) {
         if (!settings.run().once()) {
             return start(Kind.ASKED, why);
@@ -227,7 +227,7 @@ public final class RunRule {
     private Optional<RecordedRun> revertsTo() {
         // An update that got here changes something that is not ignored, though it may be ignored for a Job that is
         // well.
-        IgnoreChanges ignored = settings.ignoreChanges().withoutCures();
+        IgnoreChanges ignored = settings.ignoreChanges().withoutPossibleFixes();
         RunMemory memory = facts.memory();
         return memory.line().stream()
                 .filter(run -> run.request()
@@ -258,7 +258,7 @@ public final class RunRule {
         return new Start(new Reason(kind, why), sameInstallation(), List.of());
     }
 
-    /** Once an earlier template has run again, a later one is no revert. */
+    /** Starts a run of an earlier template. After that, a later template no longer counts as a revert. */
     private static Start stepBack(Kind kind, String why) {
         return new Start(new Reason(kind, why), false, List.of());
     }

@@ -46,7 +46,7 @@ public final class Safeguards {
     }
 
     /** Stops a Job that is replaced again and again. */
-    public static Optional<Obstacle> brake(List<Facts.PastSwap> history, SwapLimits limits, Instant now) {
+    public static Optional<Obstacle> loopLimit(List<Facts.PastSwap> history, SwapLimits limits, Instant now) {
         Instant start = now.minus(limits.window());
         long recent =
                 history.stream().filter(swap -> swap.time().isAfter(start)).count();

@@ -38,7 +38,7 @@ record SkipProof(Job job, Settings settings, RunFacts facts) {
         if (!run.remembered() || given.isEmpty()) {
             return Optional.of("Rejob does not know what its last run was given.");
         }
-        return given.get().gapTo(facts.inputs(), settings.ignoreChanges());
+        return given.get().differenceTo(facts.inputs(), settings.ignoreChanges());
     }
 
     private Optional<String> fixedImages() {

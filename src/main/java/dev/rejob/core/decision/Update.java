@@ -52,10 +52,10 @@ public record Update(Job live, Job sent, Requester requester, boolean dryRun) im
 
     /** The sent Job, skipped exactly if the live one is, whatever the request does to the mark. */
     Job marked() {
-        return live.annotation(Markers.SKIPPED)
-                .filter(mark -> SkipMark.on(live))
-                .map(mark -> sent.withAnnotation(Markers.SKIPPED, mark))
-                .orElseGet(() -> SkipMark.undo(sent));
+        return SkipMark.on(live)
+                ? sent.withAnnotation(
+                        Markers.SKIPPED, live.annotation(Markers.SKIPPED).orElseThrow())
+                : SkipMark.undo(sent);
     }
 
     /** The token that asks for another run, as far as the two Jobs tell. */

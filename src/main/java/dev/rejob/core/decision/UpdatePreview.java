@@ -75,7 +75,7 @@ record UpdatePreview(Update update) implements Verdict.Cases<DryRunVerdict> {
                 waits || recreate.waitsFor().isPresent());
     }
 
-    /** For another run under the Job's key. */
+    /** Says that the deploy would wait for another run under the Job's key. */
     static String waitFor(Obstacle obstacle) {
         return obstacle.cause() + " The deploy would wait for that, and fail if it does not end in time.";
     }

@@ -27,13 +27,13 @@ public final class VerdictAnswerer implements Verdict.Cases<Answer> {
     private final Update update;
     private final Instant now;
     private final String nonce;
-    private final Wording wording;
+    private final FailureText wording;
 
     private VerdictAnswerer(Update update, Instant now, String nonce) {
         this.nonce = nonce;
         this.update = update;
         this.now = now;
-        this.wording = new Wording(update.live(), now);
+        this.wording = new FailureText(update.live(), now);
     }
 
     /** The nonce is any text that no earlier answer has used. */

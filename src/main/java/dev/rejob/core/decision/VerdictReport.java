@@ -20,11 +20,11 @@ import java.util.Optional;
  * How a verdict is told of in a warning, an Event, the log and the metrics.
  *
  * @param finding empty unless there was a real change
- * @param deed what became of the Job, to follow "was" or "would be"
+ * @param effect what became of the Job, to follow "was" or "would be"
  * @param event the reason of its Event
  * @param cause what stood in the way, or empty
  */
-public record VerdictReport(Outcome outcome, Optional<Finding> finding, String deed, String event, String cause) {
+public record VerdictReport(Outcome outcome, Optional<Finding> finding, String effect, String event, String cause) {
     public static VerdictReport of(Verdict verdict) {
         return verdict.match(new Reporting());
     }
@@ -63,8 +63,8 @@ public record VerdictReport(Outcome outcome, Optional<Finding> finding, String d
         @Override
         public VerdictReport refuse(Refuse refuse) {
             String cause = refuse.obstacle().cause();
-            String deed = "refused a change (" + Text.clip(cause.replaceFirst("\\.$", ""), 120) + ")";
-            return on(refuse, Outcome.REFUSED, deed, "Refused", cause);
+            String effect = "refused a change (" + Text.clip(cause.replaceFirst("\\.$", ""), 120) + ")";
+            return on(refuse, Outcome.REFUSED, effect, "Refused", cause);
         }
 
         @Override
@@ -77,14 +77,14 @@ public record VerdictReport(Outcome outcome, Optional<Finding> finding, String d
 
         @Override
         public VerdictReport recreate(Recreate recreate) {
-            String deed = (Interruption.on(recreate.old()).isPresent()
+            String effect = (Interruption.on(recreate.old()).isPresent()
                             ? "interrupted, which stopped its run, and "
                             : "")
                     + (SkipMark.on(recreate.fresh())
                             ? "replaced with an earlier template that does not run again"
                             : recreate.revert() ? "replaced with an earlier template that runs again" : "replaced")
                     + circumstance(recreate);
-            return on(recreate, Outcome.RECREATED, deed, "Recreated", "");
+            return on(recreate, Outcome.RECREATED, effect, "Recreated", "");
         }
     }
 
@@ -92,8 +92,8 @@ public record VerdictReport(Outcome outcome, Optional<Finding> finding, String d
         return new VerdictReport(outcome, Optional.empty(), "", "", "");
     }
 
-    private static VerdictReport on(Ruling ruling, Outcome outcome, String deed, String event, String cause) {
-        return new VerdictReport(outcome, Optional.of(ruling.finding()), deed, event, cause);
+    private static VerdictReport on(Ruling ruling, Outcome outcome, String effect, String event, String cause) {
+        return new VerdictReport(outcome, Optional.of(ruling.finding()), effect, event, cause);
     }
 
     private static String circumstance(Recreate recreate) {
@@ -108,9 +108,9 @@ public record VerdictReport(Outcome outcome, Optional<Finding> finding, String d
                 : " once it has stopped";
     }
 
-    /** For an Event or a log, which are read by more people than the answer is. */
+    /** Hides argument values, for an Event or a log, which more people read than the answer. */
     public VerdictReport hidingArguments() {
-        return new VerdictReport(outcome, finding.map(Finding::hidingArguments), deed, event, cause);
+        return new VerdictReport(outcome, finding.map(Finding::hidingArguments), effect, event, cause);
     }
 
     /** One line on what was done to the Job, or in a forecast would be. Empty unless there was a real change. */
@@ -118,7 +118,7 @@ public record VerdictReport(Outcome outcome, Optional<Finding> finding, String d
         return finding.map(found -> {
             String tense = forecast ? "would be" : "was";
             String head =
-                    "Job \"%s\" %s %s, policy %s: ".formatted(Text.clip(job.name(), 63), tense, deed, found.policy())
+                    "Job \"%s\" %s %s, policy %s: ".formatted(Text.clip(job.name(), 63), tense, effect, found.policy())
                             + (outcome == Outcome.KEPT || outcome == Outcome.IGNORED ? "not applied: " : "");
             return Text.clip(head + found.summary(Math.max(40, room - head.length())), room);
         });

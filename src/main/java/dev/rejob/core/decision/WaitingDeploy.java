@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
  */
 public record WaitingDeploy(
         String user, String target, Set<String> edits, String replacing, Instant since, Instant expires, int tries) {
-    /** For a retry that a busy API server or Rejob holds up. */
+    /** Extra time for a retry that a busy API server or Rejob holds up. */
     private static final Duration SLACK = Duration.ofSeconds(30);
 
     private static final int MOST_EDITS = 500;

@@ -71,7 +71,7 @@ public record Change(Kind kind, List<Step> path, JsonNode before, JsonNode after
         return path.size() == 4 && name(1).equals("metadata") && name(2).equals(map);
     }
 
-    /** Never the values, which may be secret. */
+    /** Leaves out the values, which may be secret. */
     @Override
     public String toString() {
         return kind + " " + path.stream().map(Step::name).collect(joining("."));

@@ -55,7 +55,7 @@ public record Outline(ObjectNode spec) {
         return new Outline(changed);
     }
 
-    /** One that differs from every Job's. */
+    /** Returns an outline that differs from that of every Job. */
     public Outline withUnknownCompletions() {
         return withCompletionsOf(new Outline(Json.object().put("completions", "unknown")));
     }

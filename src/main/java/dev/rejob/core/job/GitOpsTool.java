@@ -1,5 +1,6 @@
 package dev.rejob.core.job;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -21,13 +22,19 @@ public enum GitOpsTool {
         this.keys = List.of(keys);
     }
 
-    /** By the label or annotation that the tool tracks its objects with. */
+    /** Recognises the tool by the label or annotation that it tracks its objects with. */
     public static Optional<GitOpsTool> of(Job job) {
         return Stream.of(values())
                 .filter(tool -> tool.keys.stream()
                         .anyMatch(key -> job.labels().containsKey(key)
                                 || job.annotation(key).isPresent()))
                 .findFirst();
+    }
+
+    /** Whether Argo CD has written the object that has this metadata, whatever it tracks its objects with. */
+    public static boolean writtenByArgoCd(JsonNode metadata) {
+        return Json.items(metadata.path("managedFields"))
+                .anyMatch(entry -> Json.text(entry.path("manager")).startsWith("argocd"));
     }
 
     @Override

@@ -244,7 +244,7 @@ public record Job(ObjectNode json, boolean argumentsHidden) {
                 .findFirst();
     }
 
-    /** Never the document, which holds env values. */
+    /** Leaves out the document, which holds env values. */
     @Override
     public String toString() {
         return namespace() + "/" + name();

@@ -7,8 +7,8 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * Lets Rejob recognise the echo: the API server's second pass over the request that caused a swap. While the ticket is
- * valid, nobody else's change may replace the Job, or the late echo would replace it yet again.
+ * Lets Rejob recognise the API server's second pass over the request that caused a swap. While the ticket is
+ * valid, nobody else's change may replace the Job, or a late second pass would replace it yet again.
  *
  * @param record the name of the swap's record
  * @param user a digest of the requester's name

@@ -70,7 +70,7 @@ public record IgnoreChanges(
     }
 
     /** Without the changes that may be the cure for a Job that has failed or cannot start. */
-    public IgnoreChanges withoutCures() {
+    public IgnoreChanges withoutPossibleFixes() {
         return new IgnoreChanges(labels, annotations, sources, envOrder, cosmetic, false, false);
     }
 
@@ -100,7 +100,7 @@ public record IgnoreChanges(
         return Glob.any(annotations, key) || (cosmetic && Cosmetic.timestamps(key, before, after));
     }
 
-    /** Takes a name such as {@code secret/db}. */
+    /** Whether the content of a source such as {@code secret/db} is ignored. */
     public boolean coversSource(String source) {
         return Glob.any(sources, source);
     }

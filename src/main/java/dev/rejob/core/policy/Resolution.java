@@ -120,7 +120,7 @@ final class Resolution {
                 : Optional.of(RunSettings.Exemption.NAME);
     }
 
-    /** For the settings that a namespace's label can make too. */
+    /** Finds a setting that a namespace's label can make too. */
     private <T> Optional<Found<T>> findAnywhere(String key, Function<Choices, @Nullable T> setting, Parser<T> parser) {
         return find(key, setting, parser)
                 .or(() -> namespaceLabel(key, parser))

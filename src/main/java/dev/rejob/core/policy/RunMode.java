@@ -5,9 +5,9 @@ import java.util.Locale;
 /** When a Job that is created runs. */
 public enum RunMode {
     ALWAYS,
-    /** Unless the latest run under its key succeeded with the same inputs. */
+    /** The Job runs unless the latest run under its key succeeded with the same inputs. */
     WHEN_CHANGED,
-    /** Unless any run under its key succeeded. */
+    /** The Job runs unless any run under its key has succeeded. */
     ONCE;
 
     @Override

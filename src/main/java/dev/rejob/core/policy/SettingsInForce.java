@@ -15,7 +15,7 @@ public record SettingsInForce(Mode mode, Origin origin, RunMode run, Origin runO
                 run.exemption().isPresent());
     }
 
-    /** In place of those that were worked out without the policy. */
+    /** Puts these settings in place of the ones that were guessed without the policy. */
     public Settings over(Settings guessed) {
         RunSettings told = new RunSettings(
                 run,

@@ -17,7 +17,7 @@ public record CurrentInstallation(
     public static final CurrentInstallation BARE =
             new CurrentInstallation(Optional.of(List.of()), false, Optional.empty());
 
-    /** For a Job of no such application. */
+    /** For a Job that belongs to no GitOps application. */
     public CurrentInstallation(Optional<List<Claim>> claims, boolean byHelm, Optional<HelmRelease> release) {
         this(claims, byHelm, release, List.of());
     }

@@ -1,6 +1,7 @@
 package dev.rejob.core.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rejob.core.job.GitOpsTool;
 import dev.rejob.core.job.HookEvents;
 import dev.rejob.core.job.Json;
 import java.util.Optional;
@@ -18,8 +19,7 @@ public record GitOpsApplication(String name) {
     /** Takes an object's metadata. Before version 3, Argo CD tracked by a label that charts set too. */
     public static Optional<GitOpsApplication> of(JsonNode metadata) {
         JsonNode labels = metadata.path("labels");
-        boolean byArgoCd = Json.items(metadata.path("managedFields"))
-                .anyMatch(entry -> Json.text(entry.path("manager")).startsWith("argocd"));
+        boolean byArgoCd = GitOpsTool.writtenByArgoCd(metadata);
         return Stream.of(
                         Json.text(metadata.path("annotations").path("argocd.argoproj.io/tracking-id"))
                                 .replaceFirst(":.*", ""),

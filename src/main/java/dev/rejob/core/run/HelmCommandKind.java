@@ -20,7 +20,7 @@ public enum HelmCommandKind {
         return event;
     }
 
-    /** Of the release, while the command is at work. */
+    /** The release's status while the command is at work. */
     public String status() {
         return status;
     }

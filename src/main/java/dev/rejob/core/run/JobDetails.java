@@ -9,7 +9,7 @@ import java.util.List;
 public interface JobDetails {
     JobDetails NONE = new JobDetails() {};
 
-    /** For a Job whose create Rejob did not see. */
+    /** Reconstructs the request of a Job whose create Rejob did not see. */
     default RunRequest request(Job job, Instant now) {
         return RunRequest.unseen(job.name(), "", now);
     }

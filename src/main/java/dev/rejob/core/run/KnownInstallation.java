@@ -80,7 +80,7 @@ public record KnownInstallation(
                         uids.stream().sorted().limit(MOST_APP_OBJECTS).toList());
     }
 
-    /** As it is seen now, of a run that ended then. */
+    /** Notes whether Rejob sees the run so long after its end that a claim may have come and gone. */
     public KnownInstallation seenAfter(Instant end, Instant now) {
         return new KnownInstallation(claims, helm, vouched, now.isAfter(end.plus(LATE)), appObjects);
     }
@@ -90,7 +90,7 @@ public record KnownInstallation(
         return seenLate && now.stream().anyMatch(claim -> !claims.containsKey(claim.name()));
     }
 
-    /** After a Job has arrived in it. */
+    /** Adds the revision, claims and objects that are there now. */
     public KnownInstallation seenAs(CurrentInstallation now) {
         return new KnownInstallation(
                         claims, now.release().map(HelmRelease::current).or(() -> helm), false, seenLate, appObjects)

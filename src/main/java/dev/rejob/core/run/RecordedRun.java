@@ -56,7 +56,7 @@ public record RecordedRun(
         return new RecordedRun(uid, job, time, true, podLabels, request.withInputs(inputs), result);
     }
 
-    /** To the second, as Kubernetes gives a Job's times. */
+    /** When it ended, cut to the second as Kubernetes gives a Job's times. */
     Instant end() {
         return Collections.max(List.of(time, result.time())).truncatedTo(ChronoUnit.SECONDS);
     }

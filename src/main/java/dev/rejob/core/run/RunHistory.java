@@ -41,7 +41,7 @@ final class RunHistory {
         return kept;
     }
 
-    /** Without its large parts. */
+    /** Drops the run's inputs and installation, which take the most room. */
     static RecordedRun summary(RecordedRun run) {
         return withoutInstallation(run.with(run.request().withInputs(Optional.empty())));
     }

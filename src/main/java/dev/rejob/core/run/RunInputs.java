@@ -32,7 +32,7 @@ public record RunInputs(String keyId, Outline outline, Map<String, String> confi
     public static final String UNCHANGED = "unchanged";
 
     /** Why the later inputs are not known to be these, in a sentence. */
-    public Optional<String> gapTo(RunInputs later, IgnoreChanges ignored) {
+    public Optional<String> differenceTo(RunInputs later, IgnoreChanges ignored) {
         if (!keyId.equals(later.keyId)) {
             return Optional.of(
                     "The key with which Rejob compares inputs has changed since its last run, as it does after a long outage.");
@@ -47,7 +47,7 @@ public record RunInputs(String keyId, Outline outline, Map<String, String> confi
         return later.config.keySet().stream()
                 .filter(source -> !ignored.coversSource(source))
                 .sorted()
-                .flatMap(source -> gapIn(source, later).stream())
+                .flatMap(source -> differenceIn(source, later).stream())
                 .findFirst();
     }
 
@@ -61,8 +61,8 @@ public record RunInputs(String keyId, Outline outline, Map<String, String> confi
             return List.of();
         }
         Stream<String> sources = later.config.keySet().stream()
-                .filter(source ->
-                        config.containsKey(source) && gapIn(source, later).isPresent())
+                .filter(source -> config.containsKey(source)
+                        && differenceIn(source, later).isPresent())
                 .sorted()
                 .map(source -> "~ " + source);
         return Stream.concat(outline.describeChangesTo(later.outline, IgnoreChanges.NONE).stream(), sources)
@@ -80,7 +80,7 @@ public record RunInputs(String keyId, Outline outline, Map<String, String> confi
         return new RunInputs(keyId, outline, all);
     }
 
-    private Optional<String> gapIn(String source, RunInputs later) {
+    private Optional<String> differenceIn(String source, RunInputs later) {
         String before = config.getOrDefault(source, UNKNOWN);
         String now = later.config.getOrDefault(source, UNKNOWN);
         String name = Text.clip(source, 100);

@@ -49,7 +49,7 @@ public record RunMemory(
                 key, id, List.of(), List.of(), Optional.empty(), Optional.empty(), List.of(), SkipCount.NONE);
     }
 
-    /** One that is open, or else the one that ended last. */
+    /** A run that is open, or else the one that ended last. */
     public Optional<RecordedRun> latest() {
         return runs.stream().findFirst();
     }
@@ -114,12 +114,12 @@ public record RunMemory(
     public boolean needsFetch(Job job) {
         return run(job.uid())
                 .map(run -> !run.outcome().finished() || !run.remembered())
-                .orElseGet(() -> !outgrown(job) || success.isEmpty());
+                .orElseGet(() -> !olderThanHistory(job) || success.isEmpty());
     }
 
-    /** With what a stored Job shows. */
+    /** Records the run or skip that a stored Job shows. */
     public RunMemory withObserved(Job job, boolean remembered, JobDetails details, Instant now) {
-        if (forgot(job) && job.phase().finished()) {
+        if (belongsToForgottenMemory(job) && job.phase().finished()) {
             return this;
         }
         RunMemory noted = withTokensOf(job);
@@ -133,7 +133,7 @@ public record RunMemory(
             run = RecordedRun.of(
                     job, remembered, admittedAs(job).orElseGet(() -> details.request(job, now)), result.get());
         } else {
-            run = stands(known.get().result(), job, now)
+            run = stillHolds(known.get().result(), job, now)
                     ? known.get()
                     : known.get().with(result.get());
             if (remembered && !run.remembered()) {
@@ -146,16 +146,16 @@ public record RunMemory(
         return known.isEmpty() ? noted.withStarted(run) : noted.with(run);
     }
 
-    /** With a Job of which only the metadata was seen, and which is gone. */
+    /** Records a Job that is gone, and of which only the metadata was seen. */
     public RunMemory withVanished(Job job, boolean remembered, Instant now) {
-        if (forgot(job) || run(job.uid()).isPresent()) {
+        if (belongsToForgottenMemory(job) || run(job.uid()).isPresent()) {
             return this;
         }
         if (job.annotation(Markers.SKIPPED).isPresent()) {
             return withTokensOf(job).withSkip(job);
         }
         // An old Job that has dropped off the list is not a new run.
-        if (outgrown(job) && admittedAs(job).isEmpty()) {
+        if (olderThanHistory(job) && admittedAs(job).isEmpty()) {
             return this;
         }
         RunRequest request = admittedAs(job).orElseGet(() -> RunRequest.unseen(job.name(), "", now));
@@ -163,12 +163,12 @@ public record RunMemory(
                 .withStarted(RecordedRun.of(job, remembered, request, RunResult.of(State.Unknown, now)));
     }
 
-    /** The Job of an open run is gone, and these of its pods are left. */
+    /** Records that the Job of an open run is gone, and has left these pods. */
     public RunMemory withJobGone(RecordedRun run, List<Pod> pods, Instant now) {
         return with(run.with(run.result().withJobGone(pods, now)));
     }
 
-    /** A run is ended by someone other than its own pods. */
+    /** Records that a run was ended by something other than its own pods. */
     public RunMemory withEnding(String uid, RunResult result) {
         return run(uid).filter(run -> run.outcome().open() || run.outcome() == State.Unknown)
                 .map(run -> with(run.with(result)))
@@ -182,7 +182,7 @@ public record RunMemory(
                 Stream.concat(Stream.of(request), others).limit(MOST_ADMITTED).toList());
     }
 
-    /** The create has failed. */
+    /** Forgets an admitted create that has failed. */
     public RunMemory withoutAdmitted(RunRequest request) {
         return withAdmissions(admitted.stream()
                 .filter(other -> !other.id().equals(request.id()))
@@ -200,7 +200,7 @@ public record RunMemory(
         return withAdmissions(List.of()).withLast("", request, State.Succeeded).in(Optional.of(vouched));
     }
 
-    /** A Job has come of a request. Any other that was admitted for its name until then has lost. */
+    /** Records a run that has started, and forgets the earlier creates that were admitted for its name. */
     public RunMemory withStarted(RecordedRun run) {
         RunMemory rest = withAdmissions(admitted.stream()
                 .filter(request -> !request.id().equals(run.request().id()))
@@ -211,12 +211,12 @@ public record RunMemory(
                 Stream.of(run), runs.stream().filter(other -> !other.uid().equals(run.uid()))));
     }
 
-    /** With another account of how a run came about. */
+    /** Changes the request of the run with that uid. */
     public RunMemory withRequest(String uid, UnaryOperator<RunRequest> change) {
         return run(uid).map(run -> with(run.with(change.apply(run.request())))).orElse(this);
     }
 
-    /** A Job has arrived in the installation of the success, as it is now. */
+    /** Updates the installation of the success from what is there now. */
     public RunMemory seenIn(CurrentInstallation now) {
         return now.claims().isEmpty()
                 ? this
@@ -246,7 +246,7 @@ public record RunMemory(
     }
 
     private RunMemory withSkip(Job job) {
-        return forgot(job)
+        return belongsToForgottenMemory(job)
                 ? this
                 : new RunMemory(key, id, runs, admitted, success, installation, tokens, skips.plus(job));
     }
@@ -260,7 +260,7 @@ public record RunMemory(
     }
 
     /** Whether the Job belongs to an earlier memory under this key. Learning from it again would undo the forgetting. */
-    private boolean forgot(Job job) {
+    private boolean belongsToForgottenMemory(Job job) {
         return run(job.uid()).isEmpty()
                 && Stamp.on(job)
                         .filter(stamp -> stamp.key().equals(key)
@@ -269,7 +269,7 @@ public record RunMemory(
                         .isPresent();
     }
 
-    private boolean outgrown(Job job) {
+    private boolean olderThanHistory(Job job) {
         Instant created = job.createdAt().orElse(Instant.MAX);
         return runs.size() >= RunHistory.MOST_RUNS
                 && runs.stream().allMatch(run -> run.time().isAfter(created));
@@ -283,7 +283,7 @@ public record RunMemory(
                 .findFirst();
     }
 
-    private static boolean stands(RunResult known, Job job, Instant now) {
+    private static boolean stillHolds(RunResult known, Job job, Instant now) {
         if (job.phase().finished()) {
             return known.outcome().finished();
         }
@@ -300,7 +300,7 @@ public record RunMemory(
         return withRuns(runs.stream().map(run -> run.uid().equals(changed.uid()) ? changed : run));
     }
 
-    /** With a run whose Job was never seen. It is the last to have ended, whatever the clocks say. */
+    /** Records a run whose Job was never seen. It is the last to have ended, whatever the clocks say. */
     private RunMemory withLast(String uid, RunRequest request, State outcome) {
         Instant time = Stream.concat(
                         runs.stream().map(RecordedRun::end),

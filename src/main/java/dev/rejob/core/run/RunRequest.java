@@ -26,7 +26,7 @@ public record RunRequest(
         String image,
         List<String> changes,
         Optional<RunInputs> inputs,
-        Occasion occasion) {
+        RunContext occasion) {
     /** A request lasts 34 s at most. */
     public static final Duration LIFETIME = Duration.ofSeconds(40);
 
@@ -43,11 +43,11 @@ public record RunRequest(
     }
 
     public static RunRequest unseen(String job, String cause, Instant time) {
-        return new RunRequest("", job, time, "", cause, "", List.of(), Optional.empty(), Occasion.UNSEEN);
+        return new RunRequest("", job, time, "", cause, "", List.of(), Optional.empty(), RunContext.UNSEEN);
     }
 
     public static RunRequest of(
-            String id, Job job, Instant time, String user, String cause, RunInputs inputs, Occasion occasion) {
+            String id, Job job, Instant time, String user, String cause, RunInputs inputs, RunContext occasion) {
         String image = Text.clip(Json.text(job.podSpec().at("/containers/0/image")), 300);
         return new RunRequest(
                 id,
@@ -69,7 +69,7 @@ public record RunRequest(
                 .toList();
     }
 
-    /** With its changes from the latest run. */
+    /** Adds what has changed since the latest run. */
     public RunRequest after(RunMemory memory) {
         Optional<RunInputs> earlier =
                 memory.latest().flatMap(run -> run.request().inputs());
@@ -91,7 +91,7 @@ public record RunRequest(
         return new RunRequest(id, job, time, user, cause, image, lines, inputs, occasion);
     }
 
-    public RunRequest on(Occasion other) {
+    public RunRequest on(RunContext other) {
         return new RunRequest(id, job, time, user, cause, image, changes, inputs, other);
     }
 }

@@ -42,10 +42,10 @@ public record Baseline(String incarnation, Instant since, boolean owned, boolean
         readings.forEach((source, reading) -> {
             String known = digests.get(source.toString());
             // If Rejob was down for both, only the times tell whether the pods or the content came first.
-            if (reading instanceof Reading.Present present
-                    && (known == null || (renewed && !present.written().isAfter(began)))) {
-                carried.put(source.toString(), present.digest());
-            } else if (known != null && (!renewed || reading instanceof Reading.Present)) {
+            if (reading.present()
+                    && (known == null || (renewed && !reading.written().isAfter(began)))) {
+                carried.put(source.toString(), reading.digest());
+            } else if (known != null && (!renewed || reading.present())) {
                 carried.put(source.toString(), known);
             }
         });
@@ -56,7 +56,7 @@ public record Baseline(String incarnation, Instant since, boolean owned, boolean
     public Baseline accepting(Map<ConfigSource, Reading> readings) {
         Map<String, String> accepted = new HashMap<>(digests);
         readings.forEach((source, reading) -> {
-            if (reading instanceof Reading.Present) {
+            if (reading.present()) {
                 accepted.put(source.toString(), reading.digest());
             }
         });
@@ -69,8 +69,10 @@ public record Baseline(String incarnation, Instant since, boolean owned, boolean
 
     public List<ConfigSource> changed(Map<ConfigSource, Reading> readings) {
         return readings.entrySet().stream()
-                .filter(entry -> entry.getValue() instanceof Reading.Present present
-                        && !present.digest().equals(digests.get(entry.getKey().toString())))
+                .filter(entry -> entry.getValue().present()
+                        && !entry.getValue()
+                                .digest()
+                                .equals(digests.get(entry.getKey().toString())))
                 .map(Map.Entry::getKey)
                 .sorted(Comparator.comparing(ConfigSource::toString))
                 .toList();
@@ -80,8 +82,7 @@ public record Baseline(String incarnation, Instant since, boolean owned, boolean
     public Optional<Instant> changedWithin(Duration settle, Map<ConfigSource, Reading> readings) {
         return changed(readings).stream()
                 .map(readings::get)
-                .map(Reading.Present.class::cast)
-                .map(Reading.Present::written)
+                .map(Reading::written)
                 .max(Comparator.naturalOrder())
                 .filter(written -> !started && !written.isBefore(since) && !written.isAfter(since.plus(settle)));
     }

@@ -22,7 +22,7 @@ public record BrokenRerun(Workload old, String summary, Instant time) {
     /** The start of a record's cause. That of a client's swap starts with its mode or its command. */
     public static final String CAUSE = "watch-config: ";
 
-    /** Those of the sources that it was for. */
+    /** Which of these sources the rerun was for. */
     public List<ConfigSource> changedOf(Collection<ConfigSource> sources) {
         List<String> words = List.of(summary.split(",? "));
         return sources.stream()
@@ -37,7 +37,7 @@ public record BrokenRerun(Workload old, String summary, Instant time) {
      * @param created when each of those that exist was created
      */
     public Optional<String> objection(
-            Interest interest, Map<ConfigSource, Use> uses, Map<ConfigSource, Instant> created, Instant now) {
+            WatchSettings interest, Map<ConfigSource, Use> uses, Map<ConfigSource, Instant> created, Instant now) {
         List<ConfigSource> changed = changedOf(uses.keySet());
         Optional<Settings> settings = interest.inForceFor(changed);
         if (settings.filter(it -> it.mode() == Mode.RECREATE).isEmpty()) {

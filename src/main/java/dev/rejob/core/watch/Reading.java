@@ -11,22 +11,25 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** All that is kept of one look at a source. */
-public sealed interface Reading {
-    /**
-     * The source has what the pod needs.
-     *
-     * @param digest of the keys that the pod takes
-     * @param written when the object was last written, to the second and by the API server's clock
-     */
-    record Present(String digest, Instant written) implements Reading {}
+/**
+ * All that is kept of one look at a source. One that is missing, or lacks a required key, is never a change.
+ *
+ * @param digest of the keys that the pod takes; empty for a missing source
+ * @param written when the object was last written, to the second and by the API server's clock
+ * @param blocksPod it is missing, and the pod cannot start without it
+ */
+public record Reading(String digest, Instant written, boolean blocksPod) {
+    public static Reading found(String digest, Instant written) {
+        return new Reading(digest, written, false);
+    }
 
-    /** The source or a key of it is missing. That is never a change, but a pod that requires it cannot start. */
-    record Missing(boolean required) implements Reading {}
+    public static Reading missing(boolean required) {
+        return new Reading("", Instant.EPOCH, required);
+    }
 
-    static Reading of(ConfigSource source, Optional<? extends JsonNode> stored, Use use, DigestKey key) {
+    public static Reading of(ConfigSource source, Optional<? extends JsonNode> stored, Use use, DigestKey key) {
         if (stored.isEmpty()) {
-            return new Missing(use.required());
+            return missing(use.required());
         }
         Map<String, List<String>> entries = new TreeMap<>();
         for (String field : List.of("data", "binaryData")) {
@@ -34,20 +37,19 @@ public sealed interface Reading {
                     .forEach((name, value) -> entries.put(name, List.of(field, name, value)));
         }
         if (!entries.keySet().containsAll(use.requiredKeys())) {
-            return new Missing(true);
+            return missing(true);
         }
         // With the name in it, a digest cannot be matched by putting guesses into another Secret.
         List<String> parts = new ArrayList<>(List.of(source.namespace(), source.toString()));
         entries.keySet().stream().filter(use::takes).map(entries::get).forEach(parts::addAll);
-        return new Present(key.digest(parts), written(stored.get().path("metadata")));
+        return found(key.digest(parts), lastWrite(stored.get().path("metadata")));
     }
 
-    /** Empty for a missing source. */
-    default String digest() {
-        return "";
+    public boolean present() {
+        return !digest.isEmpty();
     }
 
-    private static Instant written(JsonNode metadata) {
+    private static Instant lastWrite(JsonNode metadata) {
         return Stream.concat(
                         Stream.of(metadata.path("creationTimestamp")),
                         Json.items(metadata.path("managedFields")).map(entry -> entry.path("time")))

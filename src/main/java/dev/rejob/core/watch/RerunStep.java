@@ -12,49 +12,50 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** What to do next about a Job whose configuration has changed. */
-public sealed interface RerunStep {
-    /** Replace it, if the new Job passes a dry run. */
-    record Run() implements RerunStep {}
+public record RerunStep(Action action, String cause) {
+    public enum Action {
+        /** Replace it, if the new Job passes a dry run. */
+        RUN,
+        /** Report that it is stale, with the cause. The change is then closed, so that no later edit of the Job sets it off. */
+        DECLINE,
+        /** It is in a swap, or has only just been created. */
+        PAUSE,
+        /** Its pods must stop first. */
+        AWAIT,
+        /** Its pods must stop first, and it is suspended to that end. */
+        INTERRUPT,
+        /** Report the cause, and try again after a while. */
+        POSTPONE
+    }
 
-    /** Say that it is stale and close the matter, so that no later edit of the Job sets off this change. */
-    record Decline(String cause) implements RerunStep {}
-
-    /** It is in a swap, or has only just been created. */
-    record Pause() implements RerunStep {}
-
-    /** Its pods must stop first. */
-    record Await(boolean interrupt) implements RerunStep {}
-
-    /** Say why not, and try again after a while. */
-    record Postpone(String cause) implements RerunStep {}
-
-    /** Takes the rule's verdict, and adds what it takes to replace the Job. */
-    static RerunStep next(
+    /** Combines the rule's verdict with the checks that come before a swap. */
+    public static RerunStep next(
             Job job, Settings settings, RunVerdict verdict, boolean everOwned, SwapLimits limits, Facts facts) {
         Optional<String> objection = verdict.objection().map(Obstacle::cause);
         Optional<String> refusal =
-                objection.filter(cause -> !verdict.waits()).or(() -> refusal(job, settings, everOwned, facts));
+                objection.isPresent() && !verdict.waits() ? objection : refusal(job, settings, everOwned, facts);
         if (refusal.isPresent()) {
-            return new Decline(refusal.get());
+            return new RerunStep(Action.DECLINE, refusal.get());
         }
         if (job.awaitsController()
                 || Ticket.on(job).filter(ticket -> ticket.validAt(facts.now())).isPresent()) {
-            return new Pause();
+            return new RerunStep(Action.PAUSE, "");
         }
         if (objection.isPresent()) {
-            return new Postpone(objection.get());
+            return new RerunStep(Action.POSTPONE, objection.get());
         }
-        Optional<Obstacle> brake = Safeguards.brake(facts.history(), limits, facts.now());
-        if (brake.isPresent()) {
-            return new Postpone(brake.get().cause());
+        Optional<Obstacle> loopLimit = Safeguards.loopLimit(facts.history(), limits, facts.now());
+        if (loopLimit.isPresent()) {
+            return new RerunStep(Action.POSTPONE, loopLimit.get().cause());
         }
         if (!Safeguards.running(job, facts.pods(), settings.whenRunning())) {
-            return new Run();
+            return new RerunStep(Action.RUN, "");
         }
         return switch (settings.whenRunning()) {
-            case REJECT -> new Decline("The Job is running, and its when-running is reject.");
-            case WAIT -> new Await(false);
-            case INTERRUPT -> new Await(!job.suspended() && !job.phase().finished());
+            case REJECT -> new RerunStep(Action.DECLINE, "The Job is running, and its when-running is reject.");
+            case WAIT -> new RerunStep(Action.AWAIT, "");
+            case INTERRUPT ->
+                new RerunStep(job.suspended() || job.phase().finished() ? Action.AWAIT : Action.INTERRUPT, "");
         };
     }
 
@@ -62,7 +63,7 @@ public sealed interface RerunStep {
      * How long after a Job's pods have stopped a deploy that was told to wait for them may come back. It replaces the
      * Job, so a rerun before then would be one run too many, and with the old template.
      */
-    static Duration clientRetry(Job job, Settings settings, SwapLimits limits) {
+    public static Duration clientRetry(Job job, Settings settings, SwapLimits limits) {
         Duration patience =
                 switch (settings.whenRunning()) {
                     case REJECT -> Duration.ZERO;

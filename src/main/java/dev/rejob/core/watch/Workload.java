@@ -102,7 +102,7 @@ public record Workload(WorkloadName.Kind kind, ObjectNode json) {
         return json.path("metadata");
     }
 
-    /** Never the document, which holds env values. */
+    /** Leaves out the document, which holds env values. */
     @Override
     public String toString() {
         return target().toString();

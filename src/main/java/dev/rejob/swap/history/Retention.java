@@ -13,9 +13,9 @@ import java.util.Map;
  * Which records to let go.
  *
  * @param perJob how many finished records of one Job stay
- * @param brake the limits of the loop brake, which counts records, so those that it needs stay too
+ * @param loopLimit the limits of the loop brake, which counts records, so those that it needs stay too
  */
-public record Retention(int perJob, Duration maxAge, SwapLimits brake) {
+public record Retention(int perJob, Duration maxAge, SwapLimits loopLimit) {
     /** Bounds what many short-lived Job names can pile up within the age limit. */
     static final int IN_ALL = 2000;
 
@@ -26,8 +26,8 @@ public record Retention(int perJob, Duration maxAge, SwapLimits brake) {
         int kept = 0;
         for (RecordHeader record : records) {
             int rank = seen.merge(List.of(record.namespace(), record.job()), 1, Integer::sum);
-            boolean counted =
-                    rank <= brake.swaps() && record.time().plus(brake.window()).isAfter(now);
+            boolean counted = rank <= loopLimit.swaps()
+                    && record.time().plus(loopLimit.window()).isAfter(now);
             // An unfinished or dismissed record may be the only copy of its Job, so only age removes it.
             boolean finished = record.state() == State.DONE || record.state() == State.SUPERSEDED;
             boolean surplus = finished && ((rank > perJob && !counted) || kept >= IN_ALL);

@@ -43,9 +43,10 @@ final class WaitingFormat {
     static Optional<WaitingDeploy> deploy(JsonNode secret) {
         JsonNode metadata = secret.path("metadata");
         JsonNode fields = Json.parse(Json.text(metadata.path("annotations").path(ANNOTATION)));
+        if (!Json.text(metadata.path("labels").path(VERSION_LABEL)).equals(VERSION)) {
+            return Optional.empty();
+        }
         return Json.time(fields.path("since"))
-                .filter(since ->
-                        Json.text(metadata.path("labels").path(VERSION_LABEL)).equals(VERSION))
                 .map(since -> new WaitingDeploy(
                         Json.text(fields.path("user")),
                         Json.text(fields.path("target")),

@@ -69,7 +69,7 @@ class ApiServerAddressesTest {
     private void pass(Duration time) {
         for (Instant end = now.plus(time); now.isBefore(end); ) {
             now = now.plus(PACE);
-            addresses.tend();
+            addresses.tick();
             runProbes();
         }
     }

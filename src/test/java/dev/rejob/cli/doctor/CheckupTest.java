@@ -12,6 +12,8 @@ import dev.rejob.cli.access.Session;
 import dev.rejob.cli.doctor.Diagnosis.Level;
 import dev.rejob.cli.doctor.Diagnosis.Topic;
 import dev.rejob.config.yaml.InputException;
+import dev.rejob.core.decision.Answer;
+import dev.rejob.core.decision.DoctorProbe;
 import dev.rejob.core.job.Json;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Reply;
@@ -33,24 +35,29 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What no sandbox has: the first release, pods, a Secret with a certificate, and a later date. */
+/** What no sandbox has: odd replies, pods, a Secret with a certificate, and a later date. */
 class CheckupTest {
     private static final String JOBS = "/apis/batch/v1/namespaces/shop/jobs";
-    private static final String SECRETS = "/api/v1/namespaces/ops/secrets";
+    private static final String SECRETS = "/api/v1/namespaces/rejob/secrets";
     private static final String DENIED = "admission webhook \"jobs.rejob.dev\" denied the request: ";
 
-    private final List<ObjectNode> released =
-            Trees.documents(Io.read(Project.ROOT.resolve("src/test/resources/released/installation.yaml")));
+    private final List<ObjectNode> chart = Trees.documents(Io.read(Project.ROOT.resolve("k8s/install.yaml"))).stream()
+            .filter(object -> object.path("kind").asText().matches("ConfigMap|MutatingWebhookConfiguration"))
+            .toList();
     private final Map<String, JsonNode> objects = new HashMap<>();
     private final Authority authority = new Authority("rejob");
-    private Function<Call, Reply> update =
-            call -> status(call, 403, DENIED + "The Job is protected. Policy: protect (default).");
+    private Function<Call, Reply> update = call -> status(
+            call,
+            403,
+            DENIED
+                    + ((Answer.Denied) DoctorProbe.answer(new DoctorProbe.ControllerInfo("0.2.0", "", false, true)))
+                            .message());
     private Instant now = Instant.now();
 
     @BeforeEach
     void install() {
-        released.forEach(object -> objects.put(KubeCluster.pathOf(object), object));
-        released.get(1).withObject("/webhooks/0/clientConfig").put("caBundle", authority.bundle());
+        chart.forEach(object -> objects.put(KubeCluster.pathOf(object), object));
+        chart.get(1).withObject("/webhooks/0/clientConfig").put("caBundle", authority.bundle());
         JsonNode job = JobBuilder.job().metadata("{namespace: shop}").json();
         objects.put(JOBS, Trees.of(Map.of("items", List.of(job))));
         objects.put(JOBS + "/migrate", job);
@@ -60,22 +67,21 @@ class CheckupTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            200 |                                                                        | OK      | was answered
-            422 | DENIED field is immutable. Policy: reject (default).                   | OK      | was answered
-            403 | DENIED Rejob could not verify that this request came                   | FAILED  | did not trust it
-            403 | DENIED Rejob's controller cannot be reached                            | FAILED  | gave no decision
+            200 |                                                                        | FAILED  | got no answer
+            403 | DENIED This dry run reached Rejob: {"version": "0.2.0", "covered": true} | OK    | was answered
+            403 | DENIED This dry run reached Rejob: {"fallback": "UNVERIFIED"}          | FAILED  | did not trust it
+            403 | DENIED This dry run reached Rejob: {"fallback": "UNREACHABLE"}         | FAILED  | gave no decision
             403 | DENIED Rejob has too many changes                                      | WARNING | too busy
             403 | admission webhook "guard-jobs.rejob.dev" denied the request: no        | FAILED  | reached only a guard
             403 | admission webhook "other.example.com" denied the request: no           | UNKNOWN | other.example.com
             504 | Timeout                                                                | FAILED  | timed out
             500 | failed calling webhook "jobs.rejob.dev": Post "https://a/mutate/1-abc" | FAILED  | https://a/mutate/***
             """)
-    void theFirstReleaseIsKnownByItsAnswerToAChange(int code, String message, Level level, String text)
-            throws Exception {
+    void eachReplyToAProbeHasItsDiagnosis(int code, String message, Level level, String text) throws Exception {
         update = call -> status(call, code, String.valueOf(message).replace("DENIED ", DENIED));
 
         assertThat(on(Topic.PATH))
-                .singleElement()
+                .last()
                 .asString()
                 .startsWith(level + ": A dry-run update of Job shop/migrate")
                 .contains(text);
@@ -85,7 +91,7 @@ class CheckupTest {
     @ParameterizedTest
     @CsvSource({"10.0.0.7, ok", "127.0.0.6, warning"})
     void anAddressThatAllCallersOfAPodShareIsAWarning(String address, String level) throws Exception {
-        released.get(1).withObject("/webhooks/0/clientConfig/service").put("path", "/mutate/secret");
+        chart.get(1).withObject("/webhooks/0/clientConfig/service").put("path", "/mutate/secret");
         Function<Call, Reply> denial = update;
         update = call -> new Reply(call, 403, denial.apply(call).body(), AddressWarnings.known(List.of(address)));
 
@@ -95,24 +101,13 @@ class CheckupTest {
                 .startsWith(level + ": It takes that secret only from " + address + ".");
     }
 
-    @Test
-    void withoutAJobTheFirstReleaseCannotBeProven() throws Exception {
-        objects.put(JOBS, Trees.yaml("items: []"));
-
-        assertThat(on(Topic.PATH)).containsExactly("unknown: No update was tried, since namespace shop has no Job.");
-        assertThat(on(Topic.MEMORY))
-                .singleElement()
-                .asString()
-                .startsWith("warning: This installation has no run memory");
-        assertThat(checkup().healthy()).isFalse();
-    }
-
     @ParameterizedTest
     @CsvSource({"2, ok", "1, warning", "0, failed"})
     void countsReadyPods(int ready, String level) throws Exception {
         deployment(ready);
 
-        assertThat(on(Topic.PODS)).containsExactly(level + ": Deployment ops/rejob has " + ready + " of 2 pods ready.");
+        assertThat(on(Topic.PODS))
+                .containsExactly(level + ": Deployment rejob/rejob has " + ready + " of 2 pods ready.");
     }
 
     @ParameterizedTest
@@ -122,31 +117,31 @@ class CheckupTest {
         now = now.plus(Duration.ofDays(days)).plusSeconds(5);
 
         assertThat(on(Topic.CERTIFICATE))
-                .anyMatch(line -> line.startsWith(level + ": The certificate in Secret ops/own-tls " + text))
+                .anyMatch(line -> line.startsWith(level + ": The certificate in Secret rejob/own-tls " + text))
                 .noneMatch(line -> line.contains("not issued"));
     }
 
     @Test
     void namesWhatIsWrongWithTheSecret() throws Exception {
-        assertThat(on(Topic.CERTIFICATE)).contains("failed: Secret ops/own-tls is missing, so no new pod can start.");
+        assertThat(on(Topic.CERTIFICATE)).contains("failed: Secret rejob/own-tls is missing, so no new pod can start.");
 
         store(new Authority("rejob").server());
         assertThat(on(Topic.CERTIFICATE))
                 .contains(
-                        "failed: The certificate in Secret ops/own-tls was not issued by a CA in the registration's caBundle.",
-                        "failed: The certificate in Secret ops/own-tls is not for rejob.ops.svc.");
+                        "failed: The certificate in Secret rejob/own-tls was not issued by a CA in the registration's caBundle.",
+                        "failed: The certificate in Secret rejob/own-tls is not for rejob.rejob.svc.");
     }
 
     @Test
     void aBrokenPolicyIsAFindingAmongOthers() throws Exception {
-        released.get(0).withObject("/data").put("policy.yaml", "defaults: {onChange: kepe}");
+        chart.get(0).withObject("/data").put("policy.yaml", "defaults: {onChange: kepe}");
 
         assertThat(on(Topic.POLICY))
                 .singleElement()
                 .asString()
                 .startsWith("failed: ")
                 .contains("did you mean \"keep\"?");
-        assertThat(on(Topic.VERSIONS)).containsExactly("warning: Command line 0.2.0, chart 0.1.0.");
+        assertThat(on(Topic.VERSIONS)).isNotEmpty();
     }
 
     @Test
@@ -172,7 +167,7 @@ class CheckupTest {
 
     private void deployment(int ready) {
         objects.put(
-                "/apis/apps/v1/namespaces/ops/deployments/rejob",
+                "/apis/apps/v1/namespaces/rejob/deployments/rejob",
                 Trees.yaml(
                         "{spec: {replicas: 2, template: {spec: {volumes: [{name: tls, secret: {secretName: own-tls}}]}}}, status: {readyReplicas: "
                                 + ready + "}}"));

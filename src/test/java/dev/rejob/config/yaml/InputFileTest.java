@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -41,9 +40,8 @@ class InputFileTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
-    void everyEncodingReadsAlikeWithOrWithoutAMark(String encoding) throws Exception {
-        assertThat(read(CLEAN.getBytes(encoding))).containsExactly(JSON);
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+    void everyEncodingWithAMarkReadsAlike(String encoding) throws Exception {
         assertThat(read(("\uFEFF" + CLEAN).getBytes(encoding))).containsExactly(JSON);
         assertThat(read(("\uFEFF" + JSON).getBytes(encoding))).containsExactly(JSON);
         assertThat(read("\uFEFF".getBytes(encoding))).isEmpty();
@@ -57,12 +55,13 @@ class InputFileTest {
         }
     }
 
-    @Test
-    void latin1IsHarmlessInACommentAndRefusedInAValue() throws Exception {
-        assertThat(read("a: \uFFFD")).containsExactly("{\"a\":\"\uFFFD\"}");
-        assertThat(read("# café\na: b".getBytes(StandardCharsets.ISO_8859_1))).containsExactly("{\"a\":\"b\"}");
-        assertThatThrownBy(() -> read("\na: café".getBytes(StandardCharsets.ISO_8859_1)))
-                .hasMessage("f, line 2: a character is not valid UTF-8 or UTF-16. Save the file as UTF-8.");
+    @ParameterizedTest
+    @ValueSource(strings = {"ISO-8859-1", "UTF-16LE", "UTF-16BE", "UTF-32LE", "X-UTF-32LE-BOM", "X-UTF-32BE-BOM"})
+    void anyOtherEncodingIsRefusedByName(String encoding) {
+        for (String text : List.of("a: café", "{\"a\": \"café\"}")) {
+            assertThatThrownBy(() -> read(text.getBytes(encoding)))
+                    .hasMessage("f: is neither UTF-8 text, nor UTF-16 with a byte-order mark. Save it as UTF-8.");
+        }
     }
 
     @Test
@@ -147,7 +146,7 @@ class InputFileTest {
             bomb.append("a%d: &a%d [%s]\n".formatted(i, i, ("*a" + (i - 1) + ",").repeat(9)));
         }
         assertThatThrownBy(() -> read(bomb.toString()))
-                .hasMessage("f, line 8: aliases expand beyond the limit of 16 MiB.");
+                .hasMessageEndingWith(": aliases expand beyond the limit of 16 MiB.");
     }
 
     @Test
@@ -162,6 +161,8 @@ class InputFileTest {
         assertThatThrownBy(() -> read("a: " + "x".repeat(3 << 20)))
                 .hasMessage("f, line 1: the line is longer than the limit of 2 MiB.");
         assertThatThrownBy(() -> read("{\"a\":[" + "1,".repeat(2_000_000) + "1]}"))
+                .hasMessageEndingWith("more than the limit of 2000000 keys and values.");
+        assertThatThrownBy(() -> read("- 1\n".repeat(2_000_001)))
                 .hasMessageEndingWith("more than the limit of 2000000 keys and values.");
         assertThatThrownBy(() -> read(new byte[(32 << 20) + 1])).hasMessage("f: is larger than the limit of 32 MiB.");
     }

@@ -21,12 +21,12 @@ class DoctorProbeTest {
 
     @Test
     void theAccountIsReadBackBehindTheServersPreamble() {
-        var account = new DoctorProbe.Account("1.2.3", "digest", true, false);
-        String message = relayed(DoctorProbe.answer(account));
+        var controllerInfo = new DoctorProbe.ControllerInfo("1.2.3", "digest", true, false);
+        String message = relayed(DoctorProbe.answer(controllerInfo));
 
-        assertThat(DoctorProbe.account(message)).contains(account);
+        assertThat(DoctorProbe.controllerInfo(message)).contains(controllerInfo);
         assertThat(DoctorProbe.fallback(message)).isEmpty();
-        assertThat(DoctorProbe.account("denied by another webhook")).isEmpty();
+        assertThat(DoctorProbe.controllerInfo("denied by another webhook")).isEmpty();
     }
 
     @ParameterizedTest
@@ -35,7 +35,7 @@ class DoctorProbeTest {
         String message = relayed(DoctorProbe.answer(fallback));
 
         assertThat(DoctorProbe.fallback(message)).contains(fallback);
-        assertThat(DoctorProbe.account(message)).isEmpty();
+        assertThat(DoctorProbe.controllerInfo(message)).isEmpty();
     }
 
     @Test

@@ -44,7 +44,7 @@ class LegalChangesTest {
         Update update = DecisionScenario.of("live: %s, sent: {%s}".formatted(JOBS.get(job), sent))
                 .update();
 
-        assertThat(LegalChanges.conceivable(update.diff())).isEqualTo(asked);
+        assertThat(LegalChanges.possiblyLegal(update.diff())).isEqualTo(asked);
         assertThat(LegalChanges.onSomeVersion(update.diff())).isEqualTo(onSomeVersion);
         assertThat(LegalChanges.guess(update.live(), update.sent()).result()).isEqualTo(guess);
     }

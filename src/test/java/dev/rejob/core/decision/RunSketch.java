@@ -11,9 +11,9 @@ import dev.rejob.core.run.CurrentInstallation;
 import dev.rejob.core.run.HelmRelease;
 import dev.rejob.core.run.HelmRevision;
 import dev.rejob.core.run.KnownInstallation;
-import dev.rejob.core.run.Occasion;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.ReleaseSecret;
+import dev.rejob.core.run.RunContext;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
@@ -68,8 +68,8 @@ class RunSketch implements RunFacts {
                                 .map(number -> revision("shop", number.asInt(), "first")),
                         false))
                 .filter(known -> !run.path("claims").isNull());
-        Occasion occasion =
-                new Occasion("", List.of(), false, run.path("continues").asBoolean(true), List.of(), installation);
+        RunContext occasion =
+                new RunContext("", List.of(), false, run.path("continues").asBoolean(true), List.of(), installation);
         RunInputs inputs = inputs(job, run.path("key").asText("k"), run.path("config"));
         String id = run.path("admitted").asBoolean(true) ? "request" : "";
         return RecordedRun.of(

@@ -27,7 +27,7 @@ class VerdictReportTest {
             """)
     void eachRulingHasItsEvent(String live, String reason, String deed, String cause) {
         assertThat(VerdictReport.of(verdict(live)))
-                .extracting(VerdictReport::event, VerdictReport::deed, VerdictReport::cause)
+                .extracting(VerdictReport::event, VerdictReport::effect, VerdictReport::cause)
                 .containsExactly(reason, deed, cause);
     }
 

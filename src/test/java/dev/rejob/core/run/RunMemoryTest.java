@@ -132,7 +132,7 @@ class RunMemoryTest {
                 "",
                 List.of(),
                 Optional.empty(),
-                Occasion.UNSEEN);
+                RunContext.UNSEEN);
         RunMemory memory = BLANK.withAdmitted(request.apply("a"))
                 .withAdmitted(request.apply("b"))
                 .withAdmitted(request.apply("c"))
@@ -193,7 +193,7 @@ class RunMemoryTest {
     void onlyAMemoryThatKeepsNoJobFromRunningExpires() {
         Instant later = NOW.plusSeconds(999);
         RunRequest once = RunRequest.unseen("migrate", "", NOW)
-                .on(new Occasion("", List.of(), true, false, List.of(), Optional.empty()));
+                .on(new RunContext("", List.of(), true, false, List.of(), Optional.empty()));
         assertThat(List.of(
                         seeing(job(1, "Failed")),
                         seeing(job(1, "Failed").withAnnotation(Keys.RETRY, "1")),

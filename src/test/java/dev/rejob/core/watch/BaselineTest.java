@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class BaselineTest {
     private static final ConfigSource SOURCE = WatchSamples.configMap("a");
-    private static final Map<ConfigSource, Reading> MISSING = Map.of(SOURCE, new Reading.Missing(false));
+    private static final Map<ConfigSource, Reading> MISSING = Map.of(SOURCE, Reading.missing(false));
 
     private final Workload job = job("u1", 0);
     private final Baseline first = Baseline.first(job, content("old", -10), KEY);
@@ -121,7 +121,7 @@ class BaselineTest {
     }
 
     private static Map<ConfigSource, Reading> content(String digest, int written) {
-        return Map.of(SOURCE, new Reading.Present(digest, NOON.plusSeconds(written)));
+        return Map.of(SOURCE, Reading.found(digest, NOON.plusSeconds(written)));
     }
 
     private static Workload job(String uid, int created) {

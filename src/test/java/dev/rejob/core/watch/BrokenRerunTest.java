@@ -38,7 +38,7 @@ class BrokenRerunTest {
                   {configMapRef: {name: extra, optional: true}},
                   {configMapRef: {name: spare, optional: true}}]}]}}}
                 """.formatted(mode, watched, ttl)));
-        Interest interest = Interest.of(Policy.NONE, old.subject(Map.of()));
+        WatchSettings interest = WatchSettings.of(Policy.NONE, old.subject(Map.of()));
         Map<ConfigSource, Instant> created = new HashMap<>();
         Stream.of(older.split(" ")).forEach(name -> created.put(WatchSamples.configMap(name), NOON.minusSeconds(9)));
         Stream.ofNullable(newer).forEach(name -> created.put(WatchSamples.configMap(name), NOON.plusSeconds(9)));

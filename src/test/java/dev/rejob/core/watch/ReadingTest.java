@@ -45,11 +45,11 @@ class ReadingTest {
 
     @Test
     void whatIsMissingBlocksAPodOnlyIfItIsRequired() {
-        assertThat(Reading.of(configMap("a"), Optional.empty(), WHOLE, KEY)).isEqualTo(new Reading.Missing(true));
+        assertThat(Reading.of(configMap("a"), Optional.empty(), WHOLE, KEY)).isEqualTo(Reading.missing(true));
         assertThat(Reading.of(configMap("a"), Optional.empty(), OPTIONAL_KEY, KEY))
-                .isEqualTo(new Reading.Missing(false));
-        assertThat(read("data: {b: y}", ONE_KEY)).isEqualTo(new Reading.Missing(true));
-        assertThat(read("data: {b: y}", OPTIONAL_KEY)).isInstanceOf(Reading.Present.class);
+                .isEqualTo(Reading.missing(false));
+        assertThat(read("data: {b: y}", ONE_KEY)).isEqualTo(Reading.missing(true));
+        assertThat(read("data: {b: y}", OPTIONAL_KEY).present()).isTrue();
     }
 
     @Test

@@ -28,7 +28,7 @@ import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Tls;
 import dev.rejob.sandbox.Wait;
 import dev.rejob.swap.ClusterFacts;
-import dev.rejob.swap.SwapWitness;
+import dev.rejob.swap.SwapListener;
 import dev.rejob.swap.Sweep;
 import dev.rejob.swap.history.Records;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -127,7 +127,7 @@ final class FaultRig implements AutoCloseable {
                         wire,
                         wired,
                         null,
-                        recreate -> SwapWitness.NONE,
+                        recreate -> SwapListener.NONE,
                         new Reporter(new DecisionLog(meters, false, false), events, meters))
                 .review(update, wire.deadline());
         wire.answers.add(answer);

@@ -32,7 +32,7 @@ public final class CertificateReloader implements HttpServerOptionsCustomizer {
 
     private volatile @Nullable ServingCertificate served;
 
-    /** Of the certificate in use. */
+    /** When the certificate in use expires. */
     public Optional<Instant> expiry() {
         return Optional.ofNullable(served).map(ServingCertificate::expiry);
     }

@@ -116,7 +116,7 @@ public final class HelmArguments {
         }
         String more = letters.substring(1);
         if (more.isEmpty() || more.startsWith("=") || WITH_VALUE.contains(name)) {
-            add(name, Optional.of(more.replaceFirst("^=", "")).filter(any -> !more.isEmpty()), rest);
+            add(name, more.isEmpty() ? Optional.empty() : Optional.of(more.replaceFirst("^=", "")), rest);
         } else {
             add(name, Optional.empty(), rest);
             addShort(more, rest);

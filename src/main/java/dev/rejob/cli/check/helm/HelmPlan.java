@@ -157,7 +157,7 @@ public record HelmPlan(String namespace, List<Manifest> manifests, DeployMethod 
                 objection);
     }
 
-    /** Takes Helm's record of a revision. */
+    /** The objects in Helm's record of a revision, without its hooks. */
     static List<Manifest> objects(JsonNode release) throws InputException {
         return manifests("release " + Json.text(release.path("name")), Json.text(release.path("manifest")));
     }

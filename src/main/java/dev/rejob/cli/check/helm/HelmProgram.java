@@ -32,7 +32,7 @@ final class HelmProgram {
 
     record Ran(int exit, String out, String err) {
 
-        /** From the word "Error" on: Helm's warnings and debug lines come before it. */
+        /** Helm's error message, without the warnings and debug lines before it. */
         String error() {
             int start = err.startsWith("Error: ") ? 0 : err.indexOf("\nError: ") + 1;
             String text =

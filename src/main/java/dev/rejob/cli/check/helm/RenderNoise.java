@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * @param versions the Job in each of the revisions, which are newest first
  */
 record RenderNoise(List<StoredRevision> revisions, List<Job> versions) {
-    /** As items of {@code ignore-changes}. */
+    /** What changes on every render, as items of {@code ignore-changes}. */
     List<String> ignorable() {
         Set<String> items = new TreeSet<>(timestamps());
         items.addAll(always(i -> changes(i)
@@ -40,7 +40,7 @@ record RenderNoise(List<StoredRevision> revisions, List<Job> versions) {
                 always(i -> changes(i).filter(change -> !inMetadata(change)).map(Change::subject)));
     }
 
-    /** Takes what differs between the revision at an index and the one before it. */
+    /** What differs between every two revisions. The function compares the one at an index with the one before it. */
     private Set<String> always(IntFunction<Stream<String>> differences) {
         Set<String> found = new TreeSet<>();
         int pairs = versions.size() - 1;

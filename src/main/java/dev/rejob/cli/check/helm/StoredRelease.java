@@ -38,7 +38,7 @@ public final class StoredRelease {
                         revisions.get(i).rendering().equals(revisions.get(i - 1).rendering()));
     }
 
-    /** Those of the newest revision, and those that only the install had. */
+    /** The Jobs of the newest revision, and those that only the install had. */
     public List<ReleaseJob> jobs() {
         StoredRevision newest = revisions.get(0);
         List<ReleaseJob> jobs =
@@ -102,9 +102,9 @@ public final class StoredRelease {
                 .filter(earlier -> !newest.has(earlier.baseName())
                         && containerNames(earlier).equals(containerNames(job)))
                 .flatMap(earlier -> common(parts, List.of(earlier.name().split("-", -1)), end).stream());
-        Optional<ReleaseJob.Family> byItself = Optional.of(
-                        new ReleaseJob.Family(String.join("-", parts.subList(0, end)), ""))
-                .filter(family -> end < parts.size());
+        Optional<ReleaseJob.Family> byItself = end < parts.size()
+                ? Optional.of(new ReleaseJob.Family(String.join("-", parts.subList(0, end)), ""))
+                : Optional.empty();
         // A key must not tie together two Jobs of one revision.
         return byEarlier
                 .max(Comparator.comparingInt(family -> family.key().length()))

@@ -70,7 +70,7 @@ public final class Deploy {
         return merged(new ThreeWayMerge(true), previous, manifest, live);
     }
 
-    /** By a client-side patch, from this previous manifest. */
+    /** The Job after a client-side patch from this previous manifest. */
     public static Job patched(JsonNode previous, Job manifest, Job live) {
         return merged(new ThreeWayMerge(false), previous, manifest, live);
     }
@@ -86,7 +86,7 @@ public final class Deploy {
         return withoutGenerated(Json.parse(live.annotation(LAST_APPLIED).orElse("")), live);
     }
 
-    /** By a PUT: {@code kubectl replace}, or {@code helm upgrade --force}. */
+    /** The Job after a PUT, as by {@code kubectl replace} or {@code helm upgrade --force}. */
     public static Job replaced(Job manifest, Job live) {
         Job sent = ServerDefaults.apply(HelmOwner.markedLike(live, manifest));
         return FieldSet.claim(sent, sent, live);

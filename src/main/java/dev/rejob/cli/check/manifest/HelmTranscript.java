@@ -79,8 +79,7 @@ record HelmTranscript(InputFile manifests, NavigableMap<Integer, String> namespa
             kept.append(keep).append(next != null || source.text().endsWith("\n") ? "\n" : "");
         }
         requireManifests(source, part, summaryLine);
-        return new HelmTranscript(
-                changed ? new InputFile(source.name(), kept.toString(), source.damaged()) : source, namespaces);
+        return new HelmTranscript(changed ? new InputFile(source.name(), kept.toString()) : source, namespaces);
     }
 
     private static void requireManifests(InputFile source, Part part, int summaryLine) throws InputException {

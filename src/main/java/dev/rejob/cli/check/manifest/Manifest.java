@@ -60,7 +60,7 @@ public record Manifest(String file, int line, ObjectNode json) {
         return new Job(job);
     }
 
-    /** Never the document, which holds env values. */
+    /** Leaves out the document, which holds env values. */
     @Override
     public String toString() {
         return kind() + " " + name() + " (" + where() + ")";

@@ -1,0 +1,89 @@
+package dev.rejob.cli.check;
+
+import dev.rejob.cli.access.Discovery;
+import dev.rejob.cli.access.Session;
+import dev.rejob.cli.check.manifest.Manifest;
+import dev.rejob.cli.options.OutputOption;
+import dev.rejob.cli.options.PolicyOption;
+import dev.rejob.cli.options.TimeLimit;
+import dev.rejob.cli.output.ExitStatus;
+import dev.rejob.cli.output.Refusal;
+import dev.rejob.cli.output.Terminal;
+import dev.rejob.config.yaml.InputException;
+import dev.rejob.core.diff.Text;
+import dev.rejob.core.job.Job;
+import dev.rejob.core.policy.Policy;
+import dev.rejob.kube.Deadline;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What {@code check} and {@code helm} share: when a forecast is made, how it is printed, and which exit status it gives. */
+public final class ForecastOptions {
+
+    @Option(names = "--strict", description = "Exit with 1 on a warning or an unknown outcome too.")
+    private boolean strict;
+
+    @Option(names = "--wait", description = "First wait until the running Jobs of the deploy have ended.")
+    private boolean waits;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            converter = TimeLimit.class,
+            description = "How long --wait waits, such as 90s or 1h30m. Default: 1h.")
+    private Duration timeout = Duration.ofHours(1);
+
+    @Mixin
+    public final PolicyOption policy = new PolicyOption();
+
+    @Mixin
+    private final OutputOption output = OutputOption.withMarkdown();
+
+    private final Terminal terminal;
+
+    public ForecastOptions(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    public boolean waits() {
+        return waits;
+    }
+
+    public void setStrict() {
+        strict = true;
+    }
+
+    /** The forecast against a cluster; with {@code --wait}, the one that holds once nothing runs. */
+    public CheckReport online(
+            Session session, Discovery discovery, Optional<Policy> tried, List<Manifest> manifests, DeployMethod method)
+            throws InputException {
+        DeployTarget target = new LiveCluster(session, discovery.installation(tried), tried.isPresent());
+        Forecaster forecaster = new Forecaster(target, manifests, method);
+        if (waits) {
+            RunningJobs running = new RunningJobs(session, target, terminal.err()::println);
+            List<Job> left = running.await(running.among(forecaster.forecasts()), Deadline.after(timeout));
+            if (!left.isEmpty()) {
+                throw new Refusal(RunningJobs.describe(left) + " had not ended after " + Text.age(timeout)
+                        + ". To wait longer, give --timeout.");
+            }
+        }
+        List<Forecast> forecasts = forecaster.forecasts();
+        return new CheckReport(forecasts, forecaster.notes(), session.policyUnknown());
+    }
+
+    /** Prints the report, and returns the exit status. */
+    public int conclude(CheckReport report) {
+        report.print(terminal, output);
+        int doubts =
+                (int) report.forecasts().stream().filter(Forecast::doubtful).count();
+        if (report.passes() && strict && doubts > 0) {
+            terminal.out().flush();
+            terminal.err().println("--strict: " + Text.count(doubts, "Job") + " with a warning or an unknown outcome.");
+            return ExitStatus.REFUSED;
+        }
+        return report.passes() ? 0 : ExitStatus.REFUSED;
+    }
+}

@@ -1,0 +1,88 @@
+package dev.rejob.cli.check;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rejob.cli.access.Session;
+import dev.rejob.core.decision.DeployPlan;
+import dev.rejob.core.decision.DryRunVerdict;
+import dev.rejob.core.decision.Outcome;
+import dev.rejob.core.decision.RunFacts;
+import dev.rejob.core.decision.RunRule;
+import dev.rejob.core.decision.SwapLimits;
+import dev.rejob.core.decision.Trigger;
+import dev.rejob.core.diff.Outline;
+import dev.rejob.core.job.Digest;
+import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Json;
+import dev.rejob.core.policy.Settings;
+import dev.rejob.core.run.RecordedRun;
+import dev.rejob.core.run.RunInputs;
+import dev.rejob.core.run.RunKey;
+import dev.rejob.core.run.RunMemory;
+import dev.rejob.kube.ApiResource;
+import dev.rejob.runs.Installations;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Asks Rejob's rule about a create, with what the user may read. That never includes the key of a JobRun's digests. */
+record SimulatedCreate(Session session, Job job, Settings settings) {
+
+    DryRunVerdict verdict(DeployPlan plan, SwapLimits limits) {
+        if (!RunRule.remembers(job, settings)) {
+            return DryRunVerdict.of(RunRule.notRemembered(settings), settings);
+        }
+        DryRunVerdict verdict =
+                DryRunVerdict.of(RunRule.decide(Trigger.CREATE, job, settings, limits, facts(plan)), settings);
+        // Only a skip under "once" does not rest on the inputs, which were assumed.
+        if (verdict.outcome() == Outcome.SKIPPED && !settings.run().once()) {
+            return new DryRunVerdict(
+                    Outcome.UNAVAILABLE,
+                    "It has the images of an earlier run, and is skipped if all else is the same too. Only Rejob can compare that, in a dry run.",
+                    "Check as the user who deploys, under the installed policy.",
+                    "",
+                    false);
+        }
+        return verdict;
+    }
+
+    private RunFacts facts(DeployPlan plan) {
+        String namespace = job.namespace();
+        RunMemory memory = UserFacts.memory(session, RunKey.of(job, settings));
+        Optional<RunInputs> last = memory.latest().flatMap(run -> run.request().inputs());
+        Installations installations = new Installations(session.cluster());
+        boolean readsReleases = plan.helm().isPresent() && session.may("list", ApiResource.SECRETS, namespace);
+        return new AssumedRun(
+                job,
+                last.isPresent()
+                        ? AssumedRun.inputsOf(
+                                job,
+                                last.get().keyId(),
+                                withOwnImages(last.get().outline()))
+                        : AssumedRun.inputsOf(job, "", Outline.of(job, Digest::of)),
+                memory,
+                memory.open().map(this::earlier).toList(),
+                installations.claims(namespace, Session.deadline()),
+                readsReleases ? Optional.of(installations.releases(namespace, Session.deadline())) : Optional.empty(),
+                plan,
+                Instant.now());
+    }
+
+    private RunFacts.EarlierRun earlier(RecordedRun run) {
+        Optional<Job> stored = session.jobs()
+                .get(job.namespace(), run.job(), Session.deadline())
+                .filter(found -> found.uid().equals(run.uid()));
+        return new RunFacts.EarlierRun(run, stored, List.of());
+    }
+
+    /** A JobRun has images in the clear, so they at least can be compared. */
+    private Outline withOwnImages(Outline recorded) {
+        Job outline = new Job(Json.object().set("spec", recorded.spec().deepCopy()));
+        for (JsonNode container : outline.containers().toList()) {
+            job.containers()
+                    .filter(own -> own.path("name").equals(container.path("name")))
+                    .forEach(own -> Json.copyField(own, (ObjectNode) container, "image"));
+        }
+        return new Outline((ObjectNode) outline.spec());
+    }
+}

@@ -1,0 +1,95 @@
+package dev.rejob.cli.check.helm;
+
+import dev.rejob.cli.access.Session;
+import dev.rejob.cli.check.CheckReport;
+import dev.rejob.cli.check.ForecastOptions;
+import dev.rejob.cli.options.HomeOption;
+import dev.rejob.cli.output.Refusal;
+import dev.rejob.cli.output.Terminal;
+import dev.rejob.config.yaml.InputException;
+import dev.rejob.core.policy.Policy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "helm",
+        header = "Say what a Helm command would do to each Job. Changes nothing.",
+        customSynopsis = "rejob helm [OPTIONS] install|upgrade|rollback|uninstall [HELM'S ARGUMENTS]",
+        footerHeading = "%nExample:%n",
+        footer = {
+            "  rejob helm --strict upgrade --install shop ./chart -n shop --set image.tag=1.3.1",
+            "",
+            "Helm's flags and variables choose the cluster: --kubeconfig, --kube-context, -n, HELM_NAMESPACE and so on.",
+            "Exit status: 0 if the deploy would pass, 1 if it would be refused, 2 on bad input or if the cluster gave no answer."
+        })
+public final class HelmCommand implements Callable<Integer> {
+
+    private final Terminal terminal;
+
+    @Parameters(arity = "1..*", paramLabel = "WORD", description = "The Helm command, as you would run it.")
+    private List<String> words = new ArrayList<>();
+
+    @Mixin
+    private final ForecastOptions forecast;
+
+    @Option(names = "--helm", paramLabel = "PROGRAM", description = "Default: HELM_BIN, or else helm on the PATH.")
+    private String program = System.getenv().getOrDefault("HELM_BIN", "");
+
+    @Mixin
+    private final HomeOption home = new HomeOption();
+
+    public HelmCommand(Terminal terminal) {
+        this.terminal = terminal;
+        this.forecast = new ForecastOptions(terminal);
+    }
+
+    @Override
+    public Integer call() throws InputException {
+        HelmArguments arguments = new HelmArguments(words, System.getenv());
+        if (arguments.on("strict")) {
+            forecast.setStrict();
+        }
+        Optional<Policy> tried = forecast.policy.read();
+        HelmPlan plan = plan(arguments);
+        CheckReport report;
+        try (Session session = Session.open(
+                arguments.kubeconfig().orElse(null),
+                arguments.context().orElse(null),
+                plan.namespace(),
+                arguments.impersonated(),
+                arguments.tls())) {
+            session.note(plan.describe());
+            report = forecast.online(session, home.discover(session), tried, plan.manifests(), plan.method());
+        }
+        if (plan.objection().isPresent() && report.passes()) {
+            throw failing(plan.objection().get());
+        }
+        return forecast.conclude(report);
+    }
+
+    private HelmPlan plan(HelmArguments arguments) throws InputException {
+        try {
+            return HelmPlan.of(program.isEmpty() ? "helm" : program, arguments, terminal.in());
+        } catch (HelmPlan.Declined e) {
+            throw failing(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Refusal failing(String words) {
+        return new Refusal("The deploy would fail before it reaches a Job. Helm says: " + words);
+    }
+
+    /** From the first word that is not one of this command's options on, all are Helm's. */
+    @CommandLine.Spec
+    void leaveTheRestToHelm(CommandSpec command) {
+        command.parser().stopAtPositional(true).unmatchedOptionsArePositionalParams(true);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.rejob.cli.check.manifest;
+
+import dev.rejob.core.job.GitOpsTool;
+import dev.rejob.core.job.Job;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** What a live Job shows of the tool that deploys it. */
+public record Deployer(Job job) {
+
+    private static final Set<String> NOT_ON_SYNC = Set.of("Skip", "SyncFail", "PreDelete", "PostDelete");
+
+    /** A revision, a timestamp, a version or a hash. */
+    private static final Pattern VERSIONED = Pattern.compile(".*[-.]((v|r|rev)?[0-9]+|(?=[a-f]*[0-9])[0-9a-f]{6,})");
+
+    /** Empty where kubectl applies the Job, since it takes no notice of hooks. */
+    public Optional<Hook> hook() {
+        return Hook.on(job.json()).filter(hook -> argoCd() || !Deploy.byKubectl(job));
+    }
+
+    /** Argo CD knows no first install, and runs Helm's hooks for one at every sync. */
+    public boolean hookOfEachDeploy() {
+        return hook().filter(hook -> !NOT_ON_SYNC.containsAll(hook.events()))
+                .filter(hook -> hook.runsOnUpgrade() || (argoCd() && hook.runsOnInstallOnly()))
+                .isPresent();
+    }
+
+    /** Helm deletes an earlier hook by default, but not once a delete policy is given that leaves that out. */
+    public boolean hookInTheWay() {
+        return hook().filter(hook -> hook.byHelm() && !hook.deletedFirst()).isPresent()
+                && !argoCd()
+                && hookOfEachDeploy()
+                && job.phase().finished()
+                && !job.terminating()
+                && !job.spec().hasNonNull("ttlSecondsAfterFinished")
+                && job.baseName().equals(job.name())
+                && !versionedName();
+    }
+
+    /** A made-up name is remembered by its prefix, and a name that someone typed once is not deployed again. */
+    public boolean versionedName() {
+        Optional<String> release = HelmOwner.of(job).map(HelmOwner::release);
+        boolean deployed =
+                release.isPresent() || hook().isPresent() || GitOpsTool.of(job).isPresent();
+        return deployed
+                && job.baseName().equals(job.name())
+                && !release.orElse("").equals(job.name())
+                && VERSIONED.matcher(job.name()).matches();
+    }
+
+    /** Argo CD then deletes and creates the Job, and sends no update. */
+    public boolean replacesByForce() {
+        SyncOptions options = new SyncOptions(job);
+        return options.argoCd("Force") && options.argoCd("Replace");
+    }
+
+    /** Whether the tool answers a 422 by deleting the Job. */
+    public boolean forcesOnRejection() {
+        SyncOptions options = new SyncOptions(job);
+        return (options.argoCd("Force") && !options.argoCd("Replace")) || options.fluxForce();
+    }
+
+    private boolean argoCd() {
+        return GitOpsTool.of(job).equals(Optional.of(GitOpsTool.ARGO_CD)) || GitOpsTool.writtenByArgoCd(job.metadata());
+    }
+}

@@ -1,0 +1,241 @@
+package dev.rejob.cli.rerun;
+
+import dev.rejob.cli.access.Discovery;
+import dev.rejob.cli.access.Session;
+import dev.rejob.cli.memory.RememberedRuns;
+import dev.rejob.cli.options.JobName;
+import dev.rejob.cli.options.TimeLimit;
+import dev.rejob.cli.output.Refusal;
+import dev.rejob.cli.output.Terminal;
+import dev.rejob.config.yaml.InputException;
+import dev.rejob.core.decision.Advice;
+import dev.rejob.core.decision.Obstacle;
+import dev.rejob.core.decision.Safeguards;
+import dev.rejob.core.decision.Trigger;
+import dev.rejob.core.diff.Text;
+import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Pod;
+import dev.rejob.core.job.Ticket;
+import dev.rejob.core.policy.Keys;
+import dev.rejob.core.policy.Policy;
+import dev.rejob.core.run.RunResult;
+import dev.rejob.kube.ApiResource;
+import dev.rejob.kube.Deadline;
+import dev.rejob.swap.SameJobSwap;
+import dev.rejob.swap.Swap;
+import dev.rejob.swap.history.Records;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "rerun",
+        header = "Run a finished or failed Job again, as it is.",
+        description =
+                "Replaces the Job as a swap does: a dry run and a record come first, and old and new pods never run together.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  rejob rerun -n shop shop-migrate",
+            "  rejob rerun -n shop shop-migrate --if-failed --wait --timeout 30m"
+        })
+public final class RerunCommand implements Callable<Integer> {
+    /** As long as a swap inside a request has. After it, the controller's sweep takes the swap for abandoned. */
+    private static final Duration SWAP_TIME = Duration.ofSeconds(30);
+
+    /** Outlasts a ticket, and a pod's usual grace period. */
+    private static final Duration WINDING_DOWN = Duration.ofMinutes(1);
+
+    private final Terminal terminal;
+
+    @Parameters(paramLabel = "JOB", converter = JobName.class, description = "The Job to run again.")
+    private String name = "";
+
+    @Option(names = "--if-failed", description = "Leave the Job alone unless it has failed.")
+    private boolean ifFailed;
+
+    @Option(
+            names = "--wait",
+            description = "Follow the run. Exit with 0 if it succeeds, 1 if not, 2 if that is not known.")
+    private boolean follow;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            converter = TimeLimit.class,
+            description = "Stop waiting after this long, such as 90s or 30m. The Job goes on. Default: no limit.")
+    private @Nullable Duration timeout;
+
+    @Mixin
+    private final StartOptions options = new StartOptions();
+
+    public RerunCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws InputException {
+        if (timeout != null && !follow) {
+            throw new InputException("--timeout", "needs --wait too.");
+        }
+        Optional<Policy> given = options.policy.read();
+        try (Session session = options.cluster.open()) {
+            Discovery discovery = options.cluster.discover(session);
+            Optional<Job> stored = find(session).map(job -> job.hidingArguments(discovery.hidesArguments()));
+            Optional<Job> running;
+            if (stored.isEmpty()) {
+                requireRememberedSuccess(session);
+                running = Optional.empty();
+            } else if (ifFailed && stored.get().phase() != Job.Phase.FAILED) {
+                terminal.out()
+                        .printf(
+                                "Job %s has not failed (%s), so it is not run again.%n",
+                                stored.get(), stored.get().phase());
+                running = stored.filter(job -> !job.phase().finished());
+            } else {
+                running = rerun(session, discovery, given, stored.get());
+            }
+            terminal.notes(session.notes());
+            if (!follow || options.dryRun || running.isEmpty()) {
+                return 0;
+            }
+            Job job = running.get().hidingArguments(discovery.hidesArguments());
+            return new RunProgress(terminal, session, job).follow(Optional.ofNullable(timeout));
+        }
+    }
+
+    /** Whoever waits for the run also waits for the last one to wind down, as it may not have right after a failed deploy. */
+    private Optional<Job> find(Session session) {
+        Duration patience = follow && !options.dryRun
+                ? Collections.min(List.of(WINDING_DOWN, Objects.requireNonNullElse(timeout, WINDING_DOWN)))
+                : Duration.ZERO;
+        return Session.deadline()
+                .poll(
+                        () -> session.jobs().get(session.namespace(), name, Session.deadline()),
+                        stored -> patience.isZero()
+                                || stored.filter(job -> ifFailed
+                                                ? job.phase() == Job.Phase.FAILED
+                                                : job.phase().finished())
+                                        .filter(job -> ticketed(job)
+                                                || Safeguards.running(
+                                                        job, session.jobs().pods(job, Session.deadline())))
+                                        .isEmpty(),
+                        patience,
+                        Duration.ZERO);
+    }
+
+    private static boolean ticketed(Job job) {
+        return Ticket.on(job).filter(ticket -> ticket.validAt(Instant.now())).isPresent();
+    }
+
+    /** A Job that has succeeded may have been deleted by its TTL, or as a hook. */
+    private void requireRememberedSuccess(Session session) {
+        String job = session.namespace() + "/" + name;
+        boolean succeeded = ifFailed
+                && new RememberedRuns(session)
+                        .latest(run -> run.job().equals(name))
+                        .filter(run -> run.outcome() == RunResult.State.Succeeded)
+                        .isPresent();
+        if (!succeeded) {
+            throw new Refusal(
+                    ("There is no Job %s. If its TTL or its deploy tool has removed it, deploy it again, with a new"
+                                    + " value of %s if it would be skipped. If a swap lost it, use rejob restore.")
+                            .formatted(job, Keys.RERUN));
+        }
+        terminal.out().printf("Job %s is gone, and its last run succeeded, so it is not run again.%n", job);
+    }
+
+    /** Returns the new Job, unless this is a dry run. */
+    private Optional<Job> rerun(Session session, Discovery discovery, Optional<Policy> given, Job old)
+            throws InputException {
+        RunPermission permission = RunPermission.of(old, session, discovery.installation(given));
+        requireSafe(session, permission, old);
+        boolean temporary = options.records.fallBackToOwn(session, discovery);
+        Records records = options.records.open(session, discovery, "create", "patch");
+        SameJobSwap rerun = new SameJobSwap(session.cluster(), records, old, Deadline.after(SWAP_TIME), false);
+        if (options.dryRun) {
+            requireNone(rerun.objection(), old);
+            terminal.out().printf("Job %s (%s) would be run again.%n", old, old.phase());
+            return Optional.empty();
+        }
+        Swap.Done done = require(rerun.run(session.user().name(), "rejob rerun", permission.reservation()), old);
+        // Nothing prunes records outside Rejob's namespace, and this one has served its purpose.
+        if (temporary && session.may("delete", ApiResource.SECRETS, old.namespace())) {
+            records.discard(done.record(), Session.deadline());
+            terminal.out().printf("Job %s runs again. The old run was %s.%n", old, old.phase());
+        } else {
+            terminal.out()
+                    .printf(
+                            "Job %s runs again. The old run (%s) is in record %s.%n",
+                            old, old.phase(), done.record().id());
+        }
+        return Optional.of(done.created());
+    }
+
+    private void requireSafe(Session session, RunPermission permission, Job old) {
+        for (String verb : List.of("delete", "create", "patch")) {
+            if (!session.may(verb, old)) {
+                throw untouched(old, "Running it again takes the right to " + verb + " it, which you lack.");
+            }
+        }
+        List<Pod> pods = session.jobs().pods(old, Session.deadline());
+        if (!old.phase().finished() || Safeguards.running(old, pods)) {
+            throw untouched(
+                    old,
+                    old.phase().finished()
+                            ? "Its pods have not stopped yet."
+                            : "It has not finished (" + old.phase() + ").");
+        }
+        requireNone(
+                Safeguards.against(old, permission.settings(), Instant.now())
+                        .or(() -> ticketed(old) ? Optional.of(Obstacle.busy()) : Optional.empty()),
+                old);
+        Optional<String> objection = permission.objection(options.force ? Trigger.FORCED : Trigger.RERUN);
+        if (objection.isPresent()) {
+            throw untouched(old, objection.get());
+        }
+        if (old.diverged()) {
+            session.note(
+                    "The Job was kept while its manifest changed, so this runs the old version. For the new one, delete it and deploy again.");
+        }
+    }
+
+    private static void requireNone(Optional<Obstacle> obstacle, Job job) {
+        if (obstacle.isPresent()) {
+            throw untouched(job, obstacle.get().cause());
+        }
+    }
+
+    private Swap.Done require(Swap.Result result, Job old) {
+        return result.match(
+                done -> done,
+                () -> {
+                    throw new Refusal("Someone else changed or replaced Job " + old
+                            + " at the same moment. Look at it, then try again.");
+                },
+                stopped -> {
+                    throw untouched(old, stopped.obstacle().cause());
+                },
+                unfinished -> {
+                    throw new Refusal(
+                            "Job %s may have been deleted, and was not created again: %s%nTo bring it back:  %s%s"
+                                    .formatted(
+                                            old,
+                                            Text.clip(unfinished.cause(), 600),
+                                            Advice.rejob("restore", old),
+                                            options.records.asArguments()));
+                });
+    }
+
+    private static Refusal untouched(Job job, String cause) {
+        return new Refusal("Job " + job + " was not run again. " + cause);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.rejob.core.run;
+
+import dev.rejob.core.diff.Text;
+import dev.rejob.core.job.Job;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What Rejob knew when it let a run begin.
+ *
+ * @param reason why it was not skipped, in the words that the client got; or empty
+ * @param tokens the digests of those on the Job
+ * @param once its setting was {@code run: once}
+ * @param continues it built on the run before it: in the same installation, and not as a step back
+ * @param stopped the uids of the earlier Jobs that were suspended for it
+ * @param images those of all its containers
+ * @param release the Helm release that sent it, or empty
+ * @param installation kept until the run has ended
+ */
+public record RunContext(
+        String reason,
+        List<String> tokens,
+        boolean once,
+        boolean continues,
+        List<String> stopped,
+        List<String> images,
+        String release,
+        Optional<KnownInstallation> installation) {
+    /** The context of a Job whose create Rejob did not see. */
+    public static final RunContext UNSEEN = new RunContext("", List.of(), false, false, List.of(), Optional.empty());
+
+    public RunContext {
+        release = installation
+                .flatMap(KnownInstallation::helm)
+                .map(HelmRevision::release)
+                .orElse(release);
+    }
+
+    /** What the Job itself shows is added once it has been seen. */
+    public RunContext(
+            String reason,
+            List<String> tokens,
+            boolean once,
+            boolean continues,
+            List<String> stopped,
+            Optional<KnownInstallation> installation) {
+        this(reason, tokens, once, continues, stopped, List.of(), "", installation);
+    }
+
+    public RunContext in(Optional<KnownInstallation> other) {
+        return new RunContext(reason, tokens, once, continues, stopped, images, release, other);
+    }
+
+    public RunContext continuing() {
+        return new RunContext(reason, tokens, once, true, stopped, images, release, installation);
+    }
+
+    /** Adds the Job's tokens, images and release. */
+    RunContext of(Job job) {
+        return new RunContext(
+                reason,
+                RunToken.allOn(job),
+                once,
+                continues,
+                stopped,
+                RunRequest.imagesOf(job),
+                job.annotation(HelmRelease.NAME_ANNOTATION)
+                        .map(name -> Text.clip(name, 63))
+                        .orElse(release),
+                installation);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.rejob.runs;
+
+import dev.rejob.core.job.Job;
+import dev.rejob.core.run.RunKey;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What the watch on Jobs has delivered. A decision takes in what has not been written yet, so it waits for no backlog. */
+final class SeenJobs {
+    /** Bounds the memory that each of the two collections takes. */
+    private static final int MOST = 20_000;
+
+    /** The metadata of a Job, which may be gone by now. */
+    record SeenJob(Job job, Tracking tracking, Instant time) {}
+
+    private final Map<RunKey, Map<String, SeenJob>> unwritten = new HashMap<>();
+    private final Set<Integer> delivered = new LinkedHashSet<>();
+    private int size;
+
+    /** Returns false if there is no room, so that nobody can rely on the watch to have missed nothing. */
+    synchronized boolean add(Job job, List<Tracking> trackings, Instant now) {
+        if (size >= MOST && !trackings.isEmpty()) {
+            return false;
+        }
+        for (Tracking tracking : trackings) {
+            Map<String, SeenJob> ofKey = unwritten.computeIfAbsent(tracking.key(), key -> new LinkedHashMap<>());
+            size += ofKey.put(job.uid(), new SeenJob(job, tracking, now)) == null ? 1 : 0;
+        }
+        if (delivered.add(job.uid().hashCode()) && delivered.size() > MOST) {
+            delivered.remove(delivered.iterator().next());
+        }
+        return true;
+    }
+
+    /** Drops a Job that has been recorded, unless the watch has delivered a newer version of it. */
+    synchronized void written(Job job, List<Tracking> trackings) {
+        for (Tracking tracking : trackings) {
+            Map<String, SeenJob> ofKey = unwritten.getOrDefault(tracking.key(), new HashMap<>());
+            SeenJob last = ofKey.get(job.uid());
+            if (last != null && last.job().resourceVersion().equals(job.resourceVersion())) {
+                ofKey.remove(job.uid());
+                size--;
+                if (ofKey.isEmpty()) {
+                    unwritten.remove(tracking.key());
+                }
+            }
+        }
+    }
+
+    /** Whether the watch has told of this Job lately. */
+    synchronized boolean delivered(String uid) {
+        return delivered.contains(uid.hashCode());
+    }
+
+    synchronized List<SeenJob> unwritten(RunKey key) {
+        return List.copyOf(unwritten.getOrDefault(key, Map.of()).values());
+    }
+
+    synchronized List<SeenJob> unwrittenSince(Instant time) {
+        return unwritten.values().stream()
+                .flatMap(ofKey -> ofKey.values().stream())
+                .filter(seen -> seen.time().isBefore(time))
+                .toList();
+    }
+}
