@@ -7,6 +7,7 @@ import dev.rejob.admission.controller.CallerCheck;
 import dev.rejob.admission.controller.ClusterCache;
 import dev.rejob.admission.controller.Controller;
 import dev.rejob.admission.controller.PathSecret;
+import dev.rejob.admission.controller.Rehearsal;
 import dev.rejob.admission.controller.Reporter;
 import dev.rejob.admission.wire.Decider;
 import dev.rejob.admission.wire.DecisionLog;
@@ -66,6 +67,7 @@ final class ControllerWiring {
         }
         if (options.role.controller()) {
             controller.get();
+            Rehearsal.run();
         }
     }
 

@@ -56,6 +56,7 @@ final class CannedCluster implements AutoCloseable {
 
     CannedCluster(SelfSigned certificate) throws IOException {
         this.certificate = certificate;
+        System.setProperty("sun.net.httpserver.nodelay", "true");
         server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.setHttpsConfigurator(new HttpsConfigurator(certificate.context()));
         server.createContext("/", this::handle);

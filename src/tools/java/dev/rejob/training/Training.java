@@ -21,7 +21,9 @@ import java.util.concurrent.TimeUnit;
  * inside the image build, where there is no cluster and no class path: this package uses the JDK alone.
  */
 public final class Training {
-    private static final int ROUNDS = 5;
+    /** Enough for the code of a review to be compiled, so that the cache has its profiles. */
+    private static final int ROUNDS = 60;
+
     private static final Duration LIMIT = Duration.ofMinutes(5);
 
     private final Path folder;
@@ -79,14 +81,14 @@ public final class Training {
     }
 
     /**
-     * Both roles share this cache, and so its pages. Unlinked, its classes are loaded on demand, so the webhook does not
-     * pay for the Kubernetes client.
+     * Both roles share this cache, and so its pages. It is recorded with every compiler on: the JVM replays the recorded
+     * profiles, and would never optimise a method that it has seen stop at the first compiler.
      */
     private Process serve(Path cache) throws IOException {
         Files.writeString(folder.resolve("policy.yaml"), "rules: [{match: {names: ['*-init']}, onChange: keep}]\n");
         return start(
                 cache,
-                List.of("-XX:-AOTClassLinking"),
+                List.of(),
                 "serve",
                 "--role=all",
                 "--port=" + port,
@@ -98,13 +100,11 @@ public final class Training {
 
     private Process check(Path cache) throws IOException {
         Path manifest = Files.writeString(folder.resolve("job.yaml"), CannedCluster.MANIFEST);
-        return start(cache, List.of(), "check", manifest.toString());
+        return start(cache, List.of("-XX:TieredStopAtLevel=1", "-XX:-AOTRecordTraining"), "check", manifest.toString());
     }
 
     private Process start(Path cache, List<String> jvmOptions, String... arguments) throws IOException {
-        // Compiler profiles would cost memory in every process, and bring no flood to full speed sooner.
-        List<String> command = new ArrayList<>(
-                List.of(SelfSigned.JAVA, "@" + options, "-XX:TieredStopAtLevel=1", "-XX:-AOTRecordTraining"));
+        List<String> command = new ArrayList<>(List.of(SelfSigned.JAVA, "@" + options));
         command.addAll(jvmOptions);
         command.addAll(List.of("-XX:AOTCacheOutput=" + cache, "-jar", application + "/quarkus-run.jar"));
         command.addAll(List.of(arguments));

@@ -12,10 +12,12 @@ import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Json;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jboss.logging.Logger;
 
 /** Counts each decision and writes one line of JSON for it. */
@@ -25,10 +27,21 @@ public final class DecisionLog {
 
     private final Map<Outcome, Counter> counters = new EnumMap<>(Outcome.class);
     private final Counter shed;
+    private final Consumer<String> lines;
     private final boolean audit;
     private final boolean hideArguments;
 
     public DecisionLog(MeterRegistry meters, boolean audit, boolean hideArguments) {
+        this(meters, LOG::info, audit, hideArguments);
+    }
+
+    /** For decisions on no real Job. */
+    public static DecisionLog silent() {
+        return new DecisionLog(new SimpleMeterRegistry(), line -> {}, false, false);
+    }
+
+    private DecisionLog(MeterRegistry meters, Consumer<String> lines, boolean audit, boolean hideArguments) {
+        this.lines = lines;
         this.audit = audit;
         this.hideArguments = hideArguments;
         shed = Counter.builder("rejob.reviews.shed")
@@ -62,7 +75,7 @@ public final class DecisionLog {
                 .put("user", Text.clip(request.requester().name(), NAME_LENGTH))
                 .put("dryRun", request.dryRun());
         details.forEach(line::put);
-        LOG.info(line.toString());
+        lines.accept(line.toString());
     }
 
     /** Answers without a decision, and records that. In audit, Rejob changes nothing even then. */
