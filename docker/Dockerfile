@@ -1,6 +1,7 @@
 # From the root of the checkout:
 #   mvn -Dmaven.test.skip package && docker build --file docker/Dockerfile --tag rejob:VERSION .
-# The base needs Java 25 on its PATH, and no shell.
+# The base needs Java 25 on its PATH, and no shell. A build option that rewrites the jars' modification times voids the
+# ahead-of-time cache; the JVM then warns and starts without it.
 ARG BASE_IMAGE=eclipse-temurin:25-jre
 
 FROM ${BASE_IMAGE} AS application

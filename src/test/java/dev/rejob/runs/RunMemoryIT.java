@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.JobBuilder;
 import dev.rejob.Tier;
+import dev.rejob.cli.Cli;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Markers;
 import dev.rejob.core.job.SkipMark;
@@ -274,5 +275,22 @@ class RunMemoryIT {
         failing.ok();
         site.awaitEnd("migrate");
         assertThat(site.ran()).containsExactly("1", "bad2", "bad2");
+    }
+
+    @Test
+    void theJobThatShowsTheWatchToBeCurrentNeverHasAPodAndIsNotScanned() {
+        skip(CHANGED);
+        Namespace home = new Namespace(namespace.cluster(), Sandbox.NAMESPACE);
+        Wait.until("a skip that used the marker", () -> {
+            site.again(CHANGED);
+            return home.api().answers(home.jobPath(WatchMarker.NAME));
+        });
+
+        Wait.until(
+                "the marker to be Complete", () -> new Job(home.job(WatchMarker.NAME)).phase() == Job.Phase.COMPLETE);
+        assertThat(home.api().list(home.path("pods") + "?labelSelector=job-name%3D" + WatchMarker.NAME))
+                .isEmpty();
+        assertThat(Cli.piped(home, "", "scan").orThrow().stdout()).doesNotContain(WatchMarker.NAME);
+        assertThat(site.ran()).hasSize(1);
     }
 }

@@ -14,6 +14,9 @@ import java.util.zip.GZIPOutputStream;
 /**
  * What {@code docker/Dockerfile} builds, on a base of the trimmed runtime alone, so it needs no daemon, registry or root.
  * The archive is an OCI layout that also has the manifest of {@code docker save}.
+ *
+ * <p>jib-core 0.27 writes one of those two formats at a time, cannot set the sticky bit of {@code /tmp}, and copies the
+ * runtime's symbolic links as files.
  */
 record Image(Edition edition, String repository, Instant time, Path work) {
     private static final String OCI = "application/vnd.oci.image.";

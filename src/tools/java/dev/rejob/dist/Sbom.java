@@ -9,7 +9,10 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 
-/** A CycloneDX bill of materials. It is made from the files that are shipped, which are fewer than Maven resolves. */
+/**
+ * A CycloneDX bill of materials, made from the files that are shipped. Quarkus's CycloneDX extension lists twice as many
+ * components as there are jars, knows neither the runtime nor the C libraries, and puts in the time of the build.
+ */
 final class Sbom {
     private Sbom() {}
 

@@ -36,7 +36,17 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
-/** Every fault at every call of a swap, with a real client's request waiting on the real API server. */
+/**
+ * Learns a swap's calls from a clean run, then injects nine faults at each: among them a lost request or reply, a 500,
+ * a 403, an outage, a passed deadline and a client that hangs up. No delete or create may follow the last two. Then
+ * comes a sweep, which must create and delete no Job, and one of these must hold:
+ * <ul>
+ *   <li>The old Job is intact, the client got 403, and no record is left.
+ *   <li>The new Job was created once, the requester owns its fields, and the record is {@code done}.
+ *   <li>The Job is missing, the client got an error, and the record is {@code unfinished}, holds both Jobs and has its
+ *       Event.
+ * </ul>
+ */
 @Order(12)
 class SwapFaultsIT {
     /** Most of a scenario's time goes on pauses between attempts. */

@@ -24,7 +24,10 @@ import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code scripts/charts}. */
+/**
+ * {@code scripts/charts}. Each chart's schema is left out, and its webhook configurations and API services are made
+ * inert. The suggested policy is what {@code scan --suggest} printed after the scaling.
+ */
 @CommandLine.Command(
         name = "scripts/charts",
         showDefaultValues = true,

@@ -19,7 +19,13 @@ import java.util.stream.IntStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** {@code scripts/differential}. */
+/**
+ * {@code scripts/differential} draws pairs of manifests from a seed, with up to three Jobs each, across nine ways to
+ * deploy with kubectl and Helm 3 and 4, policies, hooks, changes and Job states. It deploys the first, runs {@code
+ * check} or {@code rejob helm} on the second, deploys that, and compares the exit status and which Jobs got a pod.
+ * {@code --only N} repeats one pair. {@code DifferentialIT} plays six. Argo CD and Flux are not among the clients. A
+ * {@code kubectl replace} that loses to a change of status is repeated once.
+ */
 @CommandLine.Command(
         name = "scripts/differential",
         showDefaultValues = true,

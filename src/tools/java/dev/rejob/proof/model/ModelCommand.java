@@ -13,7 +13,32 @@ import java.util.stream.IntStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** {@code scripts/model}. */
+/**
+ * {@code scripts/model} deploys 32 applications side by side, at random, through two replicas. Its oracle is a
+ * simulated world that knows nothing of Rejob's rules. Each application has a database, on a volume claim or behind an
+ * address in a Secret. A pod that runs migrates or seeds that database, by its image and by the Secret and ConfigMap as
+ * they are when it starts.
+ *
+ * <p>The Jobs vary in setting, name, TTL and token. Deploys fail, time out, race, roll back and uninstall. Pods fail,
+ * start late and outlive their Jobs. Volumes and Secrets are replaced, and a person answers each doubt truthfully.
+ * After every 150 steps, processes are killed or paused, reviews move to the other replica, or 300 Jobs flood another
+ * namespace.
+ *
+ * <p>These count as faults:
+ * <ul>
+ *   <li>A false skip: a deploy created a Job and succeeded, but the schema does not fit the release, or the data is not
+ *       seeded.
+ *   <li>A pod of a {@code once} Job starts on seeded data, and nobody asked for that.
+ *   <li>Two pods run at once, unless one is of a {@code when-changed} Job that Rejob could not decide on.
+ *   <li>A refusal has no cause, or a person's answer does not end the doubt.
+ *   <li>While Rejob is down, a {@code once} Job is created or a {@code when-changed} Job is refused.
+ * </ul>
+ *
+ * <p>A new volume is not deleted until Rejob has had 45 s to see it, since that is a known limit. Needless runs and
+ * refusals are counted too, but are no faults. A fault is printed with the steps that led to it. Helm is not run: the
+ * model writes its release Secrets and sends its requests, and applies a down hook's effect without a pod. {@code
+ * HelmReleaseIT} covers real Helm. {@code ModelIT} plays 128 steps on one replica.
+ */
 @CommandLine.Command(
         name = "scripts/model",
         showDefaultValues = true,

@@ -11,7 +11,23 @@ import java.util.stream.IntStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** {@code scripts/property}. */
+/**
+ * {@code scripts/property} draws Jobs and changes from {@code fields.yaml}: every immutable field, most of the pod
+ * template, feature-gated fields, other spellings of one amount, and empty, reordered and invalid values. Jobs are
+ * started or suspended, and changes are sent as PUTs, patches and server-side applies. {@code --job N} repeats one Job.
+ *
+ * <p>Each change is a dry run made twice: through Rejob, and as Rejob's own account, for which the API server answers
+ * alone.
+ *
+ * <p>What the API server accepts must be accepted unchanged. What it refuses for an immutable field must be treated as
+ * the mode says. What it refuses for another reason must be kept, or refused without a claim that a field is immutable.
+ *
+ * <p>Rejob differs on purpose twice. It puts the generated selector and labels back into a PUT. And on 1.30, which
+ * drops {@code managedBy} from a new Job, it takes that field for no change.
+ *
+ * <p>Every env value is a unique marker, repeated in arguments, scripts, probes, paths and annotations. The test looks
+ * for any six characters of one in everything that Rejob prints, in each mode.
+ */
 @CommandLine.Command(
         name = "scripts/property",
         showDefaultValues = true,

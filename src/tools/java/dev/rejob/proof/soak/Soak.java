@@ -14,7 +14,29 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** {@code scripts/soak}. */
+/**
+ * {@code scripts/soak} upgrades six Jobs from eight clients, through two replicas, with the requests of kubectl and
+ * Helm. A client whose deploy fails restores the Job if it is missing, and deploys again. Pods are queued for up to 3
+ * s, and a deletion does not stop them early. Meanwhile:
+ * <ul>
+ *   <li>Rejob's processes are killed, at random or just as a Job is deleted, and so is the API server;
+ *   <li>admission policies and quotas refuse creates, before and after the dry run;
+ *   <li>bursts change 100 Jobs at once.
+ * </ul>
+ *
+ * <p>Watches on Jobs, pods and Events count these faults, and {@code LedgerTest} shows that each count can rise:
+ * <ul>
+ *   <li>a double run, or old and new pods that overlap;
+ *   <li>a success whose Job was never stored or has another image;
+ *   <li>a new Job without a pod;
+ *   <li>a Job deleted without a record, or missing at the end;
+ *   <li>a Job missing with no cause given, or after a refusal that a dry run could foresee;
+ *   <li>Kubernetes' own 422 while Rejob was up.
+ * </ul>
+ *
+ * <p>Two things are counted apart: a second pod that Kubernetes itself makes as its API server dies, and a Job that a
+ * client creates beside the old pod in the middle of a swap.
+ */
 @CommandLine.Command(
         name = "scripts/soak",
         showDefaultValues = true,
