@@ -76,7 +76,7 @@ public final class CreateLookup extends RunLookup {
                 listing = Optional.of(store.followed.begin(transaction.key(), store.policy.get()));
             }
             Set<String> storedUids = lookAtStoredJobs(namespaceLabels);
-            if (!settings.run().once() && memory().latest().isPresent()) {
+            if (!settings.run().once()) {
                 recordUnseenJobs(storedUids);
             }
         }
@@ -114,8 +114,8 @@ public final class CreateLookup extends RunLookup {
             if (storedUids.contains(trace.uid()) || store.seenJobs.delivered(trace.uid())) {
                 continue;
             }
-            if (trace.belongsTo(memory())) {
-                transaction.change(memory -> memory.markUnknown(trace.uid(), trace.request()));
+            if (trace.belongsTo(memory()) || trace.resembles(create.job().name(), memory().key())) {
+                transaction.look(trace);
             } else {
                 mayHaveMissedRun |= trace.mayBelongTo(memory());
             }
@@ -130,7 +130,7 @@ public final class CreateLookup extends RunLookup {
         }
         for (RunRequest other : memory().admitted()) {
             if (other.job().equals(name) && !store.watchedSince(other.time())) {
-                transaction.change(memory -> memory.markUnknown("", other));
+                transaction.change(memory -> memory.markUnknown(other));
             }
         }
     }

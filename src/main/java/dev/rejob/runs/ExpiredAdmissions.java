@@ -30,7 +30,7 @@ record ExpiredAdmissions(RunStore store, RunTransaction transaction, Deadline de
                 transaction.change(memory -> memory.withoutAdmitted(request));
                 resumeStoppedFor(request);
             } else {
-                transaction.change(memory -> memory.markUnknown("", request));
+                transaction.change(memory -> memory.markUnknown(request));
             }
         }
     }

@@ -138,7 +138,7 @@ public record JobRuns(Cluster cluster) {
         if (memory == null) {
             Instant time = Json.time(metadata.path("creationTimestamp")).orElse(Instant.EPOCH);
             memory = RunMemory.blank(key.key(), Json.text(object.at("/spec/id")))
-                    .markUnknown("", RunRequest.unseen("", "its JobRun could not be read", time));
+                    .markUnknown(RunRequest.unseen("", "its JobRun could not be read", time));
         }
         return new Stored(
                 key,

@@ -52,20 +52,23 @@ record JobStartEvent(String namespace, String job, String uid, Instant time, lon
         return List.copyOf(first.values());
     }
 
-    /** Those of Jobs that the memory does not know, and that began after its latest run did. */
+    /**
+     * Those of Jobs that the memory does not know, and that began after the last run that Rejob decided on. A run that
+     * it did not decide on waited for nothing, so the pod of an earlier Job may have outlasted it.
+     */
     static List<JobStartEvent> since(RunMemory memory, List<JobStartEvent> all) {
-        Optional<RecordedRun> latest = memory.latest();
-        if (latest.isEmpty()) {
-            return List.of();
-        }
+        Optional<RecordedRun> decided =
+                memory.runs().stream().filter(run -> !run.undecided()).findFirst();
+        Instant time = decided.map(RecordedRun::time).orElse(Instant.MIN);
         long version = all.stream()
-                .filter(trace -> trace.uid.equals(latest.get().uid()))
+                .filter(trace ->
+                        decided.filter(run -> run.uid().equals(trace.uid)).isPresent())
                 .mapToLong(JobStartEvent::version)
                 .findFirst()
                 .orElse(-1);
         return all.stream()
                 .filter(trace -> memory.run(trace.uid).isEmpty())
-                .filter(trace -> !trace.time.isBefore(latest.get().time()) && trace.version > version)
+                .filter(trace -> !trace.time.isBefore(time) && trace.version > version)
                 .toList();
     }
 
@@ -84,7 +87,8 @@ record JobStartEvent(String namespace, String job, String uid, Instant time, lon
         return RunRequest.unseen(job, "created and deleted while Rejob was not looking", time);
     }
 
-    private boolean resembles(String other, String key) {
+    /** Whether its name is another revision of that one. */
+    boolean resembles(String other, String key) {
         if (other.equals(key)) {
             return false;
         }

@@ -40,7 +40,7 @@ record RunSweep(RunStore store, RunTasks tasks) {
                     && !JobStartEvent.since(transaction.memory(), List.of(trace))
                             .isEmpty()
                     && transaction.stored(trace.job(), trace.uid()).isEmpty()) {
-                transaction.change(memory -> memory.markUnknown(trace.uid(), trace.request()));
+                transaction.look(trace);
             }
         });
     }

@@ -95,11 +95,8 @@ final class RunTransaction {
     }
 
     List<Pod> pods(RecordedRun run) {
-        if (run.podLabels().isEmpty()) {
-            return List.of();
-        }
         return pods.computeIfAbsent(
-                run.uid(), uid -> store.jobs.pods(key().namespace(), run.podLabels(), uid, deadline));
+                run.uid(), uid -> store.jobs.pods(key().namespace(), run.podSelector(), uid, deadline));
     }
 
     List<Pod> pods(Job job) {
@@ -107,14 +104,20 @@ final class RunTransaction {
     }
 
     void refreshOpenRuns() {
-        for (RecordedRun run : memory.open().toList()) {
-            Optional<Job> job = stored(run);
-            if (job.isPresent()) {
-                see(job.get(), run.remembered(), IgnoreChanges.NONE);
-            } else {
-                memory = memory.withJobGone(run, pods(run), deadline.now());
-            }
+        memory.open().toList().forEach(this::refresh);
+    }
+
+    private void refresh(RecordedRun run) {
+        Optional<Job> job = stored(run);
+        if (job.isPresent()) {
+            see(job.get(), run.remembered(), IgnoreChanges.NONE);
+        } else {
+            memory = memory.withJobGone(run, pods(run), deadline.now());
         }
+    }
+
+    private void refreshIfOpen(String uid) {
+        memory.run(uid).filter(run -> run.outcome().open()).ifPresent(this::refresh);
     }
 
     /** Takes in a Job of which the metadata is known, whether or not it is still there. */
@@ -124,7 +127,14 @@ final class RunTransaction {
             see(job.get(), tracking);
         } else {
             note(metadata, memory.withVanished(metadata, tracking.remembered(), deadline.now()));
+            refreshIfOpen(metadata.uid());
         }
+    }
+
+    /** Takes in a Job that is gone, and of which only this Event tells. */
+    void look(JobStartEvent start) {
+        memory = memory.withUnseen(start.uid(), start.request());
+        refreshIfOpen(start.uid());
     }
 
     /** Takes in the runs that the watch has delivered, and nobody has written yet. */

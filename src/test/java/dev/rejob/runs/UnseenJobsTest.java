@@ -16,9 +16,13 @@ import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.JobDetails;
+import dev.rejob.core.run.RecordedRun;
+import dev.rejob.core.run.RunContext;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
+import dev.rejob.core.run.RunRequest;
+import dev.rejob.core.run.RunResult.State;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.KeySecret;
@@ -45,6 +49,7 @@ class UnseenJobsTest {
             .metadata("{namespace: shop, name: m-3}");
 
     private final ArrayNode events = Json.array();
+    private final ArrayNode pods = Json.array();
     private final RunStore store = new RunStore(
             this::answer,
             null,
@@ -61,17 +66,21 @@ class UnseenJobsTest {
 
     @BeforeEach
     void succeedOnce() {
+        succeed(new RunRequest("decided", "m-1", RAN, "", "", "", List.of(), Optional.empty(), RunContext.UNSEEN));
+        trace("m-1", "first", 10);
+    }
+
+    private void succeed(RunRequest admitted) {
         Job first = stored("m-1", "first")
                 .edit(json -> json.set("status", Trees.yaml("{conditions: [{type: Complete, status: 'True'}]}")));
         RunInputs inputs = new InputReader(null, KeySecret.keyIn(keySecret), null).specOf(first);
         RunMemory memory = RunMemory.blank("k", "id")
                 .withObserved(first, true, JobDetails.NONE, RAN)
-                .withRequest("first", request -> request.withInputs(Optional.of(inputs)));
+                .withRequest("first", request -> admitted.withInputs(Optional.of(inputs)));
         store.jobRuns.write(
                 new JobRuns.Stored(new RunKey("shop", "k"), memory, "", "", false),
                 memory,
                 Deadline.after(Duration.ofMinutes(1)));
-        trace("m-1", "first", 10);
     }
 
     private Reply answer(Call call, Deadline deadline) {
@@ -94,7 +103,9 @@ class UnseenJobsTest {
         if (call.path().contains("/jobs/")) {
             return new Reply(call, 404, Json.object());
         }
-        JsonNode list = Json.object().set("items", call.path().endsWith("events") ? events : Json.array());
+        JsonNode items =
+                Map.of("events", events, "pods", pods).getOrDefault(call.path().replaceFirst(".*/", ""), Json.array());
+        JsonNode list = Json.object().set("items", items);
         return new Reply(call, 200, call.path().contains("secrets") ? keySecret : list);
     }
 
@@ -113,11 +124,15 @@ class UnseenJobsTest {
         return Policy.NONE.resolve(JobRequest.subjectOf(JOB.document(), Requester.NOBODY, Map.of()));
     }
 
-    private boolean runs() {
+    private CreateLookup lookUp() {
         JobRequest.Create create = new JobRequest.Create(JOB.document(), Requester.NOBODY, false);
         CreateLookup facts = store.lookUp(create, settings(), Map.of(), Deadline.after(Duration.ofMinutes(1)));
         assertThat(facts.save()).isTrue();
-        return RunRule.decide(Trigger.CREATE, create.job(), settings(), SwapLimits.DEFAULT, facts)
+        return facts;
+    }
+
+    private boolean runs() {
+        return RunRule.decide(Trigger.CREATE, JOB.document(), settings(), SwapLimits.DEFAULT, lookUp())
                 .started()
                 .isPresent();
     }
@@ -148,13 +163,54 @@ class UnseenJobsTest {
     @Test
     void andOneThatIsWrittenDownWhileTheCreateIsBeingDecided() {
         ((ObjectNode) jobRun).withObject("/metadata").put("resourceVersion", "1");
-        JobRequest.Create create = new JobRequest.Create(JOB.document(), Requester.NOBODY, false);
-        CreateLookup facts = store.lookUp(create, settings(), Map.of(), Deadline.after(Duration.ofMinutes(1)));
-        assertThat(facts.save()).isTrue();
+        CreateLookup facts = lookUp();
 
         ((ObjectNode) jobRun).withObject("/metadata").put("resourceVersion", "2");
 
         assertThat(facts.save()).isFalse();
+    }
+
+    @Test
+    void anEarlierJobMayHaveOutlastedASuccessThatRejobDidNotHoldBack() {
+        succeed(RunRequest.unseen("m-1", "", RAN));
+        assertThat(runs()).isFalse();
+
+        store.followed.clear();
+        trace("m-0", "earlier", 9);
+        assertThat(runs()).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"the watch", "an Event", "an Event before the first run"})
+    void theRunOfAJobThatIsGoneLastsAsLongAsItsPod(String source) {
+        if (source.equals("the watch")) {
+            store.seenJobs.add(
+                    stored("m-2", "gone"), List.of(new Tracking(new RunKey("shop", "k"), settings(), true)), RAN);
+        } else {
+            trace("m-2", "gone", 11);
+        }
+        if (source.endsWith("first run")) {
+            events.remove(0);
+            RunMemory blank = RunMemory.blank("k", "id");
+            store.jobRuns.write(
+                    new JobRuns.Stored(new RunKey("shop", "k"), blank, "", "", false),
+                    blank,
+                    Deadline.after(Duration.ofMinutes(1)));
+        }
+        pods.add(Trees.yaml("{metadata: {name: p}, status: {phase: Running}}"));
+        assertThat(lookUp().memory().open()).extracting(RecordedRun::uid).containsExactly("gone");
+
+        pods.removeAll();
+        assertThat(lookUp().memory().latestIs(State.Unknown)).isTrue();
+    }
+
+    @Test
+    void noCreateWaitsForAPodWhoseKeyIsOnlyAGuess() {
+        trace("m-2", "gone", 11);
+        pods.add(Trees.yaml("{metadata: {name: p}, status: {phase: Pending}}"));
+
+        assertThat(lookUp().earlierRuns())
+                .noneMatch(earlier -> earlier.run().uid().equals("gone"));
     }
 
     @Test

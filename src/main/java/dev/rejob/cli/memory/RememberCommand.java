@@ -76,7 +76,7 @@ public final class RememberCommand implements Callable<Integer> {
     private static RunMemory vouchedFor(JobRuns.Stored stored, Session session) {
         String namespace = session.namespace();
         for (RecordedRun open : stored.memory().open().toList()) {
-            if (session.jobs().pods(namespace, open.podLabels(), open.uid(), Session.deadline()).stream()
+            if (session.jobs().pods(namespace, open.podSelector(), open.uid(), Session.deadline()).stream()
                     .anyMatch(Pod::mayRun)) {
                 throw new Refusal("A pod of Job %s/%s is still running, or may yet start. Try again when it has ended."
                         .formatted(namespace, Text.plain(open.job())));

@@ -15,7 +15,8 @@ import java.util.Optional;
  * @param uid empty if the Job itself was never seen
  * @param time when it was created, by the API server's clock
  * @param remembered its {@code run} setting asked for memory. Any other run is history, and no skip rests on it.
- * @param podLabels those of its selector
+ * @param podLabels those of its selector. Empty if the Job was never seen, so that nothing waits for its pods or deletes
+ *     them on a guess.
  */
 public record RecordedRun(
         String uid,
@@ -25,10 +26,12 @@ public record RecordedRun(
         Map<String, String> podLabels,
         RunRequest request,
         RunResult result) {
+    private static final String UID_LABEL = "batch.kubernetes.io/controller-uid";
+
     public static RecordedRun of(Job job, boolean remembered, RunRequest request, RunResult result) {
         Map<String, String> labels = job.spec().has("selector")
                 ? Json.stringMap(job.spec().at("/selector/matchLabels"))
-                : Map.of("batch.kubernetes.io/controller-uid", job.uid());
+                : Map.of(UID_LABEL, job.uid());
         return new RecordedRun(
                 job.uid(),
                 job.name(),
@@ -41,6 +44,16 @@ public record RecordedRun(
 
     public RunResult.State outcome() {
         return result.outcome();
+    }
+
+    /** The labels by which to list its pods. */
+    public Map<String, String> podSelector() {
+        return podLabels.isEmpty() ? Map.of(UID_LABEL, uid) : podLabels;
+    }
+
+    /** Whether its Job was created without a decision of Rejob's, and so did not wait for the runs before it. */
+    public boolean undecided() {
+        return !uid.isEmpty() && request.id().isEmpty();
     }
 
     public RecordedRun with(RunResult next) {

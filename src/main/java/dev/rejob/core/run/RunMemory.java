@@ -146,7 +146,7 @@ public record RunMemory(
         return known.isEmpty() ? noted.withStarted(run) : noted.with(run);
     }
 
-    /** Records a Job that is gone, and of which only the metadata was seen. */
+    /** Records a Job that is gone, and of which only the metadata was seen. Its run is open, since its pods may be left. */
     public RunMemory withVanished(Job job, boolean remembered, Instant now) {
         if (belongsToForgottenMemory(job) || run(job.uid()).isPresent()) {
             return this;
@@ -160,12 +160,23 @@ public record RunMemory(
         }
         RunRequest request = admittedAs(job).orElseGet(() -> RunRequest.unseen(job.name(), "", now));
         return withTokensOf(job)
-                .withStarted(RecordedRun.of(job, remembered, request, RunResult.of(State.Unknown, now)));
+                .withStarted(RecordedRun.of(job, remembered, request, RunResult.of(State.Running, now)));
     }
 
-    /** Records that the Job of an open run is gone, and has left these pods. */
+    /** The same for a Job of which only an Event tells. */
+    public RunMemory withUnseen(String uid, RunRequest request) {
+        return withLast(uid, request, State.Running);
+    }
+
+    /** Records that the Job of an open run is gone, and has left these pods. It ends after any run that it has outlasted. */
     public RunMemory withJobGone(RecordedRun run, List<Pod> pods, Instant now) {
-        return with(run.with(run.result().withJobGone(pods, now)));
+        Stream<Instant> afterLaterRuns = runs.stream()
+                .filter(other -> !other.outcome().open() && other.time().isAfter(run.time()))
+                .map(other -> other.end().plusSeconds(1));
+        Instant end = Stream.concat(Stream.of(now), afterLaterRuns)
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        return with(run.with(run.result().withJobGone(pods, end)));
     }
 
     /** Records that a run was ended by something other than its own pods. */
@@ -189,9 +200,9 @@ public record RunMemory(
                 .toList());
     }
 
-    /** A Job may have run since the latest known one. Its uid is empty if it is not known. */
-    public RunMemory markUnknown(String uid, RunRequest request) {
-        return withoutAdmitted(request).withTokens(request.occasion().tokens()).withLast(uid, request, State.Unknown);
+    /** A Job may have run since the latest known one. */
+    public RunMemory markUnknown(RunRequest request) {
+        return withoutAdmitted(request).withTokens(request.occasion().tokens()).withLast("", request, State.Unknown);
     }
 
     /** A person says that the Job has run, among these volume claims. */

@@ -144,7 +144,7 @@ class RunMemoryTest {
     @Test
     void doubtComesOnTopWhateverTheClocksSay() {
         assertThat(seeing(job(5, "Complete"))
-                        .markUnknown("", RunRequest.unseen("migrate", "", NOW))
+                        .markUnknown(RunRequest.unseen("migrate", "", NOW))
                         .latestIs(State.Unknown))
                 .isTrue();
     }
@@ -175,6 +175,15 @@ class RunMemoryTest {
     }
 
     @Test
+    void aRunThatOutlastsALaterSuccessIsTheLatestEvenWithinTheSecond() {
+        RunMemory memory = seeing(job(1, ""), job(2, "Complete"));
+        Instant sameSecond = memory.success().orElseThrow().result().time().plusMillis(300);
+        assertThat(memory.withJobGone(memory.latest().orElseThrow(), List.of(), sameSecond)
+                        .latestIs(State.Unknown))
+                .isTrue();
+    }
+
+    @Test
     void aJobThatWasSuspendedForManyRunsIsTheLatestOnceItEnds() {
         Job late = job(0, "Complete")
                 .edit(json -> json.withObject("/status/conditions/0")
@@ -197,10 +206,10 @@ class RunMemoryTest {
         assertThat(List.of(
                         seeing(job(1, "Failed")),
                         seeing(job(1, "Failed").withAnnotation(Keys.RETRY, "1")),
-                        BLANK.markUnknown("", RunRequest.unseen("migrate", "", NOW))))
+                        BLANK.markUnknown(RunRequest.unseen("migrate", "", NOW))))
                 .allMatch(memory -> memory.expired(later))
                 .noneMatch(memory -> memory.expired(NOW.minusSeconds(1)));
-        assertThat(List.of(seeing(job(1, "Complete")), seeing(job(1, "")), BLANK.markUnknown("", once)))
+        assertThat(List.of(seeing(job(1, "Complete")), seeing(job(1, "")), BLANK.markUnknown(once)))
                 .noneMatch(memory -> memory.expired(later));
     }
 
