@@ -81,6 +81,10 @@ public final class CreateLookup extends RunLookup {
             }
         }
         new ExpiredAdmissions(store, transaction, deadline).close(true);
+        // A Job can come or go between two reads, and the rule does not wait for one that has this name.
+        nameTaken |= memory().open()
+                .anyMatch(run -> run.job().equals(create.job().name())
+                        && transaction.stored(run).isPresent());
         closeCreatesOfThisName();
     }
 

@@ -64,6 +64,9 @@ class UnseenJobsTest {
 
     private boolean watchIsBehind;
 
+    /** A Job that is stored only at the moment when its whole document is read. */
+    private Job fleeting;
+
     @BeforeEach
     void succeedOnce() {
         succeed(new RunRequest("decided", "m-1", RAN, "", "", "", List.of(), Optional.empty(), RunContext.UNSEEN));
@@ -101,7 +104,9 @@ class UnseenJobsTest {
             lists.add(call.path());
         }
         if (call.path().contains("/jobs/")) {
-            return new Reply(call, 404, Json.object());
+            boolean found =
+                    fleeting != null && call.path().endsWith(fleeting.name()) && !call.equals(call.metadataOnly());
+            return found ? new Reply(call, 200, fleeting.json()) : new Reply(call, 404, Json.object());
         }
         JsonNode items =
                 Map.of("events", events, "pods", pods).getOrDefault(call.path().replaceFirst(".*/", ""), Json.array());
@@ -211,6 +216,19 @@ class UnseenJobsTest {
 
         assertThat(lookUp().earlierRuns())
                 .noneMatch(earlier -> earlier.run().uid().equals("gone"));
+    }
+
+    /** The rule takes such a Job to be in the way of the create, and so does not wait for it. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theNameIsTakenIfAnyReadFindsARunUnderIt(boolean followed) {
+        if (followed) {
+            lookUp();
+        }
+        fleeting = stored("m-3", "racing");
+        store.seenJobs.add(fleeting, List.of(new Tracking(new RunKey("shop", "k"), settings(), true)), RAN);
+
+        assertThat(lookUp().nameTaken()).isTrue();
     }
 
     @Test
