@@ -54,6 +54,9 @@ public final class RerunCommand implements Callable<Integer> {
     /** Outlasts a ticket, and a pod's usual grace period. */
     private static final Duration WINDING_DOWN = Duration.ofMinutes(1);
 
+    /** A Job that has just finished or been skipped gets a write or two from Rejob, and each undoes an attempt. */
+    private static final int ATTEMPTS = 3;
+
     private final Terminal terminal;
 
     @Parameters(paramLabel = "JOB", converter = JobName.class, description = "The Job to run again.")
@@ -101,7 +104,7 @@ public final class RerunCommand implements Callable<Integer> {
                                 stored.get(), stored.get().phase());
                 running = stored.filter(job -> !job.phase().finished());
             } else {
-                running = rerun(session, discovery, given, stored.get());
+                running = rerun(session, discovery, given, stored.get(), ATTEMPTS);
             }
             terminal.notes(session.notes());
             if (!follow || options.dryRun || running.isEmpty()) {
@@ -154,7 +157,7 @@ public final class RerunCommand implements Callable<Integer> {
     }
 
     /** Returns the new Job, unless this is a dry run. */
-    private Optional<Job> rerun(Session session, Discovery discovery, Optional<Policy> given, Job old)
+    private Optional<Job> rerun(Session session, Discovery discovery, Optional<Policy> given, Job old, int attempts)
             throws InputException {
         RunPermission permission = RunPermission.of(old, session, discovery.installation(given));
         requireSafe(session, permission, old);
@@ -166,7 +169,19 @@ public final class RerunCommand implements Callable<Integer> {
             terminal.out().printf("Job %s (%s) would be run again.%n", old, old.phase());
             return Optional.empty();
         }
-        Swap.Done done = require(rerun.run(session.user().name(), "rejob rerun", permission.reservation()), old);
+        Optional<Swap.Done> swapped =
+                unlessRaced(rerun.run(session.user().name(), "rejob rerun", permission.reservation()), old);
+        if (swapped.isEmpty()) {
+            Job same = session.jobs()
+                    .get(old.namespace(), name, Session.deadline())
+                    .filter(job -> attempts > 1
+                            && job.uid().equals(old.uid())
+                            && job.spec().equals(old.spec()))
+                    .orElseThrow(() -> new Refusal("Someone else changed or replaced Job " + old
+                            + " at the same moment. Look at it, then try again."));
+            return rerun(session, discovery, given, same.hidingArguments(discovery.hidesArguments()), attempts - 1);
+        }
+        Swap.Done done = swapped.get();
         // Nothing prunes records outside Rejob's namespace, and this one has served its purpose.
         if (temporary && session.may("delete", ApiResource.SECRETS, old.namespace())) {
             records.discard(done.record(), Session.deadline());
@@ -214,13 +229,10 @@ public final class RerunCommand implements Callable<Integer> {
         }
     }
 
-    private Swap.Done require(Swap.Result result, Job old) {
+    private Optional<Swap.Done> unlessRaced(Swap.Result result, Job old) {
         return result.match(
-                done -> done,
-                () -> {
-                    throw new Refusal("Someone else changed or replaced Job " + old
-                            + " at the same moment. Look at it, then try again.");
-                },
+                Optional::of,
+                Optional::empty,
                 stopped -> {
                     throw untouched(old, stopped.obstacle().cause());
                 },

@@ -13,11 +13,14 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.run.RunResult;
 import dev.rejob.kube.Call;
+import dev.rejob.sandbox.Api;
+import dev.rejob.sandbox.Mutator;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Wait;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -70,6 +73,34 @@ class RerunIT {
         assertThat(Cli.in(namespace, "rerun", "migrate", "--wait", "--timeout", "soon")
                         .stderr())
                 .contains("such as 90s");
+    }
+
+    /** Rejob itself marks a Job, and counts a skipped one's pods, a moment after the deploy has returned. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"metadata":{"annotations":{"seen":"%d"}}} | 1  | true
+            {"metadata":{"annotations":{"seen":"%d"}}} | 99 | false
+            {"spec":{"activeDeadlineSeconds":60%d}}    | 1  | false
+            """)
+    void aPassingWriteDoesNotStopItUnlessItChangesTheSpec(String patch, int writes, boolean runs) {
+        namespace.apply(JOB.toString());
+        namespace.kubelet().succeed("migrate");
+        String uid = namespace.uid("migrate");
+        AtomicInteger written = new AtomicInteger();
+        Result result;
+        try (Mutator other = new Mutator(namespace, "CREATE", (job, request) -> {
+            if (request.path("dryRun").asBoolean() && written.incrementAndGet() <= writes) {
+                namespace
+                        .api()
+                        .patch(namespace.jobPath("migrate"), Api.MERGE_PATCH, patch.formatted(written.get()))
+                        .orThrow();
+            }
+        })) {
+            result = Cli.in(namespace, "rerun", "migrate");
+        }
+
+        assertThat(result.stdout() + result.stderr()).contains(runs ? "runs again" : "Someone else changed");
+        assertThat(namespace.uid("migrate").equals(uid)).isEqualTo(!runs);
     }
 
     @ParameterizedTest
