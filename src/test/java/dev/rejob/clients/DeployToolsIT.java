@@ -64,6 +64,17 @@ class DeployToolsIT {
     }
 
     @Test
+    void aReplacedHelmReleaseIsANewInstallationAndRunsItsJob() {
+        namespace.label("rejob.dev/run", "when-changed");
+        try (var kubelet = new BusyKubelet(namespace)) {
+            deploy(Updater.HELM_RELEASE, "shop:1").ok();
+            deploy(Updater.HELM_RELEASE, "shop:1").ok("-replace=helm_release.shop");
+
+            assertThat(kubelet.ran()).containsExactly("shop:1", "shop:1");
+        }
+    }
+
+    @Test
     void helmfileShowsWarningsWithLiveOutput() {
         namespace.label("rejob.dev/on-change", "recreate");
         try (var kubelet = new BusyKubelet(namespace)) {
@@ -117,7 +128,8 @@ class DeployToolsIT {
 
     private Result createAgain(Updater tool, String image) {
         if (tool == Updater.HELM_RELEASE) {
-            return deploy(tool, image).ok("-replace=helm_release.shop");
+            // The provider upgrades only a release whose settings have changed.
+            example.edit("opentofu/helm/main.tf", "wait_for_jobs", "description = \"again\"\n  wait_for_jobs");
         }
         namespace.api().delete(namespace.jobPath("migrate")).orThrow();
         return deploy(tool, image).ok();

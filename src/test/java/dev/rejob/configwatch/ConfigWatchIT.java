@@ -64,6 +64,9 @@ class ConfigWatchIT {
               - {name: by-release, match: {helmReleases: [rerun]}, onChange: recreate, watchConfig: "true"}
             """;
 
+    /** The proof of a skip lists ConfigMaps and Secrets too, so only the right to watch them is this feature's. */
+    private static final String AS_WATCH = "?watch=true&timeoutSeconds=1";
+
     private static ControlPlane plane;
     private static Observer observer;
     private static Sandbox sandbox;
@@ -175,7 +178,7 @@ class ConfigWatchIT {
         assertThat(Io.read(classes).lines().filter(line -> line.contains(" dev.rejob.")))
                 .anyMatch(line -> line.contains(" dev.rejob.app.WatchWiring "))
                 .noneMatch(line -> line.contains(" dev.rejob.configwatch."));
-        for (String path : List.of("/api/v1/configmaps", "/apis/apps/v1/deployments", LEASE)) {
+        for (String path : List.of("/api/v1/configmaps" + AS_WATCH, "/apis/apps/v1/deployments", LEASE)) {
             assertThat(rejob().get(path).status()).as(path).isEqualTo(403);
         }
         Wait.until(
@@ -216,7 +219,7 @@ class ConfigWatchIT {
         sandbox.controller().stop();
         scene.assertRunsSoFar(1, "setup", "web");
         assertThat(sandbox.logs().lines()).noneMatch(line -> line.contains("got 403") && !line.contains("quota"));
-        assertThat(rejob().get(namespace.path("secrets")).status()).isEqualTo(403);
+        assertThat(rejob().get(namespace.path("secrets") + AS_WATCH).status()).isEqualTo(403);
         assertThat(rejob().get("/api/v1/namespaces/default/configmaps").status())
                 .isEqualTo(403);
     }
