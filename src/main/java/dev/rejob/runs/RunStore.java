@@ -200,9 +200,12 @@ public final class RunStore {
     /** Only a Job whose runs are remembered waits for others, so only it needs to know how they stand. */
     private RunTransaction openAround(Job job, Settings settings, Deadline deadline) {
         RunKey key = RunKey.of(job, settings);
-        return settings.run().remembers()
-                ? open(key, true, deadline)
-                : new RunTransaction(this, key, reader(true, deadline), true, deadline);
+        if (!settings.run().remembers()) {
+            return new RunTransaction(this, key, reader(true, deadline), true, deadline);
+        }
+        RunTransaction transaction = open(key, true, deadline);
+        transaction.lookAtAdmittedJobs(job.name());
+        return transaction;
     }
 
     private Supplier<InputReader> reader(boolean readOnly, Deadline deadline) {

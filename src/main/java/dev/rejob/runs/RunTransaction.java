@@ -79,11 +79,13 @@ final class RunTransaction {
 
     /** The Job of this name and uid, as it is now. */
     Optional<Job> stored(String name, String uid) {
-        if (name.isEmpty()) {
-            return Optional.empty();
-        }
-        return jobs.computeIfAbsent(name, unread -> store.jobs.get(key().namespace(), name, deadline))
-                .filter(live -> live.uid().equals(uid));
+        return name.isEmpty()
+                ? Optional.empty()
+                : named(name).filter(live -> live.uid().equals(uid));
+    }
+
+    private Optional<Job> named(String name) {
+        return jobs.computeIfAbsent(name, unread -> store.jobs.get(key().namespace(), name, deadline));
     }
 
     Optional<Job> stored(Job job) {
@@ -105,6 +107,12 @@ final class RunTransaction {
 
     void refreshOpenRuns() {
         memory.open().toList().forEach(this::refresh);
+    }
+
+    /** Takes in the Jobs that were just created under other names, without waiting for the watch. */
+    void lookAtAdmittedJobs(String ownName) {
+        memory.admittedJobs(name -> name.equals(ownName) ? Optional.empty() : named(name))
+                .forEach(job -> see(job, true, IgnoreChanges.NONE));
     }
 
     private void refresh(RecordedRun run) {

@@ -5,20 +5,22 @@ import static dev.rejob.cli.Sample.JOB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.JobBuilder;
 import dev.rejob.core.decision.DeployPlan;
 import dev.rejob.core.job.Markers;
 import dev.rejob.sandbox.BusyKubelet;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Launchers;
+import dev.rejob.sandbox.Mutator;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Response;
 import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Sandbox;
-import dev.rejob.sandbox.Wait;
 import dev.rejob.scenario.AdmissionPolicy;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,17 +66,21 @@ class PlanIT {
     }
 
     @Test
-    void anUpdateIsRefusedWhileAnotherJobRunsUnderItsKey() {
+    void anUpdateIsRefusedWhileAnotherJobRunsUnderItsKeyEvenBeforeThatRunIsRecorded() {
         JobBuilder job = MIGRATION.setting("run-key", "m").setting("when-running", "reject");
         JobBuilder changed = job.with("/metadata/name", "m-1").image("shop:3.0.0");
         apply(job.with("/metadata/name", "m-1")).orThrow();
         namespace.kubelet().succeed("m-1");
-        apply(job.with("/metadata/name", "m-2").image("shop:2.0.0")).orThrow();
-        namespace.kubelet().run("m-2");
         String jobRun = "/apis/rejob.dev/v1/namespaces/" + namespace.name() + "/jobruns/m";
-        Wait.until(
-                "its start to be recorded",
-                () -> namespace.api().get(jobRun).text().contains(namespace.uid("m-2")));
+        AtomicReference<JsonNode> atAdmission = new AtomicReference<>();
+        try (Mutator reader = Mutator.afterRejob(
+                namespace,
+                "CREATE",
+                (created, request) ->
+                        atAdmission.set(namespace.api().get(jobRun).orThrow()))) {
+            apply(job.with("/metadata/name", "m-2").image("shop:2.0.0")).orThrow();
+        }
+        namespace.kubelet().run("m-2");
         String cause = "An earlier run, of Job \"m-2\", is still running";
 
         assertThat(check(changed).path("action").asText()).isEqualTo("refuse");
@@ -84,6 +90,15 @@ class PlanIT {
         JsonNode waiting = check(changed.setting("when-running", "wait"));
         assertThat(waiting.path("reason").asText()).contains(cause, "would wait");
         assertThat(waiting.at("/warnings/0").asText()).contains("--wait");
+
+        // The JobRun as it stood before the run was recorded, under a key that the controller does not bring up to
+        // date.
+        ObjectNode unrecorded = atAdmission.get().deepCopy();
+        unrecorded.putObject("metadata").put("name", "n");
+        unrecorded.withObject("/spec").put("key", "n");
+        namespace.apply(unrecorded.toString());
+        assertThat(check(changed.setting("run-key", "n")).path("reason").asText())
+                .startsWith(cause);
     }
 
     @Test

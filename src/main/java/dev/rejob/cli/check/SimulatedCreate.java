@@ -15,6 +15,7 @@ import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Settings;
+import dev.rejob.core.run.JobDetails;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunKey;
@@ -48,7 +49,7 @@ record SimulatedCreate(Session session, Job job, Settings settings) {
 
     private RunFacts facts(DeployPlan plan) {
         String namespace = job.namespace();
-        RunMemory memory = UserFacts.memory(session, RunKey.of(job, settings));
+        RunMemory memory = memory();
         Optional<RunInputs> last = memory.latest().flatMap(run -> run.request().inputs());
         Installations installations = new Installations(session.cluster());
         boolean readsReleases = plan.helm().isPresent() && session.may("list", ApiResource.SECRETS, namespace);
@@ -66,6 +67,14 @@ record SimulatedCreate(Session session, Job job, Settings settings) {
                 readsReleases ? Optional.of(installations.releases(namespace, Session.deadline())) : Optional.empty(),
                 plan,
                 Instant.now());
+    }
+
+    private RunMemory memory() {
+        RunMemory memory = UserFacts.memory(session, RunKey.of(job, settings));
+        for (Job created : memory.admittedJobs(name -> session.jobs().get(job.namespace(), name, Session.deadline()))) {
+            memory = memory.withObserved(created, true, JobDetails.NONE, Instant.now());
+        }
+        return memory;
     }
 
     private RunFacts.EarlierRun earlier(RecordedRun run) {

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -284,6 +285,17 @@ public record RunMemory(
         Instant created = job.createdAt().orElse(Instant.MAX);
         return runs.size() >= RunHistory.MOST_RUNS
                 && runs.stream().allMatch(run -> run.time().isAfter(created));
+    }
+
+    /** The stored Jobs of the admitted creates, which are recorded a moment after they appear. */
+    public List<Job> admittedJobs(Function<String, Optional<Job>> storedByName) {
+        return admitted.stream()
+                .map(RunRequest::job)
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .flatMap(name -> storedByName.apply(name).stream())
+                .filter(job -> admittedAs(job).isPresent())
+                .toList();
     }
 
     private Optional<RunRequest> admittedAs(Job job) {
