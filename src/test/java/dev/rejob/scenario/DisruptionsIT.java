@@ -143,7 +143,7 @@ class DisruptionsIT {
                     .toList();
             Wait.until("a full lane", () -> sandbox.metric("rejob_reviews_shed_total") > shed);
 
-            Response bystander = site.setImage("shop:2");
+            Response bystander = site.patchOnce(Api.STRATEGIC_PATCH, Site.imagePatch("shop:2"));
 
             served.countDown();
             burst.forEach(CompletableFuture::join);
