@@ -90,10 +90,12 @@ public final class MetadataStreams {
             body.done()
                     .whenCompleteAsync(
                             (done, cause) -> {
-                                if (cause == null && response.isSuccessful()) {
+                                if (cause != null) {
+                                    fail("broke off: " + cause);
+                                } else if (response.isSuccessful()) {
                                     end.complete(null);
                                 } else {
-                                    fail(cause == null ? "got " + code : "broke off: " + cause);
+                                    end.completeExceptionally(document().failure());
                                 }
                             },
                             reader);
@@ -116,14 +118,19 @@ public final class MetadataStreams {
         }
 
         private void take(byte next) {
-            if (next != '\n') {
+            // A refusal is one document, of any number of lines.
+            if (next != '\n' || code / 100 != 2) {
                 line.write(next);
                 return;
             }
-            Reply reply = new Reply(call, code, Json.parse(line.toString(UTF_8)));
+            Reply reply = document();
             // A buffer that is reused stays as large as its longest line.
             line = new ByteArrayOutputStream();
             events.accept(reply.orThrow());
+        }
+
+        private Reply document() {
+            return new Reply(call, code, Json.parse(line.toString(UTF_8)));
         }
 
         private void fail(String how) {

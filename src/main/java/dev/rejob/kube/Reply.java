@@ -97,7 +97,7 @@ public record Reply(Call call, int code, JsonNode body, List<String> warnings) {
     }
 
     /** An exception that gives the server's reason, and is safe to show and to log. */
-    private ClusterException failure() {
+    ClusterException failure() {
         Job[] quotable = Stream.concat(
                         Stream.ofNullable(call.subject()),
                         call.body() instanceof ObjectNode sent ? Stream.of(new Job(sent)) : Stream.empty())

@@ -1,6 +1,7 @@
 package dev.rejob.kube;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.Namespace;
@@ -44,6 +45,19 @@ class MetadataFeedIT {
         }
 
         assertThat(told).containsExactly("listed", "gap", "watched", "listed gone");
+    }
+
+    @Test
+    void aRefusedWatchGivesTheServersReason() {
+        Config config = Config.fromKubeconfig(namespace.cluster().kubeconfig().toFile());
+        config.setImpersonateUsername("stranger");
+
+        try (KubernetesClient client =
+                new KubernetesClientBuilder().withConfig(config).build()) {
+            var watch = new MetadataStreams(client).watch(Call.get(maps), "", Runnable::run, () -> {}, event -> {});
+
+            assertThatThrownBy(watch::join).hasMessageContainingAll("403", "cannot watch resource");
+        }
     }
 
     private void create(String name, String followed) {
