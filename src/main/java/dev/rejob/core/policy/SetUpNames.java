@@ -7,6 +7,9 @@ import java.util.stream.Stream;
 
 /** Tells by its name whether a Job migrates or sets something up. The manual has the same table of words. */
 public final class SetUpNames {
+    private static final String MAKE = "(create|make|prepare|upgrade)";
+    private static final String STORE = "(db|(database|bucket|topic|user)s?)";
+
     private static final Pattern SETS_UP = words(
             ".*migrat.*",
             "schemas?",
@@ -15,12 +18,15 @@ public final class SetUpNames {
             "set up",
             "bootstrap.*",
             "seed(s|er|ing)?",
-            "provision.*",
+            "provision(ing)?",
             "db ?sync",
             "flyway",
-            "liquibase");
+            "liquibase",
+            "alembic",
+            MAKE + " ?" + STORE,
+            STORE + " ?" + MAKE);
 
-    /** Work that is needed again although nothing in the Job has changed. */
+    /** Work that is needed again although nothing in the Job has changed, as for a cluster that has gained a member. */
     private static final Pattern RECURS = words(
             ".*backups?",
             "dump",
@@ -47,6 +53,10 @@ public final class SetUpNames {
             "ssl",
             "ca",
             "cabundle",
+            "tokens?",
+            "acls?",
+            "cluster",
+            "replica.*",
             "webhooks?",
             "admission",
             "patch",
@@ -63,14 +73,20 @@ public final class SetUpNames {
     private SetUpNames() {}
 
     public static boolean include(String name) {
-        List<String> parts = Stream.of(name.split("[.-]"))
-                .map(part -> part.replaceFirst("\\d+$", ""))
-                .toList();
-        return says(parts, SETS_UP) && !says(parts, RECURS);
+        // These say when a Job runs, or name a product, and not what the Job does.
+        return says(name.replaceAll("(pre|post)-upgrade|schema-registry", "x"), SETS_UP) && !recurs(name);
+    }
+
+    /** Whether the name speaks of work that is needed again. */
+    public static boolean recurs(String name) {
+        return says(name, RECURS);
     }
 
     /** A word of the table is one part of the name, or two that follow each other. */
-    private static boolean says(List<String> parts, Pattern words) {
+    private static boolean says(String name, Pattern words) {
+        List<String> parts = Stream.of(name.split("[.-]"))
+                .map(part -> part.replaceFirst("\\d+$", ""))
+                .toList();
         return IntStream.range(0, parts.size())
                 .boxed()
                 .flatMap(i -> Stream.of(parts.get(i), String.join(" ", parts.subList(Math.max(0, i - 1), i + 1))))

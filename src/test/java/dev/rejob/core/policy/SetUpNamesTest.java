@@ -25,7 +25,13 @@ class SetUpNamesTest {
                 "catalog-migrate",
                 "contest-init",
                 "migrate-3ca91f0-presync-1767268800",
-                "init2"
+                "init2",
+                "shop-db-upgrade",
+                "createdb",
+                "shop-user-create",
+                "store-make-bucket",
+                "schema-registry-init",
+                "keystone-db-init"
             })
     void migratesOrSetsUp(String name) {
         assertThat(SetUpNames.include(name)).isTrue();
@@ -48,9 +54,21 @@ class SetUpNamesTest {
                 "webhook-setup",
                 "ingress-nginx-admission-patch",
                 "init-crds",
-                "deprovision"
+                "deprovision",
+                "bootstrap-token",
+                "geoip-db-update",
+                "post-upgrade-db-vacuum",
+                "schema-registry-sync",
+                "nfs-provisioner-resize"
             })
     void doesSomethingElse(String name) {
+        assertThat(SetUpNames.include(name)).isFalse();
+    }
+
+    /** Consul's Job gives each server its token, and finds the servers by DNS. So more replicas change nothing in it. */
+    @ParameterizedTest
+    @ValueSource(strings = {"consul-server-acl-init", "redis-cluster-init", "mongo-replicaset-setup"})
+    void aClusterThatHasGrownIsSetUpAgain(String name) {
         assertThat(SetUpNames.include(name)).isFalse();
     }
 }
