@@ -3,12 +3,14 @@ package dev.rejob.runs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rejob.sandbox.Chart;
+import dev.rejob.sandbox.Command;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Trees;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -49,6 +51,17 @@ class SuggestedPolicyIT {
             {{- end }}
             """;
 
+    private static final String HOOK = """
+            apiVersion: batch/v1
+            kind: Job
+            metadata: {name: %s, annotations: {helm.sh/hook: "post-install,post-upgrade"}}
+            spec:
+              template:
+                spec:
+                  restartPolicy: Never
+                  containers: [{name: %s, image: "%s:1.0.0"}]
+            """;
+
     private final Namespace namespace = Sandbox.shared().namespace();
 
     @TempDir
@@ -83,6 +96,28 @@ class SuggestedPolicyIT {
             assertThat(migrations(site)).isEqualTo(before);
             assertThat(deploy("db-2").stderr()).contains("The content of secret/app has changed");
             assertThat(migrations(site)).isEqualTo(before + 1);
+        }
+    }
+
+    @Test
+    void aJobWhoseNameSaysNothingIsSkippedOnlyIfItsContainersDo() {
+        Io.write(chart.resolve("Chart.yaml"), "{apiVersion: v2, name: shop, version: 1.0.0}");
+        Io.write(chart.resolve("templates/job.yaml"), HOOK.formatted("shop-post-job", "make-bucket", "store"));
+        Io.write(chart.resolve("templates/sync.yaml"), HOOK.formatted("shop-sync", "main", "sync"));
+        Io.write(chart.resolve("templates/cert.yaml"), HOOK.formatted("shop-cert-init", "init", "cert"));
+        Namespace blanket = Sandbox.shared().namespace("blanket", Map.of("rejob.dev/run", "when-changed"));
+        Command upgrade = blanket.helm4().with("upgrade", "--install", "shop", chart.toString());
+        try (RunSite site = new RunSite(blanket)) {
+            upgrade.ok();
+            String values = site.rejob("scan", "--suggest").orThrow().stdout();
+            Sandbox.shared().addRules(Trees.yaml(values).at("/policy/rules").toString());
+            upgrade.ok();
+            int before = site.images().size();
+
+            upgrade.ok();
+
+            assertThat(site.images().stream().skip(before)).containsExactlyInAnyOrder("sync:1.0.0", "cert:1.0.0");
+            assertThat(values).containsPattern("#   runKey: .shop-sync.").doesNotContain("shop-cert-init");
         }
     }
 

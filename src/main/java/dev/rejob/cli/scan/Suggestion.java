@@ -10,6 +10,7 @@ import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.HookEvents;
 import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Glob;
 import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.policy.SetUpNames;
@@ -27,7 +28,8 @@ import java.util.stream.Stream;
 
 /**
  * The chart values that {@code rejob scan --suggest} prints. They do not depend on the installed policy, so a second scan
- * gives them whole again. They help only the Jobs that a blanket covers: nothing shows that another is safe to skip.
+ * gives them whole again. A Job gets a rule only if its name or its containers' names say that it sets something up.
+ * For another, the rule is in a comment, since nothing shows that it is safe to skip.
  */
 final class Suggestion {
     /** Images that hold a tool or a database's client, and none of an application's work. Which build of them runs a script makes no difference. */
@@ -46,7 +48,7 @@ final class Suggestion {
     void add(StoredRelease release, List<ReleaseJob> jobs) {
         stored.addAll(jobs);
         jobs.forEach(known -> note(known.job()));
-        if (!release.renderedTwice() && jobs.stream().anyMatch(known -> covered(known.job()) && !known.installOnly())) {
+        if (!release.renderedTwice() && jobs.stream().anyMatch(known -> setsUp(known.job()) && !known.installOnly())) {
             untried.add(release.owner().namespace() + "/" + release.owner().release());
         }
     }
@@ -54,7 +56,8 @@ final class Suggestion {
     /** Adds a live Job that no stored release has. */
     void add(Job live) {
         note(live);
-        if (covered(live)
+        if (eligible(live)
+                && SetUpNames.include(live.baseName())
                 && !new Deployer(live).versionedName()
                 && !toolImages(live).isEmpty()) {
             unreleased.add(live);
@@ -62,7 +65,9 @@ final class Suggestion {
     }
 
     String yaml(boolean keepOwnRules) {
-        stored.stream().filter(known -> covered(known.job())).forEach(this::suggest);
+        stored.stream()
+                .filter(known -> eligible(known.job()) && (setsUp(known.job()) || known.createdAgain()))
+                .forEach(this::suggest);
         unreleased.forEach(job ->
                 suggest(new ReleaseJob(job, new HelmOwner("", ""), Optional.empty(), false, List.of(), List.of())));
         StringBuilder yaml = new StringBuilder(
@@ -113,7 +118,7 @@ final class Suggestion {
                     comment(
                                     "Only an install creates " + key
                                             + ". If a second run would do harm, this keeps a rollback or a reinstall from repeating it.")
-                            + (head + "  run: once\n").replaceAll("(?m)^", "# "));
+                            + commentedOut(head + "  run: once\n"));
         } else if (!known.unstable().isEmpty()) {
             rules.put(
                     id,
@@ -127,8 +132,21 @@ final class Suggestion {
     private static Optional<String> skipping(ReleaseJob known, String key, String head) {
         List<String> why = new ArrayList<>();
         StringBuilder rule = new StringBuilder(head);
+        boolean proposal = !setsUp(known.job());
+        boolean needsPicking = !SetUpNames.include(known.job().baseName());
+        if (needsPicking) {
+            why.add(
+                    proposal
+                            ? "Nothing says what " + key
+                                    + " does. Use this rule if it has work only when its own spec or configuration has changed."
+                            : "The containers of " + key
+                                    + " are named for setting something up. A run key lets it be skipped.");
+        }
         if (known.family().isPresent()) {
             why.add("Each revision gives " + key + " another name.");
+        }
+        // A key picks the Job as "run" would, but leaves a namespace's own choice in force.
+        if (needsPicking || known.family().isPresent()) {
             rule.append("  runKey: ").append(quoted(key)).append('\n');
         }
         List<String> tools = toolImages(known.job());
@@ -148,17 +166,28 @@ final class Suggestion {
         if (!ignored.isEmpty()) {
             rule.append("  ignoreChanges: [").append(String.join(", ", ignored)).append("]\n");
         }
-        return why.isEmpty() ? Optional.empty() : Optional.of(comment(String.join(" ", why)) + rule);
+        return why.isEmpty()
+                ? Optional.empty()
+                : Optional.of(comment(String.join(" ", why)) + (proposal ? commentedOut(rule.toString()) : rule));
     }
 
     private void note(Job job) {
         names.computeIfAbsent(job.namespace(), first -> new HashSet<>()).add(job.baseName());
     }
 
-    private static boolean covered(Job job) {
+    /** Whether nothing speaks against skipping it. */
+    private static boolean eligible(Job job) {
         return job.controller().isEmpty()
-                && SetUpNames.include(job.baseName())
-                && !HookEvents.in(job.annotations()).onlyOutsideDeploys();
+                && !HookEvents.in(job.annotations()).onlyOutsideDeploys()
+                && !SetUpNames.recurs(job.baseName());
+    }
+
+    /** An init container is left out, since it sets up the pod. */
+    private static boolean setsUp(Job job) {
+        return eligible(job)
+                && (SetUpNames.include(job.baseName())
+                        || Json.items(job.podSpec().path("containers"))
+                                .allMatch(container -> SetUpNames.include(Json.text(container.path("name")))));
     }
 
     private static List<String> toolImages(Job job) {
@@ -172,6 +201,10 @@ final class Suggestion {
 
     private static String quoted(String text) {
         return Text.plain(TextNode.valueOf(text).toString());
+    }
+
+    private static String commentedOut(String rule) {
+        return rule.replaceAll("(?m)^", "# ");
     }
 
     private static String comment(String text) {

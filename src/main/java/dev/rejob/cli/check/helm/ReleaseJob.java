@@ -1,6 +1,7 @@
 package dev.rejob.cli.check.helm;
 
 import dev.rejob.cli.check.manifest.HelmOwner;
+import dev.rejob.cli.check.manifest.Hook;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Glob;
 import java.util.List;
@@ -30,6 +31,14 @@ public record ReleaseJob(
         public Glob names() {
             return new Glob(prefix + "-*" + (suffix.isEmpty() ? "" : "-" + suffix));
         }
+    }
+
+    /** Whether a later deploy, rollback or install can create it again without a change. */
+    public boolean createdAgain() {
+        return family.isPresent()
+                || installOnly
+                || Hook.on(job.json()).isPresent()
+                || job.spec().hasNonNull("ttlSecondsAfterFinished");
     }
 
     /** Whether that is this Job, of this or another revision. */
