@@ -5,6 +5,7 @@ import dev.rejob.core.decision.DeployPlan;
 import dev.rejob.core.decision.PlannedEvidence;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
+import dev.rejob.core.policy.Requester;
 import dev.rejob.core.run.Claim;
 import dev.rejob.core.run.CurrentInstallation;
 import dev.rejob.core.run.GitOpsApplication;
@@ -17,6 +18,7 @@ import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.ForbiddenException;
 import dev.rejob.kube.Projection;
+import dev.rejob.kube.Right;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -24,8 +26,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Reads the metadata that tells one installation from another: of volume claims, of Helm's release Secrets, and of what a
- * GitOps application keeps.
+ * Reads the metadata that tells one installation from another: of volume claims, of Helm's release Secrets, of what a
+ * GitOps application keeps, and of the Secrets that a Job may have made.
  */
 public record Installations(Cluster cluster) {
     private static final Projection FIELDS = Projection.of(
@@ -104,6 +106,25 @@ public record Installations(Cluster cluster) {
                 .map(all -> all.stream()
                         .flatMap(metadata -> Claim.of(metadata).stream())
                         .toList());
+    }
+
+    /** Whether the Job's pods may. A caller who may not ask is told no, and decides no skip. */
+    boolean mayCreateSecrets(Job job, Deadline deadline) {
+        String account = Json.text(job.podSpec().path("serviceAccountName"));
+        try {
+            return new Right("create", ApiResource.SECRETS, job.namespace(), "")
+                    .heldBy(
+                            Requester.serviceAccount(job.namespace(), account.isEmpty() ? "default" : account),
+                            cluster,
+                            deadline);
+        } catch (ForbiddenException noRight) {
+            return false;
+        }
+    }
+
+    /** The metadata of all but Helm's own. Empty if the caller may not list them. */
+    Optional<List<JsonNode>> secrets(String namespace, Deadline deadline) {
+        return list(Call.get(ApiResource.SECRETS.in(namespace)).with("labelSelector", "owner!=helm"), deadline);
     }
 
     /** None if the caller may not list Secrets. */

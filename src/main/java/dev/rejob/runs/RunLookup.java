@@ -15,6 +15,7 @@ import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
 import dev.rejob.core.run.RunResult;
 import dev.rejob.core.run.RunToken;
+import dev.rejob.core.run.SecretsAtEnd;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Lazy;
 import java.time.Instant;
@@ -91,6 +92,17 @@ class RunLookup implements RunFacts {
     }
 
     @Override
+    public boolean mayHaveLostSecret() {
+        return memory().installation()
+                .flatMap(KnownInstallation::secrets)
+                .filter(known -> new Installations(store.cluster)
+                        .secrets(job.namespace(), deadline)
+                        .filter(known::areAllIn)
+                        .isEmpty())
+                .isPresent();
+    }
+
+    @Override
     public List<EarlierRun> earlierRuns() {
         return Stream.concat(memory().open(), memory().runs().stream().limit(2))
                 .distinct()
@@ -105,6 +117,9 @@ class RunLookup implements RunFacts {
 
     /** Notes that the Job is about to be created, so that no other under the key is admitted beside it. */
     RunRequest admit(String id, String user, String cause, Settings settings, RunVerdict.Start start) {
+        boolean makesSecrets = settings.run().remembers()
+                && !settings.run().once()
+                && new Installations(store.cluster).mayCreateSecrets(job, deadline);
         RunContext occasion = new RunContext(
                 start.reason().text(),
                 RunToken.allOn(job),
@@ -113,7 +128,9 @@ class RunLookup implements RunFacts {
                 start.stopped().stream().map(Job::uid).toList(),
                 installation()
                         .claims()
-                        .map(readable -> new KnownInstallation(Map.of(), lastSeen(), false).seenAs(installation())));
+                        .map(readable -> new KnownInstallation(Map.of(), lastSeen(), false)
+                                .seenAs(installation())
+                                .withSecrets(makesSecrets ? Optional.of(SecretsAtEnd.UNKNOWN) : Optional.empty())));
         RunRequest request =
                 RunRequest.of(id, job, now(), user, cause, inputs(), occasion).after(memory());
         for (String uid : occasion.stopped()) {

@@ -8,6 +8,7 @@ import dev.rejob.core.run.KnownInstallation;
 import dev.rejob.core.run.RunContext;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunRequest;
+import dev.rejob.core.run.SecretsAtEnd;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import java.time.Instant;
@@ -46,6 +47,7 @@ record StoredJobDetails(
                                     .installation()
                                     .map(known -> withNewClaims(job, known))
                                     .or(() -> installationOf(job))
+                                    .map(known -> withSecrets(job, known))
                                     .map(known ->
                                             known.seenAfter(job.finishedAt().orElse(deadline.now()), deadline.now()))));
         } catch (ClusterException unreadable) {
@@ -59,6 +61,17 @@ record StoredJobDetails(
         return atCreate.plus(installations.claims(job.namespace(), deadline).orElse(List.of()).stream()
                 .filter(claim -> !claim.created().isAfter(end))
                 .toList());
+    }
+
+    /** The right is asked about at the create too, since a hook's role may be deleted as soon as its Job has ended. */
+    private KnownInstallation withSecrets(Job job, KnownInstallation atCreate) {
+        if (atCreate.secrets().isEmpty() && !installations.mayCreateSecrets(job, deadline)) {
+            return atCreate;
+        }
+        return atCreate.withSecrets(Optional.of(installations
+                .secrets(job.namespace(), deadline)
+                .map(secrets -> SecretsAtEnd.of(secrets, job.finishedAt().orElse(deadline.now())))
+                .orElse(SecretsAtEnd.UNKNOWN)));
     }
 
     /** For a Job whose create Rejob did not decide on: in an audit, in an outage, or before the setting arrived. */

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A Job is skipped only if it has nothing to do. These cases do not depend on Helm. */
 class SkipProofIT {
@@ -65,6 +66,48 @@ class SkipProofIT {
         site.again(job);
         assertThat(site.ran()).hasSize(3);
         assertThat(site.jobRun("migrate").text()).doesNotContain("first-host", "second-host");
+    }
+
+    /** Argo CD's chart rotates its Redis password in this way. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSecretThatTheJobMayHaveMadeIsMadeAgainOnceItIsDeleted(boolean mayCreateSecrets) {
+        String secret = "{apiVersion: v1, kind: Secret, metadata: {name: %s}}";
+        JobBuilder job = MIGRATE.pod("{serviceAccountName: maker}");
+        namespace.kubectl().ok("create", "serviceaccount", "maker");
+        namespace.apply(secret.formatted("generated"));
+        if (mayCreateSecrets) {
+            namespace.kubectl().ok("create", "role", "maker", "--verb=create", "--resource=secrets");
+            String account = namespace.name() + ":maker";
+            namespace.kubectl().ok("create", "rolebinding", "maker", "--role=maker", "--serviceaccount=" + account);
+        }
+        site.again(job);
+        site.again(job);
+        assertThat(site.ran()).hasSize(1);
+
+        namespace.kubectl().ok("delete", "secret", "generated");
+        String reason = warnings(site.again(job));
+        site.again(job);
+
+        assertThat(site.ran()).hasSize(mayCreateSecrets ? 2 : 1);
+        assertThat(reason).contains(mayCreateSecrets ? "It may create Secrets" : "skipped");
+    }
+
+    @Test
+    void soItIsIfTheJobsRoleWasDeletedBeforeItEnded() {
+        Namespace slow = Sandbox.shared().namespace();
+        slow.apply("{apiVersion: v1, kind: Secret, metadata: {name: generated}}");
+        slow.kubectl().ok("create", "role", "maker", "--verb=create", "--resource=secrets");
+        slow.kubectl()
+                .ok("create", "rolebinding", "maker", "--role=maker", "--serviceaccount=" + slow.name() + ":default");
+        String name = createIn(slow, MIGRATE);
+        slow.kubectl().ok("delete", "rolebinding", "maker");
+        slow.kubelet().succeed(name);
+        slow.api().delete(slow.jobPath(name)).orThrow();
+
+        slow.kubectl().ok("delete", "secret", "generated");
+
+        assertThat(warnings(slow.api().post(slow.jobsPath(), MIGRATE.json()))).contains("It may create Secrets");
     }
 
     @ParameterizedTest

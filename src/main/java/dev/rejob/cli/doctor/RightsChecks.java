@@ -21,13 +21,11 @@ record RightsChecks(Installed installed, Probes probes) {
     private static final String EVERYWHERE = "";
 
     List<Diagnosis> run() {
-        String account = "system:serviceaccount:" + installed.namespace() + ":rejob";
+        Requester rejob = Requester.serviceAccount(installed.namespace(), "rejob");
+        String account = rejob.name();
         if (!installed.session().may("create", ApiResource.ACCESS_REVIEWS, EVERYWHERE)) {
             return List.of(Diagnosis.forbidden(Topic.RIGHTS, "ask what " + account + " may do"));
         }
-        List<String> groups = List.of(
-                "system:authenticated", "system:serviceaccounts", "system:serviceaccounts:" + installed.namespace());
-        Requester rejob = new Requester(account, "", groups, Map.of());
         List<Right> needed = needed();
         Map<String, String> missing = needed.stream()
                 .filter(right -> !right.heldBy(rejob, installed.session().cluster(), Session.deadline()))

@@ -34,6 +34,11 @@ public interface RunFacts {
         return false;
     }
 
+    /** Whether a Secret that the last success may have made is not known to be there still. */
+    default boolean mayHaveLostSecret() {
+        return false;
+    }
+
     /** The runs under the key whose pods may not have stopped. */
     default List<EarlierRun> earlierRuns() {
         return List.of();

@@ -48,6 +48,10 @@ record SkipProof(Job job, Settings settings, RunFacts facts) {
     }
 
     private Optional<String> sameInstallation() {
-        return new InstallationProof(job, facts.memory(), facts.installation()).gap();
+        return new InstallationProof(job, facts.memory(), facts.installation())
+                .gap()
+                .or(() -> facts.mayHaveLostSecret()
+                        ? Optional.of("It may create Secrets, and one that was there after its last run may be gone.")
+                        : Optional.empty());
     }
 }

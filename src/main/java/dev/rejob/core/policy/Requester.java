@@ -12,4 +12,12 @@ public record Requester(String name, String uid, List<String> groups, Map<String
         groups = List.copyOf(groups);
         extra = Map.copyOf(extra);
     }
+
+    public static Requester serviceAccount(String namespace, String name) {
+        return new Requester(
+                "system:serviceaccount:" + namespace + ":" + name,
+                "",
+                List.of("system:authenticated", "system:serviceaccounts", "system:serviceaccounts:" + namespace),
+                Map.of());
+    }
 }

@@ -19,13 +19,15 @@ import java.util.TreeMap;
  * @param vouched a person has said that the Job has run here, and no Job has come since
  * @param seenLate Rejob saw the success so late that a claim which the run had may have gone by then
  * @param appObjects the uids of some objects that the Job's {@link GitOpsApplication} kept
+ * @param secrets there if the Job's service account may create Secrets
  */
 public record KnownInstallation(
         Map<String, String> claims,
         Optional<HelmRevision> helm,
         boolean vouched,
         boolean seenLate,
-        List<String> appObjects) {
+        List<String> appObjects,
+        Optional<SecretsAtEnd> secrets) {
     public static final KnownInstallation BLANK = new KnownInstallation(Map.of(), Optional.empty(), false);
 
     /** Keeps a JobRun well under the size that etcd takes. */
@@ -39,7 +41,7 @@ public record KnownInstallation(
     private static final int MOST_APP_OBJECTS = 20;
 
     public KnownInstallation(Map<String, String> claims, Optional<HelmRevision> helm, boolean vouched) {
-        this(claims, helm, vouched, false, List.of());
+        this(claims, helm, vouched, false, List.of(), Optional.empty());
     }
 
     /** That of a Job which is stored already. Empty if a claim may have replaced one that the Job ran with. */
@@ -66,7 +68,7 @@ public record KnownInstallation(
                 .sorted(Comparator.comparing(Claim::created))
                 .takeWhile(claim -> all.size() < MOST_CLAIMS)
                 .forEach(claim -> all.putIfAbsent(claim.name(), claim.uid()));
-        return new KnownInstallation(all, helm, vouched, seenLate, appObjects);
+        return new KnownInstallation(all, helm, vouched, seenLate, appObjects, secrets);
     }
 
     public KnownInstallation withAppObjects(List<String> uids) {
@@ -77,12 +79,17 @@ public record KnownInstallation(
                         helm,
                         vouched,
                         seenLate,
-                        uids.stream().sorted().limit(MOST_APP_OBJECTS).toList());
+                        uids.stream().sorted().limit(MOST_APP_OBJECTS).toList(),
+                        secrets);
+    }
+
+    public KnownInstallation withSecrets(Optional<SecretsAtEnd> other) {
+        return new KnownInstallation(claims, helm, vouched, seenLate, appObjects, other);
     }
 
     /** Notes whether Rejob sees the run so long after its end that a claim may have come and gone. */
     public KnownInstallation seenAfter(Instant end, Instant now) {
-        return new KnownInstallation(claims, helm, vouched, now.isAfter(end.plus(LATE)), appObjects);
+        return new KnownInstallation(claims, helm, vouched, now.isAfter(end.plus(LATE)), appObjects, secrets);
     }
 
     /** Whether one of these may stand in the place of a claim that Rejob never saw. */
@@ -93,7 +100,12 @@ public record KnownInstallation(
     /** Adds the revision, claims and objects that are there now. */
     public KnownInstallation seenAs(CurrentInstallation now) {
         return new KnownInstallation(
-                        claims, now.release().map(HelmRelease::current).or(() -> helm), false, seenLate, appObjects)
+                        claims,
+                        now.release().map(HelmRelease::current).or(() -> helm),
+                        false,
+                        seenLate,
+                        appObjects,
+                        secrets)
                 .withAppObjects(now.appObjects())
                 .plus(now.claims().orElse(List.of()));
     }
