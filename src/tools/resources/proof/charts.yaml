@@ -1,5 +1,5 @@
 # The scenarios of scripts/charts. Each list of values goes to Helm as --set, on top of the lists before it.
-# "secrets" are those that a pod would have made, by their keys. "pause" is the seconds between steps.
+# "secrets" are those that a pod would have made, by their keys. "pause" is the seconds before each upgrade.
 #
 # "needed" gives, for each Job, the steps at which its run has work to do: a new installation, new code, a new database,
 # or something that depends on the clock or that the deploy has undone. A run at any other step is needless, whether or
@@ -23,12 +23,38 @@ airflow:
     "*-db-migrations": [install, version, database, reinstall]
     "*-sync-users": [install, version, database, reinstall]
 
+anchore-enterprise:
+  values:
+    - postgresql.externalEndpoint=db-1
+    - postgresql.auth.username=anchore
+    - postgresql.auth.password=trial
+    - postgresql.auth.database=anchore
+    - ui-redis.chartEnabled=false
+    - ui-redis.externalEndpoint=redis
+  scale: [api.replicaCount=2]
+  version: ["image=docker.io/anchore/enterprise:v6.1.2"]
+  database: [postgresql.externalEndpoint=db-2]
+  needed:
+    "*-pre-install": [install, reinstall]
+    "*-upgrade": [version, database]
+
 argo-cd:
   values: [crds.install=false]
   scale: [server.replicas=2]
   version: [global.image.tag=v3.4.5]
   needed:
     "*-redis-secret-init": [install, version, reinstall]
+
+cadence:
+  values:
+    - cassandra.enabled=false
+    - config.persistence.database.driver=postgres
+    - config.persistence.database.sql.hosts=db-1
+  scale: [frontend.replicas=2]
+  version: [global.image.tag=v1.4.2]
+  database: [config.persistence.database.sql.hosts=db-2]
+  needed:
+    "*-schema-server": [install, version, database, reinstall]
 
 chatwoot:
   values:
@@ -51,6 +77,23 @@ cockroachdb:
     "*-self-signer": [always] # It renews certificates by the clock.
     "*-cleaner": [always]
     "*-init": [install, version, reinstall]
+
+consul:
+  values:
+    - global.acls.manageSystemACLs=true
+    - global.gossipEncryption.autoGenerate=true
+    - global.tls.enabled=true
+    - connectInject.enabled=false
+    - global.image=hashicorp/consul:1.22.0
+    - global.imageK8S=hashicorp/consul-k8s-control-plane:1.9.0
+  secrets: {app-consul-ca-cert: [tls.crt], app-consul-ca-key: [tls.key]}
+  scale: [server.replicas=3]
+  version: ["global.imageK8S=hashicorp/consul-k8s-control-plane:1.9.1"]
+  needed:
+    "*-acl-init": [install, scale, version, reinstall] # Each new server needs its token.
+    "*-autogenerate": [install, reinstall]
+    "*-tls-init": [always] # It renews certificates.
+    "*-cleanup": [always]
 
 contour:
   values: [contour.manageCRDs=false]
@@ -249,6 +292,25 @@ mastodon:
     "*-pre-migrate": [version, database]
     "*-post-migrate": [install, version, database, reinstall]
 
+matrix-stack:
+  values:
+    - serverName=example.com
+    - elementAdmin.enabled=false
+    - elementWeb.enabled=false
+    - matrixRTC.enabled=false
+    - matrixAuthenticationService.enabled=false
+    - synapse.ingress.host=matrix.example.com
+  secrets:
+    app-generated:
+      [POSTGRES_ADMIN_PASSWORD, POSTGRES_SYNAPSE_PASSWORD, SYNAPSE_EXTRA, SYNAPSE_MACAROON, SYNAPSE_REGISTRATION_SHARED_SECRET, SYNAPSE_SIGNING_KEY]
+  scale: [haproxy.replicas=2]
+  version: [synapse.image.tag=v1.160.0]
+  needed:
+    "*-markers-pre": [always] # It holds the deploy against the cluster's state.
+    "*-markers-post": [install, reinstall]
+    "*-init-secrets": [install, reinstall]
+    "*-check-config": [install, version, reinstall]
+
 milvus:
   values:
     - etcd.enabled=false
@@ -274,6 +336,25 @@ minio:
   version: [image.tag=RELEASE.2025-01-20T14-49-07Z]
   needed:
     "*-post-job": [install, reinstall]
+
+nautobot:
+  values:
+    - postgresql.enabled=false
+    - redis.enabled=false
+    - nautobot.db.host=db-1
+    - nautobot.db.password=trial
+    - nautobot.redis.host=redis
+    - nautobot.redis.password=trial
+    - nautobot.django.secretKey=trial
+    - nautobot.superUser.password=trial
+    - nautobot.superUser.apitoken=trial
+    - nautobot.singleInit=true
+    - initJob.installHook=post-install
+  scale: [nautobot.replicaCount=3]
+  version: [nautobot.image.tag=3.1-py3.13]
+  database: [nautobot.db.host=db-2]
+  needed:
+    "*-init": [install, version, database, reinstall]
 
 oncall:
   values:
@@ -363,6 +444,20 @@ pulsar:
     "*-broker-sts-cleanup": [] # Both act only after a change of the chart.
     "*-zookeeper-sts-cleanup": []
 
+redash:
+  values:
+    - postgresql.enabled=false
+    - redis.enabled=false
+    - externalPostgreSQL=postgres://db-1/redash
+    - externalRedis=redis://redis
+    - redash.cookieSecret=trial
+    - redash.secretKey=trial
+  scale: [server.replicaCount=2]
+  version: [image.tag=26.3.0]
+  database: ["externalPostgreSQL=postgres://db-2/redash"]
+  needed:
+    "*-migrations": [install, version, database, reinstall]
+
 sentry:
   values:
     - postgresql.enabled=false
@@ -386,6 +481,27 @@ sentry:
     "*-snuba-migrate": [install, version, reinstall]
     "*-db-init": [install, version, database, reinstall]
     "*-user-create": [install, version, database, reinstall]
+
+signoz:
+  values:
+    - clickhouse.enabled=false
+    - externalClickhouse.host=db-1
+    - externalClickhouse.user=signoz
+    - externalClickhouse.password=trial
+  scale: [otelCollector.replicaCount=2]
+  version: [otelCollector.image.tag=v0.144.6]
+  database: [externalClickhouse.host=db-2]
+  needed:
+    "*-migrator": [install, version, database, reinstall]
+
+stackstorm:
+  values: [rabbitmq.enabled=false, mongodb.enabled=false, redis.enabled=false, st2.password=trial]
+  scale: [st2web.replicas=3]
+  version: [image.tag=3.8.1]
+  needed:
+    "*-key-load": [install, reinstall]
+    "*-apikey-load": [install, reinstall]
+    "*-register-content": [install, version, rollback, reinstall]
 
 superset:
   values:
@@ -429,6 +545,22 @@ velero:
   version: [image.tag=v1.18.2]
   needed:
     "*-upgrade-crds": [install, version, rollback, reinstall]
+
+yugabyte:
+  values: [authCredentials.ysql.password=trial]
+  scale: [replicas.tserver=4]
+  version: [Image.tag=2026.1.0.2-b1]
+  needed:
+    "*-setup-credentials": [install, reinstall]
+
+zabbix:
+  values: [zabbixServer.zabbixServerHA.enabled=true, postgresql.enabled=false, postgresAccess.host=db-1]
+  scale: [zabbixWeb.replicaCount=2]
+  version: [zabbixImageTag=ubuntu-7.2.1]
+  database: [postgresAccess.host=db-2]
+  needed:
+    "*-create-upgrade-db": [install, version, database, reinstall]
+    "*-test-*": [always]
 
 zammad:
   values:

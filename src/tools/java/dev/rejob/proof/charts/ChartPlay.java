@@ -26,6 +26,10 @@ record ChartPlay(ChartScenario scenario, Path chart, Namespace namespace) {
         try (BusyKubelet kubelet = new BusyKubelet(namespace)) {
             for (TrialStep step :
                     Stream.of(TrialStep.values()).filter(scenario::plays).toList()) {
+                if (arguments(step).get(0).equals("upgrade")) {
+                    // Some charts name a Job after the time.
+                    Wait.sleep(Duration.ofSeconds(scenario.entry().path("pause").asInt()));
+                }
                 int before = kubelet.pods().size();
                 Result result =
                         namespace.helm3().with(arguments(step)).run("--timeout=60s", "--qps=500", "--burst-limit=1000");
@@ -84,7 +88,7 @@ record ChartPlay(ChartScenario scenario, Path chart, Namespace namespace) {
                 .toList();
     }
 
-    /** Lets every Job end that can, and deleted claims go. The pause is for the charts that name a Job after the time. */
+    /** Lets every Job end that can, and deleted claims go. */
     private void settle(boolean deployed) {
         Wait.until(
                 "the Jobs of " + scenario.name() + " to end",
@@ -102,6 +106,6 @@ record ChartPlay(ChartScenario scenario, Path chart, Namespace namespace) {
                                 "{\"metadata\":{\"finalizers\":null}}");
             }
         }
-        Wait.sleep(Duration.ofSeconds(scenario.entry().path("pause").asInt(1)));
+        Wait.sleep(Duration.ofSeconds(1));
     }
 }
