@@ -29,23 +29,44 @@ class StoredReleaseTest {
             shop-seed-1 shop-init-1; shop-seed-2 shop-init-2   | shop-init-*
             shop-init-data-1 shop-init-1                       |
             shop-seed; shop-init                               |
+            shop-init-xyk; shop-init-pqr; shop-init-abc        | shop-init-*
+            shop-install; shop-upgrade; shop-upgrade           |
+            shop-install; shop-upgrade; shop-install           |
             """)
     void findsTheJobsThatEachRevisionNamesAnew(String revisions, String pattern) throws InputException {
-        List<StoredRevision> stored = new ArrayList<>();
-        for (String names : revisions.split("; ", -1)) {
-            String manifest =
-                    Stream.of(names.split(" ")).map(name -> job(name, "", "")).collect(Collectors.joining());
-            stored.add(0, revision(stored.size() + 1, "same", manifest));
-        }
-        String name = revisions.replaceFirst(".* ", "");
-
-        ReleaseJob found = new StoredRelease(stored)
-                .jobs().stream()
-                        .filter(known -> known.job().name().equals(name))
-                        .findFirst()
-                        .orElseThrow();
+        ReleaseJob found = lastOf(revisions);
 
         assertThat(found.family().map(family -> family.names().pattern())).isEqualTo(Optional.ofNullable(pattern));
+    }
+
+    /** A rule for a name that never comes back would do nothing, and its user would rely on it. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            shop-init shop-x7k2; shop-init shop-p0q4                       | [its name]
+            shop-init-data-1 shop-init-1; shop-init-data-2 shop-init-2     | [its name]
+            shop-init shop-xyk; shop-init shop-pqr; shop-init shop-abc     | [its name]
+            shop-db-1 shop-db-2; shop-db-1 shop-db-2                       | []
+            shop-db-1; shop-db-1 shop-db-2                                 | []
+            shop-init shop-x7k2; NEW shop-init shop-p0q4                   | []
+            shop-migrate-1; shop-migrate-2                                 | []
+            """)
+    void saysWhenNoPatternCanFollowAJobsName(String revisions, String unstable) throws InputException {
+        assertThat(lastOf(revisions).unstable()).hasToString(unstable);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            shop-seed shop-init; shop-init                                 | [shop-seed]
+            shop-install; shop-upgrade                                     | [shop-install]
+            shop-init shop-x7k2; shop-init shop-p0q4                       | []
+            shop-init shop-xyk; shop-init shop-pqr; shop-init shop-abc     | []
+            """)
+    void doesNotTakeARenamedJobForOneThatOnlyTheInstallHas(String revisions, String installOnly) throws InputException {
+        assertThat(release(revisions).jobs().stream()
+                        .filter(ReleaseJob::installOnly)
+                        .map(known -> known.job().name())
+                        .toList())
+                .hasToString(installOnly);
     }
 
     /** A revision is its values, its Secret's salt and url, and an annotation of its pod. */
@@ -74,6 +95,26 @@ class StoredReleaseTest {
         }
 
         assertThat(new StoredRelease(stored).jobs().get(0).noise()).hasToString(noise);
+    }
+
+    private static ReleaseJob lastOf(String revisions) throws InputException {
+        String name = revisions.replaceFirst(".* ", "");
+        return release(revisions).jobs().stream()
+                .filter(known -> known.job().name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** A revision that starts with NEW has other values. */
+    private static StoredRelease release(String revisions) throws InputException {
+        List<StoredRevision> stored = new ArrayList<>();
+        for (String names : revisions.split("; ", -1)) {
+            String manifest = Stream.of(names.replace("NEW ", "").split(" "))
+                    .map(name -> job(name, "", ""))
+                    .collect(Collectors.joining());
+            stored.add(0, revision(stored.size() + 1, names.startsWith("NEW ") ? "new" : "same", manifest));
+        }
+        return new StoredRelease(stored);
     }
 
     private static String job(String name, String note, String container) {
