@@ -122,9 +122,9 @@ record RevisionNames(List<StoredRevision> revisions) {
         return containerNames(one).equals(containerNames(other));
     }
 
-    /** A container may be named after its Job. */
+    /** A container may be named after its Job, and an install may add init containers. */
     private static List<String> containerNames(Job job) {
-        return job.containers()
+        return Json.items(job.podSpec().path("containers"))
                 .map(container -> Json.text(container.path("name")).replace(job.name(), ""))
                 .toList();
     }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -67,6 +68,18 @@ class StoredReleaseTest {
                         .map(known -> known.job().name())
                         .toList())
                 .hasToString(installOnly);
+    }
+
+    @Test
+    void followsARenamedJobThatHasAnInitContainerOnlyAtTheInstall() throws InputException {
+        String install = job("shop-x7k2", "", "")
+                .replace("containers:", "initContainers: [{name: seed, image: 'shop:1'}], containers:");
+        List<StoredRevision> stored =
+                List.of(revision(2, "same", job("shop-p0q4", "", "")), revision(1, "same", install));
+
+        assertThat(new StoredRelease(stored).jobs())
+                .map(known -> known.job().name())
+                .containsExactly("shop-p0q4");
     }
 
     /** A revision is its values, its Secret's salt and url, and an annotation of its pod. */
