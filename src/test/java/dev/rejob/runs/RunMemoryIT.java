@@ -44,6 +44,10 @@ class RunMemoryIT {
         site.again(job);
         site.again(job);
         assertThat(SkipMark.on(site.job())).isTrue();
+        // A write between the read and the PUT of "kubectl replace" is a conflict, whoever makes it.
+        Wait.until(
+                "the last write to the skipped Job",
+                () -> site.job().json().at("/status/succeeded").asInt() > 0);
     }
 
     @Test
