@@ -179,7 +179,8 @@ final class Suggestion {
     private static boolean eligible(Job job) {
         return job.controller().isEmpty()
                 && !HookEvents.in(job.annotations()).onlyOutsideDeploys()
-                && !SetUpNames.recurs(job.baseName());
+                && !SetUpNames.destroys(job.baseName())
+                && !RecurringWork.isNamedBy(job.baseName());
     }
 
     /** An init container is left out, since it sets up the pod. */

@@ -40,22 +40,36 @@ class SetUpNamesTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "worker-",
-                "post-upgrade",
-                "initiate-payment",
-                "pre-migration-backup",
-                "migration-test",
-                "migrate-down",
-                "init-cleanup",
-                "init-clean-up",
-                "schema-check",
+                "consul-server-acl-init",
+                "redis-cluster-init",
+                "mongo-replicaset-setup",
                 "setup-certs",
                 "init-ca-bundle",
                 "webhook-setup",
-                "ingress-nginx-admission-patch",
                 "init-crds",
-                "deprovision",
                 "bootstrap-token",
+                "pre-migration-backup",
+                "migration-test",
+                "schema-check"
+            })
+    void setsUpSomethingThatIsNeededAgainAndAgain(String name) {
+        assertThat(SetUpNames.include(name)).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"dropbox-migrate", "cleanroom-init", "download-init", "preset-seed"})
+    void onlyResemblesAWordOfDestruction(String name) {
+        assertThat(SetUpNames.include(name)).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "worker-",
+                "post-upgrade",
+                "initiate-payment",
+                "ingress-nginx-admission-patch",
+                "deprovision",
                 "geoip-db-update",
                 "post-upgrade-db-vacuum",
                 "schema-registry-sync",
@@ -65,10 +79,34 @@ class SetUpNamesTest {
         assertThat(SetUpNames.include(name)).isFalse();
     }
 
-    /** Consul's Job gives each server its token, and finds the servers by DNS. So more replicas change nothing in it. */
     @ParameterizedTest
-    @ValueSource(strings = {"consul-server-acl-init", "redis-cluster-init", "mongo-replicaset-setup"})
-    void aClusterThatHasGrownIsSetUpAgain(String name) {
+    @ValueSource(
+            strings = {
+                "db-restore",
+                "drop-tables",
+                "init-restore",
+                "drop-schema",
+                "migrate-down",
+                "migrate-down2",
+                "migrate-rollback",
+                "migrate-roll-back",
+                "migrate-fresh",
+                "migratedown",
+                "schema-downgrade",
+                "init-cleanup",
+                "init-clean-up",
+                "flyway-clean",
+                "seed-reset",
+                "resetdb-seed",
+                "dropdb-init",
+                "wipe-and-seed",
+                "truncate-seed",
+                "setup-teardown",
+                "setup-tear-down",
+                "purge-migrations",
+                "schema-delete"
+            })
+    void destroysOrRestoresData(String name) {
         assertThat(SetUpNames.include(name)).isFalse();
     }
 }
