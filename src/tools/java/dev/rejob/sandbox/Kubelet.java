@@ -7,6 +7,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Stands in for scheduler and kubelet: it writes what they would, and the real Job controller does the rest. */
 public final class Kubelet {
@@ -25,7 +26,7 @@ public final class Kubelet {
 
     /** Waits for an unfinished pod of the Job that has this name now. */
     public JsonNode awaitPod(String job) {
-        return Wait.forValue("a pod of Job " + job, () -> activePod(job));
+        return Wait.forValue("a pod of Job " + job, () -> stored(job).flatMap(this::activePod));
     }
 
     /** Starts a pod of the Job, and returns it. */
@@ -47,12 +48,15 @@ public final class Kubelet {
         return report(awaitPod(job), "Running", Map.of("waiting", Map.of("reason", "CrashLoopBackOff")));
     }
 
-    /** Lets the Job's pods succeed, and returns once it is Complete. */
+    /** Lets the Job's pods succeed, and returns once it is Complete, or has gone since. */
     public void succeed(String job) {
         finish(job, "Complete", 0, "");
     }
 
-    /** Lets the Job's pods fail, and returns once it is Failed. Give it {@code backoffLimit: 0}, or that takes minutes. */
+    /**
+     * Lets the Job's pods fail, and returns once it is Failed, or has gone since. Give it {@code backoffLimit: 0}, or that
+     * takes minutes.
+     */
     public void fail(String job, int exitCode, String message) {
         finish(job, "Failed", exitCode, message);
     }
@@ -90,19 +94,34 @@ public final class Kubelet {
         return terminating.size();
     }
 
-    private void finish(String job, String condition, int exitCode, String message) {
-        Wait.until("Job " + job + " to be " + condition, () -> {
-            activePod(job).ifPresent(pod -> exitPod(pod, exitCode, message));
-            return Trees.list(namespace.job(job).at("/status/conditions")).stream()
-                    .anyMatch(c -> c.path("type").asText().equals(condition)
-                            && c.path("status").asText().equals("True"));
+    /**
+     * Once a pod has ended, its Job can go before any read shows the condition: by a swap that was waiting, a TTL or Helm.
+     * So this keeps to that Job, and leaves alone one that takes its name.
+     */
+    private void finish(String name, String condition, int exitCode, String message) {
+        AtomicReference<JsonNode> ending = new AtomicReference<>();
+        Wait.until("Job " + name + " to be " + condition, () -> {
+            Optional<JsonNode> job = stored(name);
+            if (ending.get() != null && !job.map(Kubelet::uid).equals(Optional.of(ending.get()))) {
+                return true;
+            }
+            job.flatMap(this::activePod)
+                    .map(pod -> exitPod(pod, exitCode, message))
+                    .filter(pod -> isFinished(pod) && !isTerminating(pod))
+                    .ifPresent(pod -> ending.set(ownerUid(pod)));
+            return job.filter(found -> hasCondition(found, condition)).isPresent();
         });
     }
 
-    private Optional<JsonNode> activePod(String job) {
-        JsonNode uid = api.get(namespace.jobPath(job)).json().at("/metadata/uid");
-        return pods(job).stream()
-                .filter(pod -> pod.at("/metadata/ownerReferences/0/uid").equals(uid))
+    /** Empty in the middle of a swap, too. */
+    private Optional<JsonNode> stored(String job) {
+        Response response = api.get(namespace.jobPath(job));
+        return response.status() == 404 ? Optional.empty() : Optional.of(response.orThrow());
+    }
+
+    private Optional<JsonNode> activePod(JsonNode job) {
+        return pods(name(job)).stream()
+                .filter(pod -> ownerUid(pod).equals(uid(job)))
                 .filter(pod -> !isFinished(pod) && !isTerminating(pod))
                 .findFirst();
     }
@@ -134,8 +153,22 @@ public final class Kubelet {
         return namespace.path("pods") + "/" + name(pod);
     }
 
-    private static String name(JsonNode pod) {
-        return pod.at("/metadata/name").asText();
+    private static String name(JsonNode object) {
+        return object.at("/metadata/name").asText();
+    }
+
+    private static JsonNode uid(JsonNode job) {
+        return job.at("/metadata/uid");
+    }
+
+    private static JsonNode ownerUid(JsonNode pod) {
+        return pod.at("/metadata/ownerReferences/0/uid");
+    }
+
+    private static boolean hasCondition(JsonNode job, String type) {
+        return Trees.list(job.at("/status/conditions")).stream()
+                .anyMatch(condition -> condition.path("type").asText().equals(type)
+                        && condition.path("status").asText().equals("True"));
     }
 
     private static boolean isFinished(JsonNode pod) {
