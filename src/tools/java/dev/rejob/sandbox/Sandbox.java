@@ -3,10 +3,10 @@ package dev.rejob.sandbox;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
 
@@ -210,8 +210,40 @@ public final class Sandbox implements AutoCloseable {
     public void start() {
         servers().forEach(Server::launch);
         servers().forEach(Server::awaitReady);
-        // The API server learns of the path secret through a watch, and nothing shows when it has.
-        Wait.sleep(Duration.ofMillis(500));
+        awaitRegistrations();
+    }
+
+    /**
+     * Returns once the API server goes by the registrations as they are stored, with the path secret that Rejob has just
+     * written. It reads them in order from one watch, so it does when a later one is in force. That one calls no webhook:
+     * its condition cannot be evaluated, which refuses the one dry run that it selects.
+     */
+    private void awaitRegistrations() {
+        String name = "mark-" + UUID.randomUUID();
+        ObjectNode mark = Trees.yaml("""
+                apiVersion: admissionregistration.k8s.io/v1
+                kind: MutatingWebhookConfiguration
+                metadata: {name: %1$s}
+                webhooks:
+                  - name: mark.example.com
+                    admissionReviewVersions: [v1]
+                    sideEffects: None
+                    clientConfig: {url: "%2$s"}
+                    objectSelector: {matchLabels: {mark: %1$s}}
+                    matchConditions: [{name: fails, expression: object.metadata.labels.absent == ''}]
+                    rules: [{apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE]}]
+                """.formatted(name, webhookUrl()));
+        ObjectNode probe = Trees.yaml("metadata: {name: %1$s, labels: {mark: %1$s}}".formatted(name));
+        cluster.apply(mark);
+        try {
+            Wait.until(
+                    "the API server to read its registrations",
+                    () -> api().post("/api/v1/namespaces/" + NAMESPACE + "/configmaps?dryRun=All", probe)
+                            .message()
+                            .contains("no such key: absent"));
+        } finally {
+            api().delete(KubeCluster.pathOf(mark));
+        }
     }
 
     @Override
