@@ -19,6 +19,7 @@ import dev.rejob.sandbox.Project;
 import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Trees;
+import dev.rejob.sandbox.Wait;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -247,9 +248,12 @@ class CheckIT {
 
     private void assertPredicted(Namespace namespace, Client client, JobBuilder manifest, String action) {
         String name = manifest.name();
-        Job before = new Job(namespace.job(name));
-
         boolean whole = client == Client.REPLACE || client == Client.HELM_3_FORCE;
+        if (whole) {
+            // A PUT conflicts with the first status that the Job controller writes.
+            Wait.until("the Job to start", () -> !new Job(namespace.job(name)).awaitsController());
+        }
+        Job before = new Job(namespace.job(name));
         Result check = Cli.piped(namespace, manifest.toString(), "check", "-", "-o", "json", "--replace=" + whole);
         assertThat(new Job(namespace.job(name)).sameButForStatus(before))
                 .as("check wrote nothing")
@@ -320,8 +324,7 @@ class CheckIT {
         namespace.apply(config.toString());
 
         // A dry run would be answered by the Rejob that really runs, so this user may send none.
-        namespace.kubectl().ok("create", "role", "reader", "--resource=jobs,configmaps", "--verb=get");
-        namespace.kubectl().ok("create", "rolebinding", "reader", "--role=reader", "--user=reader");
+        namespace.grant("reader", "jobs,configmaps", "get");
 
         Result result = Cli.piped(
                 namespace.as("reader"),
@@ -391,10 +394,8 @@ class CheckIT {
         Namespace namespace = sandbox.namespace();
         deploy(namespace, Client.APPLY, RECREATE).orThrow();
         namespace.kubelet().succeed("migrate");
-        for (String[] role : new String[][] {{"reader", "get"}, {"patcher", "get,patch"}}) {
-            namespace.kubectl().ok("create", "role", role[0], "--resource=jobs", "--verb=" + role[1]);
-            namespace.kubectl().ok("create", "rolebinding", role[0], "--role=" + role[0], "--user=" + role[0]);
-        }
+        namespace.grant("reader", "jobs", "get");
+        namespace.grant("patcher", "jobs", "get,patch");
         String changed = RECREATE.image("shop:2").toString();
 
         Result reader = Cli.piped(namespace.as("reader"), changed, "check", "-").orThrow();

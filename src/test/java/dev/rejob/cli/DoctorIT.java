@@ -110,8 +110,7 @@ class DoctorIT {
     @Test
     @Order(3)
     void saysWhatTheUserMayNotRead() {
-        shop.kubectl().ok("create", "role", "team", "--resource=jobs", "--verb=create");
-        shop.kubectl().ok("create", "rolebinding", "team", "--role=team", "--user=team");
+        shop.grant("team", "jobs", "create");
 
         Result team = doctor(shop.as("team"));
         Result stranger = doctor(shop.as("stranger"));

@@ -141,8 +141,7 @@ class PlanIT {
         apply(MIGRATION).orThrow();
         namespace.kubelet().succeed("migrate");
         namespace.kubectl().ok("delete", "job", "migrate");
-        namespace.kubectl().ok("create", "role", "reader", "--resource=jobs,jobruns", "--verb=get");
-        namespace.kubectl().ok("create", "rolebinding", "reader", "--role=reader", "--user=reader");
+        namespace.grant("reader", "jobs,jobruns", "get");
 
         assertThat(check(MIGRATION, "--as=reader").path("action").asText()).isEqualTo("unknown");
         assertThat(check(MIGRATION.image("shop:2.0.0"), "--as=reader").path("reason"))

@@ -175,10 +175,8 @@ class PreflightIT {
         namespace.label("rejob.dev/on-change", "keep");
         kubectl(JOB, "apply").orThrow();
         namespace.kubelet().succeed("migrate");
-        for (String[] role : new String[][] {{"reader", "get"}, {"patcher", "get,patch"}}) {
-            namespace.kubectl().ok("create", "role", role[0], "--resource=jobs", "--verb=" + role[1]);
-            namespace.kubectl().ok("create", "rolebinding", role[0], "--role=" + role[0], "--user=" + role[0]);
-        }
+        namespace.grant("reader", "jobs", "get");
+        namespace.grant("patcher", "jobs", "get,patch");
         JobBuilder changed = JOB.image("shop:2");
 
         assertThat(check(changed, "--as=reader", "-o=json")

@@ -110,12 +110,10 @@ class RecordsIT {
         apply(JOB).orThrow();
         namespace.kubelet().succeed("migrate");
         String first = namespace.uid("migrate");
-        namespace.kubectl().ok("create", "role", "team", "--resource=jobs,pods,secrets", "--verb=*");
-        namespace.kubectl().ok("create", "rolebinding", "team", "--role=team", "--user=team");
+        namespace.grant("team", "jobs,pods,secrets", "*");
         Namespace team = namespace.as("team");
 
-        namespace.kubectl().ok("create", "role", "jobs", "--resource=jobs,pods", "--verb=*");
-        namespace.kubectl().ok("create", "rolebinding", "jobs", "--role=jobs", "--user=no-secrets");
+        namespace.grant("no-secrets", "jobs,pods", "*");
         assertThat(Cli.in(namespace.as("no-secrets"), "rerun", "migrate").stderr())
                 .contains("No Job is deleted without one");
         namespace

@@ -97,8 +97,13 @@ final class RecoveryScenarios {
         assertThat(metadata.path("managedFields").findValuesAsText("manager"))
                 .containsOnly("sandbox", "kube-controller-manager");
         assertThat(metadata.path("annotations").has("rejob.dev/ticket")).isFalse();
-        assertThat(scene.baseline(name).orElseThrow().at("/data/baseline").asText())
-                .contains(metadata.path("uid").asText());
+        Wait.until(
+                "the baseline of the new Job",
+                () -> scene.baseline(name)
+                        .filter(stored -> stored.at("/data/baseline")
+                                .asText()
+                                .contains(metadata.path("uid").asText()))
+                        .isPresent());
         assertThat(state(scene, name)).isEqualTo("done");
     }
 

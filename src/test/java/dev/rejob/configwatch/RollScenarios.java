@@ -49,6 +49,9 @@ final class RollScenarios {
             stop.set(true);
         }
         operator.join();
+        Wait.until(
+                "the new ReplicaSet",
+                () -> scene.api().list(scene.appsPath("replicasets")).size() > 1);
         assertThat(scene.api().list(scene.appsPath("replicasets"))).hasSize(2);
         assertThat(scene.event("awx-web", "Rolled")).contains(checksum(scene, "deployments/awx-web"));
     }

@@ -1,6 +1,7 @@
 package dev.rejob.runs;
 
 import static dev.rejob.runs.Surroundings.named;
+import static dev.rejob.runs.Surroundings.rejob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -40,6 +41,9 @@ class DeveloperCommandsIT {
         site.again(named(job, "m-2").image("shop:2.0.0"));
         site.again(named(job, "m-3").image("shop:2.0.0"));
         List.of("m-1", "m-2", "m-3").forEach(site::delete);
+        Wait.until(
+                "the skip to be recorded",
+                () -> site.jobRun("m").json().at("/spec/skips/count").asInt() == 1);
 
         assertThat(rejob(viewer, "why", "m-2").orThrow().stdout())
                 .contains("/m-2 ran for", "run: when-changed (annotation)", "shop:1.0.0 -> shop:2.0.0")
@@ -112,12 +116,10 @@ class DeveloperCommandsIT {
         assertThat(rejob(developer, "forget", "--release", "other").exit()).isEqualTo(1);
         assertThat(rejob(developer, "forget", "migrate", "--all").exit()).isEqualTo(2);
         rejob(developer, "forget", "--all", "--dry-run").orThrow();
-        Wait.until(
-                "a moment at which no JobRun changes",
-                () -> rejob(developer, "forget", "--release", "shop").succeeded());
+        rejob(developer, "forget", "--release", "shop").orThrow();
         assertThat(keys()).containsExactly("by-hand");
 
-        Wait.until("the same", () -> rejob(developer, "forget", "--all").succeeded());
+        rejob(developer, "forget", "--all").orThrow();
         site.again(named(MIGRATION, "by-hand"));
         assertThat(site.ran()).hasSize(4);
     }
@@ -159,9 +161,5 @@ class DeveloperCommandsIT {
 
     private Namespace as(String role) {
         return new Namespace(site.as(role), namespace.name());
-    }
-
-    private static Result rejob(Namespace user, String... arguments) {
-        return Cli.piped(user, "", arguments);
     }
 }

@@ -119,6 +119,15 @@ class RunBookkeepingIT {
         String orphan =
                 namespace.kubelet().awaitPod("migrate").at("/metadata/name").asText();
         namespace.kubectl().ok("delete", "job", "migrate", "--cascade=orphan");
+        // With its finalizer the pod would outlast Rejob's delete.
+        Wait.until(
+                "the Job controller to let go of the pod",
+                () -> namespace
+                        .api()
+                        .get(namespace.path("pods/" + orphan))
+                        .orThrow()
+                        .at("/metadata/finalizers")
+                        .isEmpty());
 
         assertThat(skipped(once(job("once").image("shop:2")))).isFalse();
         assertThat(namespace.api().answers(namespace.path("pods") + "/" + orphan))

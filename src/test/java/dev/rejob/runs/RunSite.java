@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.JobBuilder;
-import dev.rejob.cli.Cli;
 import dev.rejob.core.job.Job;
 import dev.rejob.sandbox.BusyKubelet;
 import dev.rejob.sandbox.Command;
@@ -115,7 +114,7 @@ final class RunSite implements AutoCloseable {
     }
 
     Result rejob(String... arguments) {
-        return Cli.piped(namespace, "", arguments);
+        return Surroundings.rejob(namespace, arguments);
     }
 
     /** The same namespace as seen by a user who has this built-in role there, and nothing else. */

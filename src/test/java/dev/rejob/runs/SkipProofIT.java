@@ -77,9 +77,7 @@ class SkipProofIT {
         namespace.kubectl().ok("create", "serviceaccount", "maker");
         namespace.apply(secret.formatted("generated"));
         if (mayCreateSecrets) {
-            namespace.kubectl().ok("create", "role", "maker", "--verb=create", "--resource=secrets");
-            String account = namespace.name() + ":maker";
-            namespace.kubectl().ok("create", "rolebinding", "maker", "--role=maker", "--serviceaccount=" + account);
+            namespace.grant("system:serviceaccount:" + namespace.name() + ":maker", "secrets", "create");
         }
         site.again(job);
         site.again(job);
@@ -97,11 +95,9 @@ class SkipProofIT {
     void soItIsIfTheJobsRoleWasDeletedBeforeItEnded() {
         Namespace slow = Sandbox.shared().namespace();
         slow.apply("{apiVersion: v1, kind: Secret, metadata: {name: generated}}");
-        slow.kubectl().ok("create", "role", "maker", "--verb=create", "--resource=secrets");
-        slow.kubectl()
-                .ok("create", "rolebinding", "maker", "--role=maker", "--serviceaccount=" + slow.name() + ":default");
+        slow.grant("system:serviceaccount:" + slow.name() + ":default", "secrets", "create");
         String name = createIn(slow, MIGRATE);
-        slow.kubectl().ok("delete", "rolebinding", "maker");
+        slow.kubectl().ok("delete", "rolebindings", "--all");
         slow.kubelet().succeed(name);
         slow.api().delete(slow.jobPath(name)).orThrow();
 

@@ -7,6 +7,7 @@ import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Trees;
 import dev.rejob.sandbox.Wait;
+import java.util.Optional;
 
 /** What stands beside a Job in its namespace: a volume claim, a quota, and a person with the command line. */
 final class Surroundings {
@@ -47,8 +48,12 @@ final class Surroundings {
         Wait.until("the quota to go", () -> !probe(namespace).contains("quota"));
     }
 
+    /** Rejob writes JobRuns in the background. A command whose own write comes second asks to be repeated, and is. */
     static Result rejob(Namespace namespace, String... arguments) {
-        return Cli.piped(namespace, "", arguments);
+        return Wait.forValue(
+                "a moment at which the JobRun does not change",
+                () -> Optional.of(Cli.piped(namespace, "", arguments))
+                        .filter(result -> !result.stderr().contains(" changed just now, and ")));
     }
 
     private static String probe(Namespace namespace) {

@@ -63,6 +63,16 @@ public record Namespace(KubeCluster cluster, String name) {
         return cluster.apply(object);
     }
 
+    /** Returns once the API server goes by the new role. Resources and verbs are each separated by commas. */
+    public void grant(String user, String resources, String verbs) {
+        String role = user.replace(':', '-');
+        kubectl().ok("create", "role", role, "--resource=" + resources, "--verb=" + verbs);
+        kubectl().ok("create", "rolebinding", role, "--role=" + role, "--user=" + user);
+        Command question =
+                kubectl().with("auth", "can-i", verbs.split(",")[0], resources.split(",")[0], "--as=" + user);
+        Wait.until("the role of " + user, () -> question.run().succeeded());
+    }
+
     public void label(String key, String value) {
         var patch = Trees.of(Map.of("metadata", Map.of("labels", Map.of(key, value))));
         api().patch("/api/v1/namespaces/" + name, Api.MERGE_PATCH, patch).orThrow();

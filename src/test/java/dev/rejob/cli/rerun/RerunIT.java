@@ -12,7 +12,6 @@ import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.run.RunResult;
-import dev.rejob.kube.Call;
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.Mutator;
 import dev.rejob.sandbox.Namespace;
@@ -133,8 +132,7 @@ class RerunIT {
 
     @Test
     void runMemoryStandsInForAJobThatIsGone() throws Exception {
-        namespace.kubectl().ok("create", "role", "team", "--resource=jobs", "--verb=get");
-        namespace.kubectl().ok("create", "rolebinding", "team", "--role=team", "--user=team");
+        namespace.grant("team", "jobs", "get");
         try (Session session = session(namespace.as("team"))) {
             FollowedJob followed =
                     follow(session, JOB.setting("run", "when-changed").with("/spec/ttlSecondsAfterFinished", "0"));
@@ -151,9 +149,7 @@ class RerunIT {
 
     private FollowedJob follow(Session session, JobBuilder job) {
         FollowedJob followed = new FollowedJob(session, new Job((ObjectNode) namespace.apply(job.toString())));
-        Wait.until(
-                "the right to read it",
-                () -> session.send(Call.get(namespace.jobPath("migrate"))).ok());
+
         assertThat(followed.look()).isEqualTo(RunResult.State.Running);
         return followed;
     }
