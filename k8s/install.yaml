@@ -170,10 +170,10 @@ rules:
   - apiGroups: [authorization.k8s.io]
     resources: [subjectaccessreviews]
     verbs: [create]
-  # Each decision is reported on its Job. A Job that came and went during an outage leaves only Events.
+  # Each decision is reported on its Job.
   - apiGroups: [""]
     resources: [events]
-    verbs: [create, list]
+    verbs: [create]
   # To follow its own registration, and to know whether anything else mutates Jobs.
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, mutatingadmissionpolicies]
@@ -202,16 +202,21 @@ rules:
   - apiGroups: [batch]
     resources: [jobs/status]
     verbs: [patch]
-  # A skip needs proof that the Job's volumes are the same. Rejob lists the metadata of claims alone.
+  # A skip needs proof that the Job's target is the same: the volume claims, and what stands behind its Services.
   - apiGroups: [""]
     resources: [persistentvolumeclaims, services]
+    verbs: [list]
+  - apiGroups: [apps]
+    resources: [deployments, statefulsets, daemonsets]
+    verbs: [list]
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
     verbs: [list]
   # And that its pod would read the same. Whoever may create a Job can mount these anyway.
   - apiGroups: [""]
     resources: [configmaps, secrets]
     verbs: [get]
-  # Helm's release Secrets tell an upgrade from an install, as ConfigMaps and Services do for a GitOps application.
-  # Rejob lists them as metadata.
+  # Only a list can give one as it was when a run ended. Helm's release Secrets tell an upgrade from an install.
   - apiGroups: [""]
     resources: [configmaps, secrets]
     verbs: [list]
@@ -271,6 +276,14 @@ rules:
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get, list, create, patch, delete]
+  # A change to this Job, which never has a pod, shows that the watch on all Jobs is current. No skip does without.
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [create]
+  - apiGroups: [batch]
+    resources: [jobs/status]
+    resourceNames: [rejob-watch-marker]
+    verbs: [patch]
 ---
 # Source: rejob/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -630,8 +643,8 @@ webhooks:
             ["rejob.dev/rerun", "rejob.dev/retry"] : ["rejob.dev/rerun"]).exists(key,
             !(object.metadata.?annotations[key].orValue("") in ["", oldObject.metadata.?annotations[key].orValue("")])) ||
           (!request.?dryRun.orValue(false) && object.metadata.?annotations["rejob.dev/would-recreate"].hasValue())
-  # A webhook's conditions cannot read a namespace's labels, so those have an entry of their own. The controller
-  # gives both the secret path too.
+  # A webhook's conditions cannot read a namespace's labels, so those have entries of their own. The controller
+  # gives all three the secret path too.
   - name: runs-jobs.rejob.dev
     failurePolicy: Ignore
     sideEffects: NoneOnDryRun
@@ -661,6 +674,7 @@ webhooks:
           [request.operation == "DELETE" ? oldObject : object].all(job,
             !job.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false)) && (
             job.metadata.?annotations["rejob.dev/run"].orValue("always") != "always" ||
+            job.metadata.?annotations["rejob.dev/run-key"].hasValue() ||
             job.metadata.?annotations["rejob.dev/stamp"].hasValue() ||
             job.metadata.?annotations["rejob.dev/skipped"].hasValue()))
   - name: runs-namespaces.rejob.dev
@@ -688,7 +702,7 @@ webhooks:
           operator: Exists
         - key: rejob.dev/run
           operator: NotIn
-          values: [always]
+          values: [always, when-changed]
     matchConditions:
       - name: not-rejob
         expression: request.userInfo.username != "system:serviceaccount:rejob:rejob"
@@ -697,6 +711,44 @@ webhooks:
           [request.operation == "DELETE" ? oldObject : object].all(job,
             !job.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false)) && !(
             job.metadata.?annotations["rejob.dev/run"].orValue("always") != "always" ||
+            job.metadata.?annotations["rejob.dev/run-key"].hasValue() ||
+            job.metadata.?annotations["rejob.dev/stamp"].hasValue() ||
+            job.metadata.?annotations["rejob.dev/skipped"].hasValue()))
+  - name: runs-deletes.rejob.dev
+    failurePolicy: Ignore
+    sideEffects: NoneOnDryRun
+    admissionReviewVersions: [v1]
+    timeoutSeconds: 8
+    clientConfig:
+      service:
+        name: rejob
+        namespace: "rejob"
+        port: 443
+    rules:
+      - apiGroups: [batch]
+        apiVersions: [v1]
+        resources: [jobs]
+        operations: [DELETE]
+        scope: Namespaced
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","rejob"]
+        - key: rejob.dev/run
+          operator: Exists
+        - key: rejob.dev/run
+          operator: NotIn
+          values: [always, once]
+    matchConditions:
+      - name: not-rejob
+        expression: request.userInfo.username != "system:serviceaccount:rejob:rejob"
+      - name: remembered
+        expression: |-
+          [request.operation == "DELETE" ? oldObject : object].all(job,
+            !job.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false)) && !(
+            job.metadata.?annotations["rejob.dev/run"].orValue("always") != "always" ||
+            job.metadata.?annotations["rejob.dev/run-key"].hasValue() ||
             job.metadata.?annotations["rejob.dev/stamp"].hasValue() ||
             job.metadata.?annotations["rejob.dev/skipped"].hasValue()))
   # Matches only a dry run of Rejob's own. The answer tells Rejob an address that the API server calls from, and the

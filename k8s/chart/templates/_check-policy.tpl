@@ -32,8 +32,8 @@ these checks against its parser.
 {{- /* What Java strips, which a no-break space is not. */}}
 {{- $space := `[\t-\r\x1c-\x20\x{1680}\x{2000}-\x{2006}\x{2008}-\x{200a}\x{2028}\x{2029}\x{205f}\x{3000}]*` }}
 {{- range join "," $settings.ignoreChanges | splitList "," }}
-{{- $valid := print $space `(cosmetic|env-order|registry|resources|(labels|annotations):[\t-\r ]*[\w./*?-]{1,317}|(configmap|secret)/[a-z0-9.*?-]{1,253}(/[\w.*?-]{1,253})?|image/[\w./:*?-]{1,253})?` $space }}
-{{- include "rejob.checkText" (list (print $at ".ignoreChanges") . $valid "use cosmetic, env-order, registry, resources, labels:GLOB, annotations:GLOB, configmap/NAME, secret/NAME, either with /KEY, or image/NAME") }}
+{{- $valid := print $space `(cosmetic|env-order|registry|resources|(labels|annotations):[\t-\r ]*[\w./*?-]{1,317}|(configmap|secret)/[a-z0-9.*?-]{1,253}(/[\w.*?-]{1,253})?|image/[\w./:*?-]{1,253}|(volume|service|claim)/[a-z0-9.*?-]{1,253})?` $space }}
+{{- include "rejob.checkText" (list (print $at ".ignoreChanges") . $valid "use cosmetic, env-order, registry, resources, labels:GLOB, annotations:GLOB, configmap/NAME, secret/NAME, either with /KEY, image/NAME, volume/NAME, service/NAME or claim/GLOB") }}
 {{- end }}
 {{- $watched := join "," $settings.watchConfig }}
 {{- if not (regexMatch (print "^" $space "false" $space "$") $watched) }}

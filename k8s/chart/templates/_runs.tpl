@@ -10,21 +10,36 @@
 !job.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false))
 {{- end }}
 
+{{/* Takes a rule's match, and gives "true" if it picks Jobs by name or label. Wildcards alone pick none in particular. */}}
+{{- define "rejob.picksJobs" -}}
+{{- if or .labels (and .names (not (regexMatch `(^|,)[*?.-]*(,|$)` (join "," .names)))) }}true{{ end }}
+{{- end }}
+
 {{/*
-Whether the Job named "job" may be one to remember, whatever its namespace's label says. Precedence is left to Rejob.
+Whether Rejob is to see the create or delete of the Job named "job", whatever its namespace's label says. Precedence is left
+to Rejob. Under a blanket when-changed it sees only the delete, which is its last chance to learn how the run ended.
 A stamp or a skip mark counts too: on a create it comes from an export, and must not be taken at its word.
 */}}
 {{- define "rejob.cel.remembered" -}}
 {{- $policy := .Values.policy | default dict }}
-{{- if ne (get ($policy.defaults | default dict) "run" | default "always") "always" -}}
+{{- $default := get ($policy.defaults | default dict) "run" | default "always" }}
+{{- if eq $default "once" -}}
 true
 {{- else -}}
+{{- if ne $default "always" -}}
+request.operation == "DELETE" ||
+{{ end -}}
 job.metadata.?annotations["rejob.dev/run"].orValue("always") != "always" ||
+job.metadata.?annotations["rejob.dev/run-key"].hasValue() ||
 job.metadata.?annotations["rejob.dev/stamp"].hasValue() ||
 job.metadata.?annotations["rejob.dev/skipped"].hasValue()
 {{- range $policy.rules }}
-{{- if ne (.run | default "always") "always" }} ||
-({{ include "rejob.cel.matches" (.match | default dict) }})
+{{- $run := .run | default "always" }}
+{{- $match := .match | default dict }}
+{{- if or .runKey (eq $run "once") (and (ne $run "always") (include "rejob.picksJobs" $match)) }} ||
+({{ include "rejob.cel.matches" $match }})
+{{- else if ne $run "always" }} ||
+(request.operation == "DELETE" && {{ include "rejob.cel.matches" $match }})
 {{- end }}
 {{- end }}
 {{- end }}

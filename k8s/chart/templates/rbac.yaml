@@ -35,10 +35,10 @@ rules:
   - apiGroups: [authorization.k8s.io]
     resources: [subjectaccessreviews]
     verbs: [create]
-  # Each decision is reported on its Job. A Job that came and went during an outage leaves only Events.
+  # Each decision is reported on its Job.
   - apiGroups: [""]
     resources: [events]
-    verbs: [create, list]
+    verbs: [create]
   # To follow its own registration, and to know whether anything else mutates Jobs.
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, mutatingadmissionpolicies]
@@ -77,17 +77,22 @@ rules:
   - apiGroups: [batch]
     resources: [jobs/status]
     verbs: [patch]
-  # A skip needs proof that the Job's volumes are the same. Rejob lists the metadata of claims alone.
+  # A skip needs proof that the Job's target is the same: the volume claims, and what stands behind its Services.
   - apiGroups: [""]
     resources: [persistentvolumeclaims, services]
+    verbs: [list]
+  - apiGroups: [apps]
+    resources: [deployments, statefulsets, daemonsets]
+    verbs: [list]
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
     verbs: [list]
   {{- if not (eq (toString .Values.readInputs) "false") }}
   # And that its pod would read the same. Whoever may create a Job can mount these anyway.
   - apiGroups: [""]
     resources: [configmaps, secrets]
     verbs: [get]
-  # Helm's release Secrets tell an upgrade from an install, as ConfigMaps and Services do for a GitOps application.
-  # Rejob lists them as metadata.
+  # Only a list can give one as it was when a run ended. Helm's release Secrets tell an upgrade from an install.
   - apiGroups: [""]
     resources: [configmaps, secrets]
     verbs: [list]
@@ -132,6 +137,14 @@ rules:
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get, list, create, patch, delete]
+  # A change to this Job, which never has a pod, shows that the watch on all Jobs is current. No skip does without.
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [create]
+  - apiGroups: [batch]
+    resources: [jobs/status]
+    resourceNames: [rejob-watch-marker]
+    verbs: [patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

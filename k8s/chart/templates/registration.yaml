@@ -54,7 +54,7 @@ matchConditions:
 {{- define "rejob.runs" -}}
 failurePolicy: Ignore
 sideEffects: NoneOnDryRun
-{{ include "rejob.webhook" (merge (dict "operations" "CREATE, DELETE" "timeout" 8) .) }}
+{{ include "rejob.webhook" (merge (dict) . (dict "operations" "CREATE, DELETE" "timeout" 8)) }}
 matchConditions:
   - name: not-rejob
     expression: request.userInfo.username != "{{ include "rejob.user" .root }}"
@@ -74,8 +74,8 @@ matchConditions:
 {{- end }}
 {{- $rules := list }}
 {{- range $policy.rules }}
-{{- if or .run (has .onChange (list "keep" "protect")) }}
-{{- $rules = append $rules (pick . "match" "run" "onChange" "audit") }}
+{{- if or .run .runKey (has .onChange (list "keep" "protect")) }}
+{{- $rules = append $rules (pick . "match" "run" "runKey" "onChange" "audit") }}
 {{- end }}
 {{- end }}
 {{- dict "defaults" $defaults "rules" $rules | toJson }}
@@ -125,12 +125,14 @@ webhooks:
           object.metadata.?annotations["rejob.dev/skipped"] != oldObject.metadata.?annotations["rejob.dev/skipped"] ||
           {{- include "rejob.cel.newToken" . | nindent 10 }} ||
           (!request.?dryRun.orValue(false) && object.metadata.?annotations["rejob.dev/would-recreate"].hasValue())
-  # A webhook's conditions cannot read a namespace's labels, so those have an entry of their own. The controller
-  # gives both the secret path too.
+  # A webhook's conditions cannot read a namespace's labels, so those have entries of their own. The controller
+  # gives all three the secret path too.
   - name: runs-jobs.rejob.dev
     {{- include "rejob.runs" (dict "root" .) | nindent 4 }}
   - name: runs-namespaces.rejob.dev
-    {{- include "rejob.runs" (dict "root" . "label" "run" "otherThan" "always" "negation" "!") | nindent 4 }}
+    {{- include "rejob.runs" (dict "root" . "label" "run" "otherThan" "always, when-changed" "negation" "!") | nindent 4 }}
+  - name: runs-deletes.rejob.dev
+    {{- include "rejob.runs" (dict "root" . "label" "run" "otherThan" "always, once" "negation" "!" "operations" "DELETE") | nindent 4 }}
   {{- if .Values.callerCheck.pathSecret.enabled }}
   # Matches only a dry run of Rejob's own. The answer tells Rejob an address that the API server calls from, and the
   # path secret counts only from such an address.

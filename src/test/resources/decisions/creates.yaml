@@ -19,6 +19,7 @@ then: |
   Warning: Job "migrate" was skipped, policy run: when-changed (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
   Warning: Not compared: what the image's tag stands for, and the data that the Job works on.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
+  Warning: A skipped Job has no pod, and so no log. To have it run on every deploy, put rejob.dev/run: always in its manifest or a rule.
 ---
 name: A dry run shows the skip, also while the Job of a hook is still there
 create: {run: when-changed}
@@ -31,6 +32,7 @@ then: |
   Warning: Job "migrate" would be skipped, policy run: when-changed (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
   Warning: Not compared: what the image's tag stands for, and the data that the Job works on.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
+  Warning: A skipped Job has no pod, and so no log. To have it run on every deploy, put rejob.dev/run: always in its manifest or a rule.
 ---
 name: Only the latest run counts, so going back runs again
 create: {run: when-changed}
@@ -93,7 +95,7 @@ create: {run: when-changed}
 facts: {memory: {runs: [{key: lost}]}}
 then: |
   start
-  Warning: Job "migrate" runs: The key with which Rejob compares inputs has changed since its last run, as it does after a long outage.
+  Warning: Job "migrate" runs: The key with which Rejob compares inputs has changed since its last run.
 ---
 name: It costs once none, and neither does a change or a later failure
 create: {run: once}
@@ -105,6 +107,7 @@ then: |
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-30T12:00:00Z, 2d ago.
   Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
+  Warning: A skipped Job has no pod, and so no log. To have it run on every deploy, put rejob.dev/run: always in its manifest or a rule.
 ---
 name: Under once, doubt means refuse
 create: {run: once}
@@ -134,6 +137,7 @@ then: |
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
   Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
+  Warning: A skipped Job has no pod, and so no log. To have it run on every deploy, put rejob.dev/run: always in its manifest or a rule.
 ---
 name: The export of a skipped Job gets them back
 create: {skipped: true, spec: {completions: 3, maxFailedIndexes: 1}}
@@ -166,6 +170,7 @@ then: |
   Warning: Job "migrate" was skipped, policy run: once (namespace label): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
   Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
+  Warning: A skipped Job has no pod, and so no log. To have it run on every deploy, put rejob.dev/run: always in its manifest or a rule.
 ---
 name: An annotation overrides the label
 create: {run: always}
@@ -184,6 +189,7 @@ then: |
   Warning: Job "migrate-2" was skipped, policy run: when-changed (rule "m"): The run of Job "migrate-1" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
   Warning: Not compared: what the image's tag stands for, and the data that the Job works on.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
+  Warning: A skipped Job has no pod, and so no log. To have it run on every deploy, put rejob.dev/run: always in its manifest or a rule.
 ---
 name: What ignore-changes names is no input, also if the setting came after the run
 create: {run: when-changed, ignore-changes: "registry,resources", image: "mirror.example/hub/shop:1", container: {resources: {limits: {memory: 1Gi}}}}
@@ -195,6 +201,7 @@ then: |
   Warning: Job "migrate" was skipped, policy run: when-changed (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
   Warning: Not compared: what ignore-changes names, what the image's tag stands for, and the data that the Job works on.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
+  Warning: A skipped Job has no pod, and so no log. To have it run on every deploy, put rejob.dev/run: always in its manifest or a rule.
 ---
 name: A new token runs a once Job whose outcome is in doubt
 create: {run: once, rerun: "2"}
@@ -212,6 +219,7 @@ then: |
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
   Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
+  Warning: A skipped Job has no pod, and so no log. To have it run on every deploy, put rejob.dev/run: always in its manifest or a rule.
 ---
 name: A skipped Job is not suspended, and stays long enough for Helm to see it
 create: {run: once, spec: {suspend: true, ttlSecondsAfterFinished: 0}}
@@ -225,6 +233,7 @@ then: |
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
   Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
+  Warning: A skipped Job has no pod, and so no log. To have it run on every deploy, put rejob.dev/run: always in its manifest or a rule.
 ---
 name: A Job that is built from it gets its own TTL back
 create: {skipped: true, spec: {ttlSecondsAfterFinished: 0}}

@@ -71,7 +71,7 @@ then: |
   rejected, 422 at spec.template
   field is immutable. The Job (Complete, 30m ago) is untouched.
     ~ container main: image shop:1 -> shop:2
-  The Job is controlled by CronJob nightly, so Rejob never replaces it. Make the change in its owner. Policy: reject (default).
+  The Job is controlled by CronJob nightly, so Rejob does not replace it. Make the change in its owner, or have a policy rule say replaceOwned: true. Policy: reject (default).
 ---
 name: a line for the manifest is quoted where YAML needs it
 live:

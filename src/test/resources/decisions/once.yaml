@@ -10,7 +10,7 @@ create: {run: once}
 facts: {claims: {data: b}, memory: {runs: [{claims: {data: a}}]}}
 then: |
   deny, 403
-  Job "migrate" was not created. It is to run once, and may have run already. The volume claim data has been replaced since its last run.
+  Job "migrate" was not created. It is to run once, and may have run already. A volume claim that its namespace had at its last run is gone or has been replaced.
   To have it run:  rejob forget -n shop migrate
   If its work is done:  rejob remember -n shop migrate
   Then deploy again. Policy: run: once (annotation).
@@ -20,7 +20,7 @@ create: {run: once}
 facts: {memory: {runs: [{claims: {data: a}}]}}
 brief: true
 then: |
-  deny: It is to run once, and may have run already. Every volume claim that was there at its last run is gone.
+  deny: It is to run once, and may have run already. A volume claim that its namespace had at its last run is gone or has been replaced.
 ---
 name: So is a fresh install without volumes
 create: {run: once}
@@ -180,3 +180,108 @@ facts: {memory: {runs: [{}]}}
 brief: true
 then: |
   deny: It has had its one run, and cannot be skipped: it has managedBy, so Kubernetes would never mark it Complete.
+---
+name: Another application's claims may go, or be replaced
+create: {run: once}
+facts: {claims: {data: a, other: d}, services: {db: {claims: [data]}}, memory: {runs: [{claims: {data: a, other: b, more: c}, services: {db: {claims: [data]}}}]}}
+brief: true
+then: |
+  skip: The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
+---
+name: Its own may not, though others stay
+create: {run: once}
+facts: {claims: {cache: b}, services: {db: {claims: [data]}}, memory: {runs: [{claims: {data: a, cache: b}, services: {db: {claims: [data]}}}]}}
+brief: true
+then: |
+  deny: It is to run once, and may have run already. Its volume claim data is gone or has been replaced since its last run.
+---
+name: Nor be replaced while it runs
+create: {run: once}
+facts: {claims: {data: b}, services: {db: {claims: [data]}}, memory: {runs: [{atStart: {claims: {data: a}, services: {db: {claims: [data]}}}, claims: {data: b}, services: {db: {claims: [data]}}}]}}
+brief: true
+then: |
+  deny: It is to run once, and may have run already. Its volume claim data is gone or has been replaced since its last run.
+---
+name: Unless ignore-changes names it
+create: {run: once, ignore-changes: claim/data}
+facts: {claims: {more: b}, services: {db: {claims: [more]}}, memory: {runs: [{claims: {data: a, more: b}, services: {db: {claims: [data, more]}}}]}}
+brief: true
+then: |
+  skip: The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
+---
+name: Without claims of its own, each that the namespace had counts
+create: {run: once}
+facts: {claims: {cache: b}, memory: {runs: [{claims: {data: a, cache: b}}]}}
+brief: true
+then: |
+  deny: It is to run once, and may have run already. A volume claim that its namespace had at its last run is gone or has been replaced.
+---
+name: A claim that came later is none of them
+create: {run: once}
+facts: {claims: {data: a, workflow: b}, memory: {runs: [{claims: {data: a}}]}}
+brief: true
+then: |
+  skip: The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
+---
+name: A new template or pod behind its Service raises no doubt
+create: {run: once}
+facts: {services: {db: {template: two, pods: {p: b}}}, memory: {runs: [{services: {db: {template: one, pods: {p: a}}}}]}}
+brief: true
+then: |
+  skip: The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
+---
+name: A reinstall by kubectl, without claims, does
+create: {run: once}
+facts: {services: {db: {uid: b}}, memory: {runs: [{services: {db: {uid: a}}}]}}
+brief: true
+then: |
+  deny: It is to run once, and may have run already. Its Services have been deleted or created anew, and no volume claim has survived to show that the data is the same.
+---
+name: Also if it addresses no Service
+create: {run: once}
+facts: {memory: {runs: [{services: {web: a}}]}}
+brief: true
+then: |
+  deny: It is to run once, and may have run already. Its Services have been deleted or created anew, and no volume claim has survived to show that the data is the same.
+---
+name: But not if one of them is left
+create: {run: once}
+facts: {services: {web: a}, memory: {runs: [{services: {web: a, other: b}}]}}
+brief: true
+then: |
+  skip: The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
+---
+name: Nor if its claim has survived
+create: {run: once}
+facts: {claims: {data: a}, services: {db: {uid: b, claims: [data]}}, memory: {runs: [{claims: {data: a}, services: {db: {uid: a, claims: [data]}}}]}}
+brief: true
+then: |
+  skip: The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
+---
+name: A claim that was replaced before its evidence was read still counts
+create: {run: once}
+facts: {claims: {data: b}, memory: {runs: [{evidence: late, atStart: {claims: {data: a}}}]}}
+brief: true
+then: |
+  deny: It is to run once, and may have run already. A volume claim that its namespace had at its last run is gone or has been replaced.
+---
+name: An earlier release's claims may be another application's
+create: {run: once}
+facts: {claims: {data: a, other: d}, services: {db: {claims: [data]}}, memory: {runs: [{evidence: of an earlier release, claims: {data: a, other: b, more: c}}]}}
+brief: true
+then: |
+  skip: The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
+---
+name: But its own may not have been replaced
+create: {run: once}
+facts: {claims: {data: c, other: b}, services: {db: {claims: [data]}}, memory: {runs: [{evidence: of an earlier release, claims: {data: a, other: b}}]}}
+brief: true
+then: |
+  deny: It is to run once, and may have run already. The volume claim data has been replaced since its last run.
+---
+name: Nor all be gone
+create: {run: once}
+facts: {memory: {runs: [{evidence: of an earlier release, claims: {data: a}}]}}
+brief: true
+then: |
+  deny: It is to run once, and may have run already. Every volume claim that was there at its last run is gone.

@@ -1,23 +1,16 @@
-name: A blanket covers a Job whose name says that it migrates
+name: A blanket never skips, not even a Job whose name says that it migrates
 create: {}
 facts: {labels: {rejob.dev/run: when-changed}, memory: {runs: [{}]}}
 brief: true
 then: |
-  skip: The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
+  pass: No setting picks it by name or label, so it is never skipped.
 ---
-name: But not one whose name says nothing
+name: Nor one whose name says nothing
 create: {metadata: {name: worker}}
 facts: {labels: {rejob.dev/run: when-changed}, memory: {runs: [{}]}}
 brief: true
 then: |
-  pass: Its name does not say that it only migrates or sets something up, and no setting picks it by name or label.
----
-name: Nor one whose name also says backup
-create: {metadata: {name: pre-migration-backup}}
-facts: {labels: {rejob.dev/run: when-changed}, memory: {runs: [{}]}}
-brief: true
-then: |
-  pass: Its name does not say that it only migrates or sets something up, and no setting picks it by name or label.
+  pass: No setting picks it by name or label, and its name does not say that it only migrates or sets something up.
 ---
 name: Such a Job is created untouched, without a stamp
 create: {metadata: {name: worker}}
@@ -31,7 +24,7 @@ create: {metadata: {name: null, generateName: work-}}
 facts: {labels: {rejob.dev/run: when-changed}, memory: {admitted: [""]}}
 brief: true
 then: |
-  pass: Its name does not say that it only migrates or sets something up, and no setting picks it by name or label.
+  pass: No setting picks it by name or label, and its name does not say that it only migrates or sets something up.
 ---
 name: Defaults are a blanket
 policy: {defaults: {run: when-changed}}
@@ -39,7 +32,7 @@ create: {metadata: {name: worker}}
 facts: {memory: {runs: [{}]}}
 brief: true
 then: |
-  pass: Its name does not say that it only migrates or sets something up, and no setting picks it by name or label.
+  pass: No setting picks it by name or label, and its name does not say that it only migrates or sets something up.
 ---
 name: So is a rule for a namespace, or for every name
 policy: {rules: [{match: {namespaces: [shop], names: ["*"]}, run: when-changed}]}
@@ -47,7 +40,7 @@ create: {metadata: {name: worker}}
 facts: {memory: {runs: [{}]}}
 brief: true
 then: |
-  pass: Its name does not say that it only migrates or sets something up, and no setting picks it by name or label.
+  pass: No setting picks it by name or label, and its name does not say that it only migrates or sets something up.
 ---
 name: A rule that picks the Job by name covers it, also behind a blanket
 policy: {rules: [{run: when-changed}, {match: {names: ["work*"]}, run: when-changed}]}
@@ -115,12 +108,12 @@ brief: true
 then: |
   start: Its last run was stopped before it had finished.
 ---
-name: Nor is a success after which a Job went unseen
+name: Nor is a success since which Jobs were not followed
 create: {run: when-changed}
-facts: {memory: {runs: [{}]}, missed: true}
+facts: {memory: {runs: [{}]}, gap: 1}
 brief: true
 then: |
-  start: A Job came and went unseen since its last run, and may have had its key.
+  start: There was a gap.
 ---
 name: Unchanged content is skipped
 create: {run: when-changed}
@@ -199,62 +192,6 @@ brief: true
 then: |
   skip: The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
 ---
-name: The same volumes are the same installation, also with a new one beside them
-create: {run: when-changed}
-facts: {claims: {data: a, more: b}, memory: {runs: [{claims: {data: a}}]}}
-brief: true
-then: |
-  skip: The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
----
-name: And with one of several gone
-create: {run: when-changed}
-facts: {claims: {data: a}, memory: {runs: [{claims: {data: a, more: b}}]}}
-brief: true
-then: |
-  skip: The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
----
-name: Unless the Job mounts that one
-create: {run: when-changed, pod: {volumes: [{name: v, persistentVolumeClaim: {claimName: more}}]}}
-facts: {claims: {data: a}, memory: {runs: [{claims: {data: a, more: b}, job: {pod: {volumes: [{name: v, persistentVolumeClaim: {claimName: more}}]}}}]}}
-brief: true
-then: |
-  start: The volume claim more, which it mounts, is gone.
----
-name: A claim that was replaced runs it
-create: {run: when-changed}
-facts: {claims: {data: c, more: b}, memory: {runs: [{claims: {data: a, more: b}}]}}
-brief: true
-then: |
-  start: The volume claim data has been replaced since its last run.
----
-name: So does the loss of all
-create: {run: when-changed}
-facts: {memory: {runs: [{claims: {data: a}}]}}
-brief: true
-then: |
-  start: Every volume claim that was there at its last run is gone.
----
-name: Claims that cannot be listed are no proof
-create: {run: when-changed}
-facts: {claims: null, memory: {runs: [{}]}}
-brief: true
-then: |
-  start: Rejob may not list the volume claims of its namespace.
----
-name: A run that was recorded without claims costs one more where there are any
-create: {run: when-changed}
-facts: {claims: {data: a}, memory: {runs: [{claims: null}]}}
-brief: true
-then: |
-  start: Rejob does not know which volume claims its last run had.
----
-name: And none where there are none
-create: {run: when-changed}
-facts: {memory: {runs: [{claims: null}]}}
-brief: true
-then: |
-  skip: The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
----
 name: A Helm upgrade to the next revision is skipped
 create: {run: when-changed}
 facts: {memory: {runs: [{revision: 2}]}, helm: {shop: {2: deployed, 3: pending-upgrade}}}
@@ -312,7 +249,7 @@ then: |
   start: Helm uninstalls the release.
 ---
 name: And a test, while another release is being upgraded
-create: {run: when-changed, metadata: {labels: {app.kubernetes.io/instance: shop}}}
+create: {run: when-changed, metadata: {labels: {app.kubernetes.io/instance: shop}, annotations: {helm.sh/hook: "test,pre-upgrade"}}}
 facts: {memory: {runs: [{revision: 2}]}, helm: {shop: {2: deployed}, blog: {3: pending-upgrade}}}
 brief: true
 then: |
@@ -323,7 +260,7 @@ create: {run: when-changed}
 facts: {memory: {runs: [{revision: 2}]}, helm: {shop: {2: deployed, 3: pending-upgrade}, blog: {3: pending-upgrade}}}
 brief: true
 then: |
-  start: Helm sends it, and Rejob cannot tell for which release and revision.
+  start: Helm seems to send it, and Rejob cannot find its release in this namespace. With Flux's targetNamespace, set storageNamespace to the same.
 ---
 name: A label tells them apart
 create: {run: when-changed, metadata: {labels: {release: shop}}}
@@ -380,3 +317,101 @@ facts: {memory: {runs: [{}]}}
 brief: true
 then: |
   start: It cannot be skipped: Kueue refuses zero completions beside its annotation kueue.x-k8s.io/job-min-parallelism.
+---
+name: A gap before the run costs nothing
+create: {run: when-changed}
+facts: {memory: {runs: [{}]}, gap: 25}
+brief: true
+then: |
+  skip: The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
+---
+name: A repair of the revision at which it ran is skipped
+create: {run: when-changed, metadata: {annotations: {meta.helm.sh/release-name: shop}}}
+facts: {memory: {runs: [{revision: 2}]}, helm: {shop: {2: deployed}}}
+brief: true
+then: |
+  skip: The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
+---
+name: But not one of a later revision
+create: {run: when-changed, metadata: {annotations: {meta.helm.sh/release-name: shop}}}
+facts: {memory: {runs: [{revision: 2}]}, helm: {shop: {2: superseded, 3: deployed}}}
+brief: true
+then: |
+  start: Helm sends it outside an upgrade or rollback, as for a test.
+---
+name: A Job whose owner was created anew runs
+create: {run: when-changed, metadata: {ownerReferences: [{kind: Shop, uid: b}]}}
+facts: {memory: {runs: [{job: {metadata: {ownerReferences: [{kind: Shop, uid: a}]}}}]}}
+brief: true
+then: |
+  start: Its owners are not those of its last run.
+---
+name: Scripts on a claim may have changed
+create: {run: when-changed, pod: {volumes: [{name: v, persistentVolumeClaim: {claimName: scripts}}]}}
+facts: {memory: {runs: [{job: {pod: {volumes: [{name: v, persistentVolumeClaim: {claimName: scripts}}]}}}]}}
+brief: true
+then: |
+  start: It mounts the volume v, whose content Rejob cannot compare.
+---
+name: So may those on NFS
+create: {run: when-changed, pod: {volumes: [{name: v, nfs: {server: a, path: /}}]}}
+facts: {memory: {runs: [{job: {pod: {volumes: [{name: v, nfs: {server: a, path: /}}]}}}]}}
+brief: true
+then: |
+  start: It mounts the volume v, whose content Rejob cannot compare.
+---
+name: And credentials from a CSI store
+create: {run: when-changed, pod: {volumes: [{name: v, csi: {driver: secrets-store.csi.k8s.io}}]}}
+facts: {memory: {runs: [{job: {pod: {volumes: [{name: v, csi: {driver: secrets-store.csi.k8s.io}}]}}}]}}
+brief: true
+then: |
+  start: It mounts the volume v, whose content Rejob cannot compare.
+---
+name: And a host path
+create: {run: when-changed, pod: {volumes: [{name: v, hostPath: {path: /a}}]}}
+facts: {memory: {runs: [{job: {pod: {volumes: [{name: v, hostPath: {path: /a}}]}}}]}}
+brief: true
+then: |
+  start: It mounts the volume v, whose content Rejob cannot compare.
+---
+name: And a kind of volume that Rejob does not know
+create: {run: when-changed, pod: {volumes: [{name: v, newKind: {a: b}}]}}
+facts: {memory: {runs: [{job: {pod: {volumes: [{name: v, newKind: {a: b}}]}}}]}}
+brief: true
+then: |
+  start: It mounts the volume v, whose content Rejob cannot compare.
+---
+name: Also inside a projected one
+create: {run: when-changed, pod: {volumes: [{name: v, projected: {sources: [{clusterTrustBundle: {name: a}}]}}]}}
+facts: {memory: {runs: [{job: {pod: {volumes: [{name: v, projected: {sources: [{clusterTrustBundle: {name: a}}]}}]}}}]}}
+brief: true
+then: |
+  start: It mounts the volume v, whose content Rejob cannot compare.
+---
+name: And an ephemeral one that is filled from a snapshot
+create: {run: when-changed, pod: {volumes: [{name: v, ephemeral: {volumeClaimTemplate: {spec: {dataSource: {name: a}}}}}]}}
+facts: {memory: {runs: [{job: {pod: {volumes: [{name: v, ephemeral: {volumeClaimTemplate: {spec: {dataSource: {name: a}}}}}]}}}]}}
+brief: true
+then: |
+  start: It mounts the volume v, whose content Rejob cannot compare.
+---
+name: Not one that starts empty
+create: {run: when-changed, pod: {volumes: [{name: v, ephemeral: {volumeClaimTemplate: {spec: {storageClassName: a}}}}]}}
+facts: {memory: {runs: [{job: {pod: {volumes: [{name: v, ephemeral: {volumeClaimTemplate: {spec: {storageClassName: a}}}}]}}}]}}
+brief: true
+then: |
+  skip: The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
+---
+name: Nor a token
+create: {run: when-changed, pod: {volumes: [{name: v, projected: {sources: [{serviceAccountToken: {path: t}}]}}]}}
+facts: {memory: {runs: [{job: {pod: {volumes: [{name: v, projected: {sources: [{serviceAccountToken: {path: t}}]}}]}}}]}}
+brief: true
+then: |
+  skip: The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
+---
+name: Nor one that ignore-changes names
+create: {run: when-changed, ignore-changes: volume/v, pod: {volumes: [{name: v, nfs: {server: a, path: /}}]}}
+facts: {memory: {runs: [{job: {pod: {volumes: [{name: v, nfs: {server: a, path: /}}]}}}]}}
+brief: true
+then: |
+  skip: The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.

@@ -144,10 +144,10 @@ name: No annotation does
 live: {on-change: recreate, replace-owned: "true", metadata: {ownerReferences: [{kind: Operator, name: o, controller: true}]}}
 sent: {image: "shop:2"}
 then: |
-  refused, 403
-  Job "migrate" was not changed. The Job is controlled by Operator o, so Rejob never replaces it. It is untouched (Complete, 30m ago).
+  rejected, 422 at spec.template
+  field is immutable. The Job (Complete, 30m ago) is untouched.
     ~ container main: image shop:1 -> shop:2
-  Make the change in its owner. Policy: recreate (annotation).
+  The Job is controlled by Operator o, so Rejob does not replace it. Make the change in its owner, or have a policy rule say replaceOwned: true. Policy: recreate (annotation).
 ---
 name: registry ignores the same image from a mirror
 live: {ignore-changes: registry}

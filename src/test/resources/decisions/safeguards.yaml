@@ -12,10 +12,10 @@ name: a Job that has a controller is not replaced
 live: {on-change: recreate, metadata: {ownerReferences: [{kind: CronJob, name: nightly, controller: true}]}}
 sent: {image: "shop:2"}
 then: |
-  refused, 403
-  Job "migrate" was not changed. The Job is controlled by CronJob nightly, so Rejob never replaces it. It is untouched (Complete, 30m ago).
+  rejected, 422 at spec.template
+  field is immutable. The Job (Complete, 30m ago) is untouched.
     ~ container main: image shop:1 -> shop:2
-  Make the change in its owner. Policy: recreate (annotation).
+  The Job is controlled by CronJob nightly, so Rejob does not replace it. Make the change in its owner, or have a policy rule say replaceOwned: true. Policy: recreate (annotation).
 ---
 name: an owner that does not control it is no obstacle
 live: {on-change: recreate, metadata: {ownerReferences: [{kind: ConfigMap, name: inventory}]}}

@@ -108,6 +108,7 @@ then: |
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
   Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
+  Warning: A skipped Job has no pod, and so no log. To have it run on every deploy, put rejob.dev/run: always in its manifest or a rule.
 ---
 name: Nor does a retry token after a success
 create: {run: once, retry: "2"}
@@ -119,6 +120,7 @@ then: |
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
   Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
+  Warning: A skipped Job has no pod, and so no log. To have it run on every deploy, put rejob.dev/run: always in its manifest or a rule.
 ---
 name: Under an enforced once the create is refused
 create: {rerun: "2"}
@@ -145,6 +147,7 @@ then: |
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
   Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
   Warning: To run it anyway, give rejob.dev/rerun a new value in its manifest. If its data was wiped:  rejob forget -n shop migrate
+  Warning: A skipped Job has no pod, and so no log. To have it run on every deploy, put rejob.dev/run: always in its manifest or a rule.
 ---
 name: One update cannot trade protect for keep and bring a token
 live: {on-change: protect}

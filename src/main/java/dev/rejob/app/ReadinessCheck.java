@@ -1,8 +1,11 @@
 package dev.rejob.app;
 
 import dev.rejob.admission.controller.CallerCheck;
+import dev.rejob.runs.JobWatch;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.time.Instant;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
@@ -14,18 +17,26 @@ import org.eclipse.microprofile.health.Readiness;
 @Readiness
 @Singleton
 final class ReadinessCheck implements HealthCheck {
+    /** Until the watch on Jobs is open, no Job is skipped and no older replica can hand over. All else works without it. */
+    private static final Duration WAIT_FOR_WATCH = Duration.ofSeconds(30);
+
     private final Role role;
     private final Instance<CallerCheck> callers;
+    private final Instance<JobWatch> jobs;
+    private final Instant started = Instant.now();
     private volatile boolean ready;
 
-    ReadinessCheck(ServeOptions options, Instance<CallerCheck> callers) {
+    ReadinessCheck(ServeOptions options, Instance<CallerCheck> callers, Instance<JobWatch> jobs) {
+        this.jobs = jobs;
         this.role = options.role;
         this.callers = callers;
     }
 
     @Override
     public HealthCheckResponse call() {
-        if (!role.controller() || callers.get().ready()) {
+        if (!role.controller()
+                || (callers.get().ready()
+                        && (jobs.get().following() || Instant.now().isAfter(started.plus(WAIT_FOR_WATCH))))) {
             ready = true;
         }
         return HealthCheckResponse.named("caller check").status(ready).build();

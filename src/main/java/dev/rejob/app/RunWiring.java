@@ -20,11 +20,12 @@ import java.util.function.Supplier;
 final class RunWiring {
     @Produces
     @Singleton
-    RunStore store(ServeOptions options, Cluster cluster, Events events, Supplier<Policy> policy) {
+    RunStore store(ServeOptions options, Cluster cluster, Events events, Supplier<Policy> policy, ClusterCache cache) {
         return new RunStore(
                 cluster,
                 events,
                 policy,
+                cache::mayExist,
                 new RunStore.Options(
                         options.namespace,
                         options.excluded(),

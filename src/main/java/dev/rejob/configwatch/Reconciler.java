@@ -21,6 +21,7 @@ import dev.rejob.kube.Call;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Projection;
+import dev.rejob.kube.Snapshot;
 import dev.rejob.runs.Installations;
 import dev.rejob.swap.history.Records;
 import java.time.Duration;
@@ -255,11 +256,12 @@ final class Reconciler implements Tracker.Handler {
         }
         String namespace = annotations.getOrDefault(
                 HelmRelease.NAMESPACE_ANNOTATION, workload.target().namespace());
-        return new Installations(api.cluster())
-                .releases(namespace, Deadline.after(JobRerunner.SWAP_TIME)).stream()
-                        .filter(release -> release.name().equals(name) && release.pending())
-                        .map(HelmRelease::name)
-                        .findFirst();
+        return Installations.releases(Snapshot.now(api.cluster(), Deadline.after(JobRerunner.SWAP_TIME)), namespace)
+                .orElse(List.of())
+                .stream()
+                .filter(release -> release.name().equals(name) && release.pending())
+                .map(HelmRelease::name)
+                .findFirst();
     }
 
     private void audit(ConfigChange change, Settings settings) {

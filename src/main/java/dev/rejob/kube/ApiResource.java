@@ -15,6 +15,7 @@ public record ApiResource(String group, String version, String plural, String su
     public static final ApiResource QUOTAS = of("v1", "resourcequotas");
     public static final ApiResource JOBS = of("batch/v1", "jobs");
     public static final ApiResource DEPLOYMENTS = of("apps/v1", "deployments");
+    public static final ApiResource ENDPOINT_SLICES = of("discovery.k8s.io/v1", "endpointslices");
     public static final ApiResource LEASES = of("coordination.k8s.io/v1", "leases");
     public static final ApiResource JOB_RUNS = of("rejob.dev/v1", "jobruns");
     public static final ApiResource JOB_LOGS = of("rejob.dev/v1", "joblogs");

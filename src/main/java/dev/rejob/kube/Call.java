@@ -8,6 +8,7 @@ import dev.rejob.core.job.Job;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +71,12 @@ public record Call(
             extended.put(parameter, value);
         }
         return new Call(method, path, extended, accept, contentType, body, subject);
+    }
+
+    public Call without(String... parameters) {
+        Map<String, String> rest = new LinkedHashMap<>(query);
+        rest.keySet().removeAll(Set.of(parameters));
+        return new Call(method, path, rest, accept, contentType, body, subject);
     }
 
     public Call about(Job job) {

@@ -35,7 +35,9 @@ public interface Cluster {
     default void list(Call call, Projection fields, Deadline deadline, Consumer<JsonNode> visitor) {
         String next = "";
         do {
-            JsonNode page = page(call.with("limit", "250").with("continue", next), fields, deadline, visitor)
+            // The token for a later page holds the version of the first.
+            Call rest = next.isEmpty() ? call : call.without("resourceVersion", "resourceVersionMatch");
+            JsonNode page = page(rest.with("limit", "250").with("continue", next), fields, deadline, visitor)
                     .orThrow();
             next = Json.text(page.at("/metadata/continue"));
         } while (!next.isEmpty());

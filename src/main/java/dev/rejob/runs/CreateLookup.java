@@ -24,12 +24,11 @@ import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Reply;
 import dev.rejob.kube.Right;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /** The facts about one create, which must take in every Job that has had the key, and the write that admits or skips it. */
@@ -38,9 +37,8 @@ public final class CreateLookup extends RunLookup {
     private static final Duration DRY_RUN_TIME = Duration.ofSeconds(2);
 
     private final JobRequest.Create create;
-    private final Settings settings;
+    private final boolean watchIsCurrent;
     private boolean nameTaken;
-    private boolean mayHaveMissedRun;
 
     private Optional<FollowedKeys.Entry> listing = Optional.empty();
     private boolean listed;
@@ -51,34 +49,31 @@ public final class CreateLookup extends RunLookup {
             JobRequest.Create create,
             Settings settings,
             Supplier<RunInputs> inputs,
-            Installations.Reads installation,
+            boolean watchIsCurrent,
             Deadline deadline) {
         super(
                 store,
                 transaction,
                 create.job(),
+                settings,
                 DeployPlan.in(create).orElse(DeployPlan.NOTHING),
                 inputs,
-                () -> installation,
                 deadline);
         this.create = create;
-        this.settings = settings;
+        this.watchIsCurrent = watchIsCurrent;
     }
 
     /** Takes the key's Jobs from the watch if it is current and has followed the key, and otherwise from lists. */
     void findJobs(Optional<FollowedKeys.Entry> current, Map<String, String> namespaceLabels) {
         transaction.lookAtSeenJobs();
         // A Job that ran without a setting counts for this key only while it is stored.
-        listed = current.filter(entry -> entry.covers(memory(), settings)).isEmpty()
+        listed = current.filter(entry -> entry.covers(memory())).isEmpty()
                 || memory().runs().stream().anyMatch(run -> !run.remembered());
         if (listed) {
             if (!create.dryRun()) {
                 listing = Optional.of(store.followed.begin(transaction.key(), store.policy.get()));
             }
-            Set<String> storedUids = lookAtStoredJobs(namespaceLabels);
-            if (!settings.run().once()) {
-                recordUnseenJobs(storedUids);
-            }
+            lookAtStoredJobs(namespaceLabels);
         }
         new ExpiredAdmissions(store, transaction, deadline).close(true);
         // A Job can come or go between two reads, and the rule does not wait for one that has this name.
@@ -88,14 +83,21 @@ public final class CreateLookup extends RunLookup {
         closeCreatesOfThisName();
     }
 
+    /** A success that has only just been found is saved first. If someone else has written meanwhile, {@link #save} fails too. */
+    void gatherEvidence() {
+        if (memory().awaitsEvidence()) {
+            transaction.save();
+            new SuccessEvidence(store, transaction, deadline).gather();
+        }
+    }
+
     /** The watch may lag, and a Job that has this name or key counts although it has no setting of its own. */
-    private Set<String> lookAtStoredJobs(Map<String, String> namespaceLabels) {
+    private void lookAtStoredJobs(Map<String, String> namespaceLabels) {
         RunKey key = transaction.key();
         Policy policy = store.policy.get();
         List<Job> relatives = new ArrayList<>();
-        Set<String> uids = new HashSet<>();
+
         store.jobs.forEachMetadata(key.namespace(), deadline, job -> {
-            uids.add(job.uid());
             boolean sameName = job.name().equals(create.job().name());
             nameTaken |= sameName;
             Subject subject = JobRequest.subjectOf(job, create.requester(), namespaceLabels);
@@ -108,22 +110,6 @@ public final class CreateLookup extends RunLookup {
             }
         });
         relatives.forEach(job -> transaction.look(job, new Tracking(key, settings, true)));
-        return uids;
-    }
-
-    /** Finds Jobs that came and went unseen by their Events, since a watch can be open and yet behind. */
-    private void recordUnseenJobs(Set<String> storedUids) {
-        for (JobStartEvent trace : JobStartEvent.since(
-                memory(), JobStartEvent.list(store.cluster, transaction.key().namespace(), deadline))) {
-            if (storedUids.contains(trace.uid()) || store.seenJobs.delivered(trace.uid())) {
-                continue;
-            }
-            if (trace.belongsTo(memory()) || trace.resembles(create.job().name(), memory().key())) {
-                transaction.look(trace);
-            } else {
-                mayHaveMissedRun |= trace.mayBelongTo(memory());
-            }
-        }
     }
 
     /** Marks the earlier admitted creates of this name as unknown, if no watch could have seen their Jobs. */
@@ -133,7 +119,7 @@ public final class CreateLookup extends RunLookup {
             return;
         }
         for (RunRequest other : memory().admitted()) {
-            if (other.job().equals(name) && !store.watchedSince(other.time())) {
+            if (other.job().equals(name) && !(watchIsCurrent && store.marker.followedSince(other.time()))) {
                 transaction.change(memory -> memory.markUnknown(other));
             }
         }
@@ -145,8 +131,14 @@ public final class CreateLookup extends RunLookup {
     }
 
     @Override
-    public boolean mayHaveMissedRun() {
-        return mayHaveMissedRun;
+    public Optional<String> gapSince(Instant time) {
+        if (!watchIsCurrent) {
+            return Optional.of(store.marker.whyNotCurrent());
+        }
+        return store.marker.followedSince(time)
+                ? Optional.empty()
+                : Optional.of(
+                        "Rejob has not followed Jobs without a gap since its last run, so another may have come and gone.");
     }
 
     @Override
@@ -196,13 +188,14 @@ public final class CreateLookup extends RunLookup {
                 .filter(ticket -> ticket.validAt(now()))
                 .map(ticket -> Text.clip(ticket.record(), 100))
                 .orElseGet(JobRuns::newId);
-        admit(id, create.requester().name(), settings.run().describe(), settings, start);
+        admit(id, create.requester().name(), settings.run().describe(), start);
         return Optional.of(new Stamp(memory().key(), memory().id(), id));
     }
 
     /** Notes the installation that the Job is skipped in, and returns its stamp. */
     public Stamp skip() {
-        transaction.change(memory -> memory.seenIn(installation()));
+        transaction.change(memory -> (settings.run().once() ? memory.markOnce() : memory)
+                .skippedIn(installation(), settings.ignoreChanges()));
         return new Stamp(memory().key(), memory().id(), "");
     }
 
@@ -217,10 +210,7 @@ public final class CreateLookup extends RunLookup {
         if ((listed && !transaction.changed() && !transaction.current()) || !transaction.save()) {
             return false;
         }
-        // This doubt is not stored, so the next create must find it again.
-        if (!mayHaveMissedRun) {
-            listing.ifPresent(entry -> entry.listed(memory(), settings));
-        }
+        listing.ifPresent(entry -> entry.listed(memory()));
         return true;
     }
 }

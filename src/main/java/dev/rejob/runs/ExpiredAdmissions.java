@@ -6,7 +6,6 @@ import dev.rejob.kube.Deadline;
 import dev.rejob.swap.Interrupter;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 
 /** Closes the creates that were let through, and whose Jobs have not turned up. */
@@ -15,33 +14,26 @@ record ExpiredAdmissions(RunStore store, RunTransaction transaction, Deadline de
     private static final Duration OTHER_REPLICAS = Duration.ofMinutes(1);
 
     /**
-     * If this replica has watched all along, and there is no trace of a Job, they have failed. Otherwise one may have come
-     * and gone, which a decision must assume at once.
+     * If the watch has had no gap since, is current, and has not delivered their Jobs, they have failed. Otherwise one may
+     * have come and gone, which a decision must assume at once.
      */
     void close(boolean deciding) {
-        transaction.lookAtSeenJobs();
         Instant now = deadline.now();
+        boolean current = transaction.memory().admitted().stream().anyMatch(request -> !request.pendingAt(now))
+                && store.marker.isCurrent(transaction.readOnly(), deadline);
+        transaction.lookAtSeenJobs();
         for (RunRequest request : transaction.memory().admitted()) {
-            boolean watched = store.watchedSince(request.time());
+            boolean watched = current && store.marker.followedSince(request.time());
             if (request.pendingAt(watched || deciding ? now : now.minus(OTHER_REPLICAS))) {
                 continue;
             }
-            if (watched && !traced(request)) {
+            if (watched) {
                 transaction.change(memory -> memory.withoutAdmitted(request));
                 resumeStoppedFor(request);
             } else {
                 transaction.change(memory -> memory.markUnknown(request));
             }
         }
-    }
-
-    /** Whether an Event shows a Job of this request that the watch has not delivered. */
-    private boolean traced(RunRequest request) {
-        RunMemory memory = transaction.memory();
-        return JobStartEvent.list(store.cluster, transaction.key().namespace(), deadline).stream()
-                .filter(trace -> request.job().isEmpty() || trace.job().equals(request.job()))
-                .filter(trace -> !trace.time().isBefore(request.time().truncatedTo(ChronoUnit.SECONDS)))
-                .anyMatch(trace -> memory.run(trace.uid()).isEmpty() && !store.seenJobs.delivered(trace.uid()));
     }
 
     /** Nothing stays stopped for a Job that was then refused, unless another has taken its place. */

@@ -1,7 +1,6 @@
 package dev.rejob.runs;
 
 import dev.rejob.core.policy.Policy;
-import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
 import java.util.Map;
@@ -22,20 +21,17 @@ final class FollowedKeys {
         /** Empty until the list's findings are stored. */
         private volatile String memoryId = "";
 
-        private volatile boolean once;
-
         private Entry(Policy policy) {
             this.policy = policy;
         }
 
-        void listed(RunMemory memory, Settings settings) {
-            once = settings.run().once();
+        void listed(RunMemory memory) {
             memoryId = memory.id();
         }
 
-        /** A memory that was forgotten has another id. Under {@code once}, the list left out the traces of vanished Jobs. */
-        boolean covers(RunMemory memory, Settings settings) {
-            return memoryId.equals(memory.id()) && once == settings.run().once();
+        /** A memory that was forgotten has another id. */
+        boolean covers(RunMemory memory) {
+            return memoryId.equals(memory.id());
         }
     }
 

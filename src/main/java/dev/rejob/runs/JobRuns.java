@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.rejob.core.job.Json;
-import dev.rejob.core.run.RunContext;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
@@ -24,7 +23,6 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * The JobRun objects. Their {@code spec} is a {@code version} and {@link RunMemory}, name for name, so its records are a stored
@@ -32,15 +30,14 @@ import java.util.stream.Stream;
  */
 public record JobRuns(Cluster cluster) {
 
-    /** Version 1 has no such field, and no occasions, installation or list of skips. */
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
 
     private static final Duration BUSY_PAUSE = Duration.ofMillis(250);
 
     static final String STATE_LABEL = "rejob.dev/state";
     static final String OPEN = "open";
 
-    private static final JsonMapper MAPPER = JsonMapper.builder()
+    static final JsonMapper MAPPER = JsonMapper.builder()
             .addModules(new Jdk8Module(), new JavaTimeModule())
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
@@ -114,9 +111,13 @@ public record JobRuns(Cluster cluster) {
 
     /** Returns whether it was deleted, and not written or deleted by someone else first. */
     public boolean delete(Stored stored, Deadline deadline) {
+        return delete(stored.key(), stored.resourceVersion(), deadline);
+    }
+
+    boolean delete(RunKey key, String resourceVersion, Deadline deadline) {
         ObjectNode options = Json.object();
-        options.putObject("preconditions").put("resourceVersion", stored.resourceVersion());
-        Reply reply = cluster.send(Call.delete(path(stored.key()), options), deadline);
+        options.putObject("preconditions").put("resourceVersion", resourceVersion);
+        Reply reply = cluster.send(Call.delete(path(key), options), deadline);
         return !reply.conflict() && reply.found().isPresent();
     }
 
@@ -130,7 +131,7 @@ public record JobRuns(Cluster cluster) {
         int version = object.at("/spec/version").asInt(1);
         RunMemory memory;
         try {
-            JsonNode spec = version == 1 ? migrated(object.path("spec")) : object.path("spec");
+            JsonNode spec = JobRunMigration.toCurrent(object.path("spec"), version);
             memory = version > VERSION ? null : MAPPER.treeToValue(spec, RunMemory.class);
         } catch (JsonProcessingException damaged) {
             memory = null;
@@ -138,7 +139,8 @@ public record JobRuns(Cluster cluster) {
         if (memory == null) {
             Instant time = Json.time(metadata.path("creationTimestamp")).orElse(Instant.EPOCH);
             memory = RunMemory.blank(key.key(), Json.text(object.at("/spec/id")))
-                    .markUnknown(RunRequest.unseen("", "its JobRun could not be read", time));
+                    .markUnknown(RunRequest.unseen("", "its JobRun could not be read", time))
+                    .markOnce();
         }
         return new Stored(
                 key,
@@ -148,23 +150,8 @@ public record JobRuns(Cluster cluster) {
                 version > VERSION);
     }
 
-    private static JsonNode migrated(JsonNode versionOne) {
-        JsonNode spec = versionOne.deepCopy();
-        Stream<JsonNode> ofRuns = Stream.concat(Json.items(spec.path("runs")), Stream.of(spec.path("success")))
-                .map(run -> run.path("request"));
-        Stream.concat(ofRuns, Json.items(spec.path("admitted"))).forEach(request -> {
-            if (request instanceof ObjectNode fields) {
-                fields.set("occasion", MAPPER.valueToTree(RunContext.UNSEEN));
-            }
-        });
-        if (spec.path("skips") instanceof ObjectNode skips) {
-            skips.putArray("recent");
-        }
-        return spec;
-    }
-
     private static String state(RunMemory memory) {
-        if (memory.open().findAny().isPresent() || !memory.admitted().isEmpty()) {
+        if (memory.open().findAny().isPresent() || !memory.admitted().isEmpty() || memory.awaitsEvidence()) {
             return OPEN;
         }
         return memory.success().isPresent() ? "remembered" : "history";

@@ -31,6 +31,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Follows the metadata of Jobs, so that an outcome is written while its Job is still there. Every replica does, and they
@@ -42,8 +43,10 @@ public final class JobWatch implements AutoCloseable {
     /** By then Rejob has given up on writing a Job down, as it does where a quota leaves no room for a JobRun. */
     private static final Duration OVERDUE = Duration.ofMinutes(1);
 
-    /** By then a GitOps tool has created the rest of the application whose first hook a Job was. */
-    private static final Duration FIRST_SYNC = Duration.ofMinutes(10);
+    private static final Duration LONGEST_DELAY = Duration.ofMinutes(10);
+
+    /** How long another replica's question waits for the Jobs before it to be recorded. */
+    private static final Duration HANDOVER_TIME = Duration.ofSeconds(10);
 
     /** A Job changes several times in a row as it starts or ends. One look, a moment later, takes in all of those. */
     private static final Duration BATCH_TIME = Duration.ofMillis(200);
@@ -58,10 +61,9 @@ public final class JobWatch implements AutoCloseable {
     /** For each JobRun, whether it is open. */
     private final Map<String, Boolean> known = new ConcurrentHashMap<>();
 
-    private final AtomicBoolean following = new AtomicBoolean();
-    private volatile Optional<Instant> listedAt = Optional.empty();
+    private final AtomicBoolean started = new AtomicBoolean();
+    private final AtomicBoolean listedAnew = new AtomicBoolean();
     private Policy policy;
-    private Instant lastHeartbeat = Instant.EPOCH;
 
     /** The labels of a namespace come from a cache, which may not know. */
     public JobWatch(
@@ -93,6 +95,10 @@ public final class JobWatch implements AutoCloseable {
         return new SwapRecorder(store, tasks, settings, Optional.empty());
     }
 
+    public boolean following() {
+        return jobs.open();
+    }
+
     public RunStore store() {
         return store;
     }
@@ -111,17 +117,9 @@ public final class JobWatch implements AutoCloseable {
             store.followed.clear();
             review("");
         }
-        Optional<Instant> since = jobs.open() ? listedAt : Optional.empty();
-        if (since.isEmpty() || !since.equals(store.watchedSince)) {
-            store.watchedSince = Optional.empty();
-            if (since.isPresent() && !known.isEmpty()) {
-                new RunSweep(store, tasks).recordUnseenJobs();
-            }
-            store.watchedSince = since;
-        }
-        if (since.isPresent() && Instant.now().isAfter(lastHeartbeat.plus(RunKeySecret.HEARTBEAT))) {
-            store.keySecret.ifPresent(secret -> secret.watched(Deadline.after(LIST_TIME)));
-            lastHeartbeat = Instant.now();
+        store.marker.open(jobs.open());
+        if (jobs.open() && listedAnew.getAndSet(false) && !known.isEmpty()) {
+            tasks.add("the question to the other replicas", store.marker::ask);
         }
     }
 
@@ -134,7 +132,7 @@ public final class JobWatch implements AutoCloseable {
     }
 
     public void prune() {
-        new RunSweep(store, tasks).prune();
+        new RunExpiry(store).prune();
     }
 
     /** The metadata without its large parts. */
@@ -152,11 +150,12 @@ public final class JobWatch implements AutoCloseable {
 
     private void missed() {
         store.followed.clear();
-        listedAt = Optional.of(Instant.now());
+        store.marker.began(Instant.now());
+        listedAnew.set(true);
     }
 
     private void followJobs() {
-        if (!following.getAndSet(true)) {
+        if (!started.getAndSet(true)) {
             jobs.follow();
         }
     }
@@ -173,7 +172,20 @@ public final class JobWatch implements AutoCloseable {
     private void delivered(Job job) {
         seen(job);
         if (jobs.open()) {
-            store.marker.delivered(job);
+            Instant now = Instant.now();
+            store.marker
+                    .delivered(job)
+                    .ifPresent(answer -> tasks.addLater(
+                            "the answer " + answer, BATCH_TIME, deadline -> handOver(answer, now, deadline)));
+        }
+    }
+
+    /** The other replica never saw the Jobs from before it asked, so it can rely only on those that have been recorded. */
+    private void handOver(String answer, Instant asked, Deadline deadline) {
+        Supplier<Boolean> recorded = () -> store.seenJobs.unwrittenSince(asked).stream()
+                .noneMatch(seen -> known.containsKey(name(seen.tracking().key())));
+        if (deadline.poll(recorded, Boolean::booleanValue, HANDOVER_TIME, Duration.ZERO)) {
+            store.marker.write(answer, deadline);
         }
     }
 
@@ -186,8 +198,6 @@ public final class JobWatch implements AutoCloseable {
         List<Tracking> trackings = trackings(job, labels.orElse(Map.of()));
         if (!trackings.isEmpty() || (labels.isEmpty() && job.controller().isEmpty())) {
             enqueue(job, trackings);
-        } else {
-            store.seenJobs.add(job, List.of(), Instant.now());
         }
     }
 
@@ -216,9 +226,9 @@ public final class JobWatch implements AutoCloseable {
 
     /** Whether the Job is reason enough to make a JobRun. */
     private boolean wanted(Job job, Tracking tracking) {
-        return tracking.remembered()
-                || job.annotation(Markers.SKIPPED).isPresent()
+        return job.annotation(Markers.SKIPPED).isPresent()
                 || !RunToken.allOn(job).isEmpty()
+                || tracking.records(job)
                 || (store.options.logs()
                         && job.controller().isEmpty()
                         && tracking.settings().mode() == Mode.RECREATE);
@@ -250,18 +260,15 @@ public final class JobWatch implements AutoCloseable {
             });
             Optional<Job> finished =
                     transaction.stored(job).filter(live -> live.phase().finished() && !live.terminating());
-            if (finished.isPresent()) {
+            if (finished.isPresent() && !store.options.audit()) {
                 Job live = finished.get();
-                Duration age = Duration.between(live.finishedAt().orElse(Instant.EPOCH), deadline.now());
-                if (transaction.memory().lacksAppObjectsOf(live) && age.compareTo(FIRST_SYNC) < 0) {
-                    lookAgain(job, age.abs().plusSeconds(2));
-                }
-                if (!store.options.audit()) {
-                    new FinishedJob(store, live).mark(tracking, transaction.memory(), deadline);
-                    new TtlExtension(store, live)
-                            .prolong(tracking, labels.orElse(Map.of()), deadline)
-                            .ifPresent(delay -> lookAgain(job, delay));
-                }
+                new FinishedJob(store, live).mark(tracking, transaction.memory(), deadline);
+                new TtlExtension(store, live)
+                        .prolong(tracking, labels.orElse(Map.of()), deadline)
+                        .ifPresent(delay -> lookAgain(job, delay));
+            }
+            if (transaction.memory().awaitsEvidence()) {
+                tasks.add("the evidence for " + tracking.key(), later -> store.gatherEvidence(tracking.key(), later));
             }
         }
     }
@@ -270,7 +277,7 @@ public final class JobWatch implements AutoCloseable {
     private void lookAgain(Job job, Duration delay) {
         tasks.addLater(
                 "a later look at Job " + job + " (" + job.uid() + ")",
-                Collections.min(List.of(delay, FIRST_SYNC)),
+                Collections.min(List.of(delay, LONGEST_DELAY)),
                 deadline -> {
                     if (store.jobs
                             .get(job.namespace(), job.name(), deadline)

@@ -19,13 +19,14 @@ import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Events;
 import dev.rejob.kube.Jobs;
 import dev.rejob.kube.Lazy;
+import dev.rejob.kube.Snapshot;
 import dev.rejob.swap.history.Records;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** What it takes to read and write run memory. Each piece of work opens a {@link RunTransaction} in it. */
@@ -46,8 +47,7 @@ public final class RunStore {
     /** Empty in the command line, which may not read it. */
     final Optional<RunKeySecret> keySecret;
 
-    /** Since when this replica's watch has had no gap, and the traces from before then have been followed. */
-    volatile Optional<Instant> watchedSince = Optional.empty();
+    private final Predicate<String> namespaceExists;
 
     /**
      * The operator's choices.
@@ -59,10 +59,17 @@ public final class RunStore {
     public record Options(
             String home, Set<String> excluded, boolean audit, boolean hideArguments, boolean logs, Duration maxAge) {}
 
-    public RunStore(Cluster cluster, Events events, Supplier<Policy> policy, Options options) {
+    /** Whether a namespace exists comes from a cache, which says yes if it does not know. */
+    public RunStore(
+            Cluster cluster,
+            Events events,
+            Supplier<Policy> policy,
+            Predicate<String> namespaceExists,
+            Options options) {
         this(
                 cluster,
                 policy,
+                namespaceExists,
                 options,
                 job -> events.emit(Events.About.job(job), Events.Type.NORMAL, "Skipped", SkipMark.note(job)),
                 Optional.of(new RunKeySecret(cluster, options.home())));
@@ -71,6 +78,7 @@ public final class RunStore {
     private RunStore(
             Cluster cluster,
             Supplier<Policy> policy,
+            Predicate<String> namespaceExists,
             Options options,
             Consumer<Job> onSkip,
             Optional<RunKeySecret> keySecret) {
@@ -80,6 +88,7 @@ public final class RunStore {
         this.records = new Records(cluster, options.home());
         this.marker = new WatchMarker(cluster, options.home());
         this.policy = policy;
+        this.namespaceExists = namespaceExists;
         this.options = options;
         this.onSkip = onSkip;
         this.keySecret = keySecret;
@@ -88,7 +97,7 @@ public final class RunStore {
     /** For lookups with a user's rights. They cannot compare inputs with those in a JobRun. */
     public static RunStore ofUser(Cluster cluster, String home) {
         Options options = new Options(home, Set.of(), false, false, false, Duration.ZERO);
-        return new RunStore(cluster, () -> Policy.NONE, options, job -> {}, Optional.empty());
+        return new RunStore(cluster, () -> Policy.NONE, namespace -> false, options, job -> {}, Optional.empty());
     }
 
     /** Gathers the facts for the decision on a create. Nothing is written if that is a dry run. */
@@ -96,31 +105,23 @@ public final class RunStore {
             JobRequest.Create create, Settings settings, Map<String, String> namespaceLabels, Deadline deadline) {
         RunKey key = RunKey.of(create.job(), settings);
         Supplier<InputReader> reader = reader(create.dryRun(), deadline);
-        // No content decides anything under "once", so none is read.
+        // Under "once" no content is compared.
         Supplier<RunInputs> inputs = cluster.readAhead(() -> settings.run().once()
                 ? reader.get().specOf(create.asked())
                 : reader.get().of(create.asked(), settings.ignoreChanges()));
-        Installations.Reads installation = new Installations(cluster).begin(create.job(), deadline);
-        Optional<FollowedKeys.Entry> current =
-                create.dryRun() ? Optional.empty() : catchUp(key, create.job(), deadline);
+        Optional<FollowedKeys.Entry> entry = create.dryRun() ? Optional.empty() : followed.listed(key, policy.get());
+        Supplier<Boolean> nameFree = entry.isEmpty() || create.job().name().isEmpty()
+                ? () -> true
+                : cluster.readAhead(() -> !jobs.exists(create.job(), deadline));
+        // A Job that is to run once cannot be created unseen, so the watch only spares it a list.
+        boolean current = (entry.isPresent() || !settings.run().once()) && marker.isCurrent(create.dryRun(), deadline);
+        boolean needsNoList = current && nameFree.get() && entry.equals(followed.listed(key, policy.get()));
         RunTransaction transaction = new RunTransaction(this, key, reader, create.dryRun(), deadline);
         transaction.refreshOpenRuns();
-        CreateLookup lookup = new CreateLookup(this, transaction, create, settings, inputs, installation, deadline);
-        lookup.findJobs(current, namespaceLabels);
+        CreateLookup lookup = new CreateLookup(this, transaction, create, settings, inputs, current, deadline);
+        lookup.findJobs(needsNoList ? entry : Optional.empty(), namespaceLabels);
+        lookup.gatherEvidence();
         return lookup;
-    }
-
-    /** The key's entry, if the watch is shown to have delivered all of the key's Jobs, and none is stored under this name. */
-    private Optional<FollowedKeys.Entry> catchUp(RunKey key, Job created, Deadline deadline) {
-        Optional<FollowedKeys.Entry> entry = followed.listed(key, policy.get());
-        if (entry.isEmpty()) {
-            return entry;
-        }
-        Supplier<Boolean> nameFree =
-                cluster.readAhead(() -> created.name().isEmpty() || !jobs.exists(created, deadline));
-        boolean current =
-                marker.awaitWatch(deadline) && nameFree.get() && entry.equals(followed.listed(key, policy.get()));
-        return current ? entry : Optional.empty();
     }
 
     /** Gathers the run facts for the decision on an update, and writes nothing. */
@@ -141,6 +142,7 @@ public final class RunStore {
                 this,
                 transaction,
                 update.fresh(),
+                settings,
                 DeployPlan.in(update).orElse(DeployPlan.NOTHING),
                 () -> transaction.inputs().specOf(asCreated.get()),
                 deadline);
@@ -157,6 +159,7 @@ public final class RunStore {
                 this,
                 transaction,
                 job,
+                settings,
                 DeployPlan.NOTHING,
                 () -> transaction.inputs().specOf(job),
                 deadline);
@@ -167,7 +170,7 @@ public final class RunStore {
         Job job = delete.job();
         for (Tracking tracking : Tracking.of(job, policy.get(), delete.subject(namespaceLabels))) {
             edit(tracking.key(), deadline, transaction -> {
-                if (transaction.exists() || tracking.remembered()) {
+                if (transaction.exists() || tracking.records(job)) {
                     transaction.stored(job).ifPresent(live -> transaction.seeEnding(live, tracking));
                 }
             });
@@ -186,9 +189,17 @@ public final class RunStore {
         throw new ClusterException("the JobRun " + key + " kept changing");
     }
 
-    /** Whether this replica's watch has had no gap since then. */
-    boolean watchedSince(Instant time) {
-        return watchedSince.filter(since -> !since.isAfter(time)).isPresent();
+    /** Adds the evidence for a success, once that has been saved. */
+    void gatherEvidence(RunKey key, Deadline deadline) {
+        edit(key, deadline, transaction -> {
+            if (transaction.save()) {
+                new SuccessEvidence(this, transaction, deadline).gather();
+            }
+        });
+    }
+
+    Installations installations(Snapshot snapshot) {
+        return new Installations(snapshot, namespaceExists);
     }
 
     private RunTransaction open(RunKey key, boolean readOnly, Deadline deadline) {
@@ -210,8 +221,7 @@ public final class RunStore {
 
     private Supplier<InputReader> reader(boolean readOnly, Deadline deadline) {
         return new Lazy<>(() -> new InputReader(
-                cluster,
-                keySecret.map(secret -> secret.key(readOnly, deadline)).orElseGet(RunKeySecret::throwaway),
-                deadline));
+                Snapshot.now(cluster, deadline),
+                keySecret.map(secret -> secret.key(readOnly, deadline)).orElseGet(RunKeySecret::throwaway)));
     }
 }

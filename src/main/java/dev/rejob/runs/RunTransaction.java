@@ -3,15 +3,13 @@ package dev.rejob.runs;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Markers;
 import dev.rejob.core.job.Pod;
-import dev.rejob.core.policy.IgnoreChanges;
-import dev.rejob.core.run.JobDetails;
+import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunResult;
 import dev.rejob.core.run.RunResult.State;
-import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -60,6 +58,10 @@ final class RunTransaction {
         return memory;
     }
 
+    boolean readOnly() {
+        return readOnly;
+    }
+
     boolean exists() {
         return stored.exists();
     }
@@ -98,7 +100,7 @@ final class RunTransaction {
 
     List<Pod> pods(RecordedRun run) {
         return pods.computeIfAbsent(
-                run.uid(), uid -> store.jobs.pods(key().namespace(), run.podSelector(), uid, deadline));
+                run.uid(), uid -> store.jobs.pods(key().namespace(), run.podLabels(), uid, deadline));
     }
 
     List<Pod> pods(Job job) {
@@ -112,13 +114,13 @@ final class RunTransaction {
     /** Takes in the Jobs that were just created under other names, without waiting for the watch. */
     void lookAtAdmittedJobs(String ownName) {
         memory.admittedJobs(name -> name.equals(ownName) ? Optional.empty() : named(name))
-                .forEach(job -> see(job, true, IgnoreChanges.NONE));
+                .forEach(job -> see(job, true, Optional.empty()));
     }
 
     private void refresh(RecordedRun run) {
         Optional<Job> job = stored(run);
         if (job.isPresent()) {
-            see(job.get(), run.remembered(), IgnoreChanges.NONE);
+            see(job.get(), run.remembered(), Optional.empty());
         } else {
             memory = memory.withJobGone(run, pods(run), deadline.now());
         }
@@ -139,12 +141,6 @@ final class RunTransaction {
         }
     }
 
-    /** Takes in a Job that is gone, and of which only this Event tells. */
-    void look(JobStartEvent start) {
-        memory = memory.withUnseen(start.uid(), start.request());
-        refreshIfOpen(start.uid());
-    }
-
     /** Takes in the runs that the watch has delivered, and nobody has written yet. */
     void lookAtSeenJobs() {
         List<SeenJobs.SeenJob> all = new ArrayList<>(seenEarlier);
@@ -157,7 +153,10 @@ final class RunTransaction {
     }
 
     void see(Job job, Tracking tracking) {
-        see(job, tracking.remembered(), tracking.settings().ignoreChanges());
+        see(job, tracking.remembered(), Optional.of(tracking.settings()));
+        if (tracking.settings().run().once() && !memory.runs().isEmpty()) {
+            memory = memory.markOnce();
+        }
     }
 
     /** Records a Job that is about to be deleted. */
@@ -173,7 +172,7 @@ final class RunTransaction {
     void seeReplaced(Job old, List<Pod> lastPods, boolean remembered, Instant time) {
         pods.put(old.uid(), lastPods);
         RunInputs spec = inputs().specOf(old);
-        see(old, remembered, IgnoreChanges.NONE);
+        see(old, remembered, Optional.empty());
         memory = memory.withEnding(old.uid(), RunResult.of(State.Stopped, time, lastPods))
                 .withRequest(
                         old.uid(),
@@ -221,24 +220,12 @@ final class RunTransaction {
                         .keep(stored, job.hidingArguments(store.options.hideArguments()), deadline));
     }
 
-    private void see(Job job, boolean remembered, IgnoreChanges ignored) {
-        JobDetails details =
-                new StoredJobDetails(this, new Installations(store.cluster), remembered, ignored, deadline);
-        note(job, memory.withObserved(job, remembered, details, deadline.now()));
-        if (memory.lacksAppObjectsOf(job)) {
-            memory = memory.withAppObjects(appObjects(job));
-        }
+    private void see(Job job, boolean remembered, Optional<Settings> settings) {
+        note(
+                job,
+                memory.withObserved(job, remembered, new StoredJobDetails(this, remembered, settings), deadline.now()));
         if (job.phase() == Job.Phase.FAILED) {
             broken.put(job.uid(), job);
-        }
-    }
-
-    /** The success must be written, whether or not these can be read now. */
-    private List<String> appObjects(Job job) {
-        try {
-            return new Installations(store.cluster).appObjects(job, deadline);
-        } catch (ClusterException unreadable) {
-            return List.of();
         }
     }
 

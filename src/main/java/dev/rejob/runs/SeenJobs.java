@@ -5,21 +5,19 @@ import dev.rejob.core.run.RunKey;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** What the watch on Jobs has delivered. A decision takes in what has not been written yet, so it waits for no backlog. */
 final class SeenJobs {
-    /** Bounds the memory that each of the two collections takes. */
+    /** Bounds the memory that a backlog takes. */
     private static final int MOST = 20_000;
 
     /** The metadata of a Job, which may be gone by now. */
     record SeenJob(Job job, Tracking tracking, Instant time) {}
 
     private final Map<RunKey, Map<String, SeenJob>> unwritten = new HashMap<>();
-    private final Set<Integer> delivered = new LinkedHashSet<>();
+
     private int size;
 
     /** Returns false if there is no room, so that nobody can rely on the watch to have missed nothing. */
@@ -31,9 +29,7 @@ final class SeenJobs {
             Map<String, SeenJob> ofKey = unwritten.computeIfAbsent(tracking.key(), key -> new LinkedHashMap<>());
             size += ofKey.put(job.uid(), new SeenJob(job, tracking, now)) == null ? 1 : 0;
         }
-        if (delivered.add(job.uid().hashCode()) && delivered.size() > MOST) {
-            delivered.remove(delivered.iterator().next());
-        }
+
         return true;
     }
 
@@ -50,11 +46,6 @@ final class SeenJobs {
                 }
             }
         }
-    }
-
-    /** Whether the watch has told of this Job lately. */
-    synchronized boolean delivered(String uid) {
-        return delivered.contains(uid.hashCode());
     }
 
     synchronized List<SeenJob> unwritten(RunKey key) {

@@ -9,6 +9,7 @@ import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Markers;
 import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.job.Stamp;
 import dev.rejob.core.policy.Settings;
@@ -62,7 +63,7 @@ final class SwapRecorder implements SwapListener {
         try {
             RunTransaction saved =
                     store.edit(tracking.key(), deadline, transaction -> prepare(transaction, plan, tracking, deadline));
-            if (tracking.remembered() && saved.exists()) {
+            if (tracking.remembered() && saved.exists() && Markers.roomOn(plan.fresh()) >= Markers.ROOM_NEEDED) {
                 stamp = Optional.of(new Stamp(
                         saved.memory().key(), saved.memory().id(), plan.ticket().record()));
             }
@@ -85,6 +86,7 @@ final class SwapRecorder implements SwapListener {
                     store,
                     transaction,
                     plan.fresh(),
+                    settings,
                     DeployPlan.NOTHING,
                     () -> transaction.inputs().of(plan.fresh(), settings.ignoreChanges()),
                     deadline);
@@ -93,7 +95,7 @@ final class SwapRecorder implements SwapListener {
             obstacle = verdict.objection();
             admitted = verdict.started()
                     .map(start -> new RunVerdict.Start(start.reason(), start.continues() && !revert(), List.of()))
-                    .map(start -> facts.admit(plan.ticket().record(), plan.user(), cause(plan), settings, start));
+                    .map(start -> facts.admit(plan.ticket().record(), plan.user(), cause(plan), start));
         }
         if (obstacle.isEmpty()) {
             old.ifPresent(job -> transaction.seeEnding(job, tracking));

@@ -7,13 +7,13 @@ import dev.rejob.core.decision.RunFacts;
 import dev.rejob.core.decision.RunRule;
 import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.decision.Trigger;
+import dev.rejob.core.job.GitOpsTool;
 import dev.rejob.core.job.HookEvents;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Settings;
-import dev.rejob.core.run.GitOpsApplication;
 import dev.rejob.kube.Deadline;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,7 +35,7 @@ record TtlExtension(RunStore store, Job job) {
         JsonNode ttl = job.spec().path("ttlSecondsAfterFinished");
         if (!SkipMark.on(job)
                 || !ttl.isInt()
-                || GitOpsApplication.of(job.metadata()).isEmpty()
+                || !GitOpsTool.createsMissingJobs(job)
                 || HookEvents.in(job.annotations()).any()) {
             return Optional.empty();
         }

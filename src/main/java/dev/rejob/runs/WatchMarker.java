@@ -1,6 +1,7 @@
 package dev.rejob.runs;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.rejob.core.diff.Redactor;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
@@ -13,7 +14,10 @@ import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Reply;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -22,6 +26,9 @@ import org.jboss.logging.Logger;
 /**
  * Shows that the watch on Jobs is current. Kubernetes has no call for that, but it delivers changes in order: once a
  * change to a Job of Rejob's own has come back through the watch, so has every earlier change to any Job.
+ *
+ * <p>The same Job lets a replica whose watch has just begun ask the others since when they have followed Jobs. So to replace
+ * a pod leaves no gap, as long as another was watching.
  */
 public final class WatchMarker {
     public static final String NAME = "rejob-watch-marker";
@@ -30,9 +37,10 @@ public final class WatchMarker {
     private static final String ANNOTATION = "rejob.dev/marker";
 
     /** A watch that is further behind than this is not worth the wait. */
-    private static final Duration PATIENCE = Duration.ofMillis(500);
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
 
-    private static final Duration PAUSE_AFTER_REFUSAL = Duration.ofMinutes(10);
+    private static final String QUESTION = "since when? ";
+    private static final String ANSWER = " since ";
 
     /** It is Complete at once and has no pod. Its TTL tidies it away after an uninstall. */
     private static final String JOB = """
@@ -47,19 +55,41 @@ public final class WatchMarker {
     private final Cluster cluster;
     private final String home;
     private final Map<String, CountDownLatch> awaited = new ConcurrentHashMap<>();
-    private volatile Instant refusedUntil = Instant.MIN;
+    private volatile boolean refused;
+    private volatile boolean open;
+
+    /** Tells one unbroken watch of this replica from the next. */
+    private String watch = "";
+
+    private Instant since = Instant.MAX;
 
     WatchMarker(Cluster cluster, String home) {
         this.cluster = cluster;
         this.home = home;
     }
 
-    /** Returns whether the watch has delivered every change that was stored before this call. */
-    boolean awaitWatch(Deadline whole) {
-        if (whole.now().isBefore(refusedUntil)) {
-            return false;
+    /** This replica has listed all Jobs, and may have missed some before. */
+    synchronized void began(Instant time) {
+        watch = JobRuns.newId();
+        since = time;
+    }
+
+    void open(boolean isOpen) {
+        open = isOpen;
+    }
+
+    /** Whether some replica has seen every Job since then, as far as this one's watch has come. */
+    synchronized boolean followedSince(Instant time) {
+        return !since.isAfter(time);
+    }
+
+    /** Whether the watch has delivered every change that was stored before this call. A dry run, which may not write, takes an open one to have. */
+    boolean isCurrent(boolean dryRun, Deadline whole) {
+        if (dryRun) {
+            return open && !refused;
         }
-        Deadline deadline = whole.within(PATIENCE);
+        Deadline deadline =
+                whole.within(Collections.min(List.of(PATIENCE, whole.remaining().dividedBy(2))));
         String mark = JobRuns.newId();
         CountDownLatch delivered = new CountDownLatch(1);
         awaited.put(mark, delivered);
@@ -75,32 +105,65 @@ public final class WatchMarker {
         }
     }
 
-    /** Takes each Job that the watch delivers, after all earlier ones have been noted. */
-    void delivered(Job job) {
-        if (job.namespace().equals(home) && job.name().equals(NAME)) {
-            job.annotation(ANNOTATION).map(awaited::get).ifPresent(CountDownLatch::countDown);
+    String whyNotCurrent() {
+        return refused
+                ? "Rejob cannot show that it has seen every Job, since it may not write the Job " + home + "/" + NAME
+                        + "."
+                : "Rejob's watch on Jobs is behind, so another may have come and gone.";
+    }
+
+    /** Asks the other replicas whether they were following Jobs when this watch began. */
+    void ask(Deadline deadline) {
+        write(QUESTION + watch(), deadline);
+    }
+
+    /**
+     * Takes each Job that the open watch delivers, after all earlier ones have been noted.
+     *
+     * @return the answer to another replica's question, to be {@link #write written} once those Jobs have been recorded
+     */
+    synchronized Optional<String> delivered(Job job) {
+        if (!job.namespace().equals(home) || !job.name().equals(NAME)) {
+            return Optional.empty();
         }
+        String mark = job.annotation(ANNOTATION).orElse("");
+        Optional.ofNullable(awaited.get(mark)).ifPresent(CountDownLatch::countDown);
+        if (mark.startsWith(watch + ANSWER)) {
+            Json.time(TextNode.valueOf(mark.substring((watch + ANSWER).length())))
+                    .filter(since::isAfter)
+                    .ifPresent(earlier -> since = earlier);
+        }
+        return mark.startsWith(QUESTION) && !mark.equals(QUESTION + watch)
+                ? Optional.of(mark.substring(QUESTION.length()) + ANSWER + since)
+                : Optional.empty();
+    }
+
+    private synchronized String watch() {
+        return watch;
     }
 
     /** It writes through the status, which other webhooks rarely ask to see. */
-    private boolean write(String mark, Deadline deadline) {
+    boolean write(String mark, Deadline deadline) {
         ObjectNode patch = Json.object();
         Json.objectAt(patch, "metadata", "annotations").put(ANNOTATION, mark);
-        Reply reply = cluster.send(
-                Call.mergePatch(ApiResource.JOBS.part("status").one(home, NAME), patch)
-                        .metadataOnly(),
-                deadline);
+        Call change = Call.mergePatch(ApiResource.JOBS.part("status").one(home, NAME), patch)
+                .metadataOnly();
+        Reply reply = cluster.send(change, deadline);
         if (reply.notFound()) {
             Job marker = new Job((ObjectNode) Json.parse(JOB)).withAnnotation(ANNOTATION, mark);
             reply = cluster.send(
                     Call.post(ApiResource.JOBS.in(home), marker.json()).metadataOnly(), deadline);
         }
-        if (!reply.conclusive().ok() && !reply.conflict()) {
-            refusedUntil = deadline.now().plus(PAUSE_AFTER_REFUSAL);
-            LOG.infof(
-                    "Creates list their namespace's Jobs, since the Job %s/%s cannot be written: %s",
+        // Another create has made the Job meanwhile.
+        if (reply.conflict()) {
+            reply = cluster.send(change, deadline);
+        }
+        if (!reply.conclusive().ok() && !refused) {
+            LOG.warnf(
+                    "No when-changed Job is skipped, since the Job %s/%s cannot be written: %s",
                     home, NAME, Text.clip(new Redactor().report(reply.objection()), 300));
         }
+        refused = !reply.ok();
         return reply.ok();
     }
 }

@@ -18,13 +18,14 @@ import dev.rejob.core.job.Stamp;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Settings;
-import dev.rejob.core.run.Claim;
 import dev.rejob.core.run.CurrentInstallation;
 import dev.rejob.core.run.JobDetails;
+import dev.rejob.core.run.ObjectRef;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunResult;
+import dev.rejob.core.run.Target;
 import dev.rejob.core.watch.DigestKey;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Reply;
@@ -48,8 +49,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class JobRunsTest {
     private static final Path STORED = Project.ROOT.resolve("src/test/resources/stored/0.2.0");
     private static final Instant NOW = Instant.parse("2027-01-01T00:00:00Z");
-    private static final CurrentInstallation WITH_A_VOLUME =
-            new CurrentInstallation(Optional.of(List.of(new Claim("data", "a", NOW))), false, Optional.empty());
+    private static final CurrentInstallation WITH_A_VOLUME = new CurrentInstallation(
+            Optional.of(Target.of(List.of(new ObjectRef("data", "a", NOW)))), false, Optional.empty());
 
     private static ObjectNode object(String name) {
         return Trees.yaml(Io.read(STORED.resolve(name + ".json")));
@@ -76,7 +77,7 @@ class JobRunsTest {
                 .at("/stringData/key-v1")
                 .asText()
                 .getBytes(StandardCharsets.UTF_8));
-        RunInputs inputs = new InputReader(null, key, null).specOf(new Job(object(storedJob)));
+        RunInputs inputs = new InputReader(null, key).specOf(new Job(object(storedJob)));
         RunFacts facts = new RunFacts.Given(NOW, decode(object(jobRun)).memory(), inputs, installation);
         Settings settings = Policy.NONE.resolve(JobRequest.subjectOf(job, Requester.NOBODY, Map.of()));
         return RunRule.decide(Trigger.CREATE, job, settings, SwapLimits.DEFAULT, facts)
@@ -103,17 +104,17 @@ class JobRunsTest {
 
         assertThat(decode(written).memory()).isEqualTo(stored.memory());
         ObjectNode spec = written.withObject("/spec");
-        assertThat(spec.remove("version").asInt()).isEqualTo(2);
-        spec.remove("installation");
-        Stream.of("occasion", "atWork", "recent")
+        assertThat(spec.remove("version").asInt()).isEqualTo(3);
+        spec.remove(List.of("installation", "once"));
+        Stream.of("occasion", "owners", "atWork", "recent")
                 .forEach(added -> spec.findParents(added).forEach(parent -> ((ObjectNode) parent).remove(added)));
         assertThat(spec).isEqualTo(old.get("spec"));
     }
 
     @Test
-    void itCostsAWhenChangedJobOneRunIfThatNeedsEvidenceAndAOnceJobNothing() {
+    void itCostsAWhenChangedJobOneRunAndAOnceJobNothing() {
         assertThat(verdict("jobrun-when-changed-skips", "job-skipped", CurrentInstallation.BARE))
-                .isEqualTo("Skip");
+                .isEqualTo("Start");
         assertThat(verdict("jobrun-when-changed-skips", "job-skipped", WITH_A_VOLUME))
                 .isEqualTo("Start");
         assertThat(verdict("jobrun-once", "job-once-stamped", WITH_A_VOLUME)).isEqualTo("Skip");
@@ -133,7 +134,7 @@ class JobRunsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{runs: null}", "{runs: [{}]}", "{success: 3}", "{skips: null}", "{version: 3}"})
+    @ValueSource(strings = {"{runs: null}", "{runs: [{}]}", "{success: 3}", "{skips: null}", "{version: 4}"})
     void oneThatCannotBeReadIsAnUnknownOutcomeAndNoSuccess(String damage) {
         ObjectNode object = object("jobrun-once");
         object.withObject("/spec").setAll(Trees.yaml(damage));
@@ -147,7 +148,7 @@ class JobRunsTest {
     @Test
     void oneOfALaterReleaseIsNotWrittenOver() {
         ObjectNode object = object("jobrun-once");
-        object.withObject("/spec").put("version", 3);
+        object.withObject("/spec").put("version", 4);
         assertThatThrownBy(() -> written(decode(object))).hasMessageContaining("a later release");
     }
 

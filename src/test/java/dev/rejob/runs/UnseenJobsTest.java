@@ -16,6 +16,7 @@ import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.JobDetails;
+import dev.rejob.core.run.KnownInstallation;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunContext;
 import dev.rejob.core.run.RunInputs;
@@ -23,6 +24,7 @@ import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
 import dev.rejob.core.run.RunResult.State;
+import dev.rejob.core.run.Target;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.KeySecret;
@@ -40,7 +42,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A create that arrives while the watch is behind, on a cluster that has only a JobRun and Events. */
+/** A create that arrives while the watch is behind, on a cluster that has only a JobRun. */
 class UnseenJobsTest {
     private static final Instant RAN = Instant.parse("2026-01-01T12:00:00Z");
     private static final JobBuilder JOB = JobBuilder.job()
@@ -48,12 +50,12 @@ class UnseenJobsTest {
             .setting("run-key", "k")
             .metadata("{namespace: shop, name: m-3}");
 
-    private final ArrayNode events = Json.array();
     private final ArrayNode pods = Json.array();
     private final RunStore store = new RunStore(
             this::answer,
             null,
             () -> Policy.NONE,
+            namespace -> false,
             new RunStore.Options("rejob", Set.of(), false, false, false, Duration.ZERO));
     private final ObjectNode keySecret = KeySecret.fill(Json.object(), KeySecret.newKey());
     private final List<String> lists = new ArrayList<>();
@@ -63,23 +65,23 @@ class UnseenJobsTest {
     private Runnable beforeMarker = () -> {};
 
     private boolean watchIsBehind;
+    private boolean markerIsRefused;
 
     /** A Job that is stored only at the moment when its whole document is read. */
     private Job fleeting;
 
     @BeforeEach
     void succeedOnce() {
-        succeed(new RunRequest("decided", "m-1", RAN, "", "", "", List.of(), Optional.empty(), RunContext.UNSEEN));
-        trace("m-1", "first", 10);
-    }
-
-    private void succeed(RunRequest admitted) {
+        store.marker.began(RAN.minusSeconds(1));
+        RunRequest admitted =
+                new RunRequest("decided", "m-1", RAN, "", "", "", List.of(), Optional.empty(), RunContext.UNSEEN);
         Job first = stored("m-1", "first")
                 .edit(json -> json.set("status", Trees.yaml("{conditions: [{type: Complete, status: 'True'}]}")));
-        RunInputs inputs = new InputReader(null, KeySecret.keyIn(keySecret), null).specOf(first);
+        RunInputs inputs = new InputReader(null, KeySecret.keyIn(keySecret)).specOf(first);
         RunMemory memory = RunMemory.blank("k", "id")
                 .withObserved(first, true, JobDetails.NONE, RAN)
-                .withRequest("first", request -> admitted.withInputs(Optional.of(inputs)));
+                .withRequest("first", request -> admitted.withInputs(Optional.of(inputs)))
+                .in(KnownInstallation.BLANK.atSuccess(Target.of(List.of()), false));
         store.jobRuns.write(
                 new JobRuns.Stored(new RunKey("shop", "k"), memory, "", "", false),
                 memory,
@@ -92,6 +94,9 @@ class UnseenJobsTest {
             return new Reply(call, 200, jobRun);
         }
         if (call.path().contains(WatchMarker.NAME)) {
+            if (markerIsRefused) {
+                return new Reply(call, 403, Json.object());
+            }
             beforeMarker.run();
             if (!watchIsBehind) {
                 store.marker.delivered(new Job((ObjectNode) call.body())
@@ -100,7 +105,7 @@ class UnseenJobsTest {
             }
             return new Reply(call, 200, Json.object());
         }
-        if (call.path().matches(".*/(jobs|events)")) {
+        if (call.path().endsWith("/jobs")) {
             lists.add(call.path());
         }
         if (call.path().contains("/jobs/")) {
@@ -108,8 +113,7 @@ class UnseenJobsTest {
                     fleeting != null && call.path().endsWith(fleeting.name()) && !call.equals(call.metadataOnly());
             return found ? new Reply(call, 200, fleeting.json()) : new Reply(call, 404, Json.object());
         }
-        JsonNode items =
-                Map.of("events", events, "pods", pods).getOrDefault(call.path().replaceFirst(".*/", ""), Json.array());
+        JsonNode items = call.path().endsWith("/pods") ? pods : Json.array();
         JsonNode list = Json.object().set("items", items);
         return new Reply(call, 200, call.path().contains("secrets") ? keySecret : list);
     }
@@ -117,12 +121,6 @@ class UnseenJobsTest {
     private static Job stored(String name, String uid) {
         return JOB.metadata("{name: %s, uid: %s, creationTimestamp: '%s'}".formatted(name, uid, RAN))
                 .document();
-    }
-
-    private void trace(String name, String uid, int version) {
-        events.add(Trees.yaml(
-                "{firstTimestamp: '%s', involvedObject: {namespace: shop, name: %s, uid: %s, resourceVersion: '%d'}}"
-                        .formatted(RAN, name, uid, version)));
     }
 
     private static Settings settings() {
@@ -143,30 +141,23 @@ class UnseenJobsTest {
     }
 
     @Test
-    void jobsThatCameBeforeTheSuccessOrAreKnownToHaveAnotherKeyChangeNothing() {
-        trace("m-0", "earlier", 9);
-        trace("nightly-29454480", "of-a-cron-job", 11);
-        trace("m-2", "other-key", 12);
-        store.seenJobs.add(stored("m-2", "other-key"), List.of(), RAN);
+    void aGapBeforeTheRunChangesNothingAndOneAfterItCostsARun() {
         assertThat(runs()).isFalse();
-    }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"m-2", "some-other-name"})
-    void aJobThatTheWatchHasNotDeliveredYetEndsTheProof(String name) {
-        trace(name, "unseen", 11);
+        store.marker.began(RAN.plusSeconds(1));
+
         assertThat(runs()).isTrue();
     }
 
     @Test
-    void soDoesOneThatWaitsBehindABacklog() {
+    void aJobThatWaitsBehindABacklogEndsTheProof() {
         store.seenJobs.add(
                 stored("m-2", "queued"), List.of(new Tracking(new RunKey("shop", "k"), settings(), true)), RAN);
         assertThat(runs()).isTrue();
     }
 
     @Test
-    void andOneThatIsWrittenDownWhileTheCreateIsBeingDecided() {
+    void soDoesOneThatIsWrittenDownWhileTheCreateIsBeingDecided() {
         ((ObjectNode) jobRun).withObject("/metadata").put("resourceVersion", "1");
         CreateLookup facts = lookUp();
 
@@ -176,46 +167,14 @@ class UnseenJobsTest {
     }
 
     @Test
-    void anEarlierJobMayHaveOutlastedASuccessThatRejobDidNotHoldBack() {
-        succeed(RunRequest.unseen("m-1", "", RAN));
-        assertThat(runs()).isFalse();
-
-        store.followed.clear();
-        trace("m-0", "earlier", 9);
-        assertThat(runs()).isTrue();
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"the watch", "an Event", "an Event before the first run"})
-    void theRunOfAJobThatIsGoneLastsAsLongAsItsPod(String source) {
-        if (source.equals("the watch")) {
-            store.seenJobs.add(
-                    stored("m-2", "gone"), List.of(new Tracking(new RunKey("shop", "k"), settings(), true)), RAN);
-        } else {
-            trace("m-2", "gone", 11);
-        }
-        if (source.endsWith("first run")) {
-            events.remove(0);
-            RunMemory blank = RunMemory.blank("k", "id");
-            store.jobRuns.write(
-                    new JobRuns.Stored(new RunKey("shop", "k"), blank, "", "", false),
-                    blank,
-                    Deadline.after(Duration.ofMinutes(1)));
-        }
+    void theRunOfAJobThatIsGoneLastsAsLongAsItsPod() {
+        store.seenJobs.add(
+                stored("m-2", "gone"), List.of(new Tracking(new RunKey("shop", "k"), settings(), true)), RAN);
         pods.add(Trees.yaml("{metadata: {name: p}, status: {phase: Running}}"));
         assertThat(lookUp().memory().open()).extracting(RecordedRun::uid).containsExactly("gone");
 
         pods.removeAll();
         assertThat(lookUp().memory().latestIs(State.Unknown)).isTrue();
-    }
-
-    @Test
-    void noCreateWaitsForAPodWhoseKeyIsOnlyAGuess() {
-        trace("m-2", "gone", 11);
-        pods.add(Trees.yaml("{metadata: {name: p}, status: {phase: Pending}}"));
-
-        assertThat(lookUp().earlierRuns())
-                .noneMatch(earlier -> earlier.run().uid().equals("gone"));
     }
 
     /** The rule takes such a Job to be in the way of the create, and so does not wait for it. */
@@ -253,7 +212,6 @@ class UnseenJobsTest {
     @Test
     void noSkipRestsOnAWatchThatIsBehind() {
         assertThat(runs()).isFalse();
-        trace("m-2", "unseen", 11);
         watchIsBehind = true;
 
         assertThat(runs()).isTrue();
@@ -262,9 +220,17 @@ class UnseenJobsTest {
     @Test
     void norOnOneThatHasAGapWhileTheMarkerIsOnItsWay() {
         assertThat(runs()).isFalse();
-        trace("m-2", "unseen", 11);
-        beforeMarker = store.followed::clear;
+        beforeMarker = () -> store.marker.began(RAN.plusSeconds(1));
 
+        assertThat(runs()).isTrue();
+    }
+
+    @Test
+    void norOnOneThatCannotBeShownToBeCurrent() {
+        markerIsRefused = true;
+
+        assertThat(lookUp().gapSince(RAN))
+                .hasValueSatisfying(why -> assertThat(why).contains("may not write the Job rejob/rejob-watch-marker"));
         assertThat(runs()).isTrue();
     }
 }

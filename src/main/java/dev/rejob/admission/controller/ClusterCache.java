@@ -143,6 +143,10 @@ public final class ClusterCache implements AutoCloseable {
                 : Optional.empty();
     }
 
+    public boolean mayExist(String namespace) {
+        return !namespaces.hasSynced() || namespaces.getStore().getByKey(namespace) != null;
+    }
+
     private static <T extends HasMetadata> ItemStore<T> storeOf(UnaryOperator<T> slim) {
         return new BasicItemStore<>(Cache::metaNamespaceKeyFunc) {
             @Override

@@ -39,7 +39,7 @@ record NeedsNoCalls() implements Verdict.Cases<Boolean> {
 
     @Override
     public Boolean reject(Reject reject) {
-        return true;
+        return reject.obstacle().isEmpty();
     }
 
     @Override

@@ -73,7 +73,7 @@ record VerdictActor(Tools tools, Update update, ClusterFacts facts, Deadline dea
 
     @Override
     public Answer reject(Reject reject) {
-        return reportAndAnswer(reject);
+        return reject.obstacle().isPresent() ? endWait(reject) : reportAndAnswer(reject);
     }
 
     @Override
@@ -119,7 +119,7 @@ record VerdictActor(Tools tools, Update update, ClusterFacts facts, Deadline dea
                             return replaced;
                         },
                         this::newPass,
-                        stopped -> refuse(new Refuse(finding, stopped.obstacle())),
+                        stopped -> endWait(Reject.orRefuse(finding, stopped.obstacle())),
                         unfinished -> {
                             tools.reporter().unfinished(update, recreate, unfinished);
                             return new FailureText(update.live(), deadline.now())

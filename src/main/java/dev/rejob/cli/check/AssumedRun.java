@@ -3,9 +3,8 @@ package dev.rejob.cli.check;
 import dev.rejob.core.decision.DeployPlan;
 import dev.rejob.core.decision.PlannedEvidence;
 import dev.rejob.core.decision.RunFacts;
-import dev.rejob.core.diff.Outline;
+import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.run.Claim;
 import dev.rejob.core.run.CurrentInstallation;
 import dev.rejob.core.run.HelmRelease;
 import dev.rejob.core.run.HelmRevision;
@@ -13,6 +12,7 @@ import dev.rejob.core.run.KnownInstallation;
 import dev.rejob.core.run.ReleaseSecret;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunMemory;
+import dev.rejob.core.run.Target;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
  * deploy's plan changes it.
  *
  * @param spec the Job's immutable fields, in digests that can be compared with those of the memory
- * @param claims empty if they could not be listed
+ * @param target empty if it is taken to be as it was
  * @param releases empty if they could not be listed
  */
 record AssumedRun(
@@ -32,17 +32,17 @@ record AssumedRun(
         RunInputs spec,
         RunMemory memory,
         List<EarlierRun> earlierRuns,
-        Optional<List<Claim>> claims,
+        Optional<Target> target,
         Optional<List<HelmRelease>> releases,
         DeployPlan plan,
         Instant now)
         implements RunFacts {
 
     /** The Job's inputs, assuming that no ConfigMap or Secret has changed. */
-    static RunInputs inputsOf(Job job, String keyId, Outline outline) {
+    static RunInputs inputsOf(Job job, String keyId) {
         Map<String, String> config = Configuration.workload(job).uses().keySet().stream()
                 .collect(Collectors.toMap(Object::toString, source -> RunInputs.UNCHANGED));
-        return new RunInputs(keyId, outline, config);
+        return RunInputs.of(keyId, job, Digest::of).withConfig(config);
     }
 
     @Override
@@ -60,11 +60,7 @@ record AssumedRun(
                     releases.orElseGet(() -> deployedAt(known.helm().orElseThrow()));
             release = HelmRelease.sending(job, planned.releases(stored, job, known.helm()));
         }
-        List<Claim> present = claims.orElseGet(() -> known.claims().entrySet().stream()
-                .map(claim -> new Claim(claim.getKey(), claim.getValue(), Instant.EPOCH))
-                .toList());
-        return new CurrentInstallation(
-                Optional.of(planned.claims(present)), plan.helm().isPresent(), release, known.appObjects());
+        return new CurrentInstallation(target.map(planned::target), plan.helm().isPresent(), release);
     }
 
     private static List<HelmRelease> deployedAt(HelmRevision revision) {

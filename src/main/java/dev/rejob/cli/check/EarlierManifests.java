@@ -18,9 +18,7 @@ import dev.rejob.core.decision.RunFacts;
 import dev.rejob.core.decision.RunRule;
 import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.decision.Update;
-import dev.rejob.core.diff.Outline;
 import dev.rejob.core.diff.Text;
-import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Match;
@@ -30,11 +28,11 @@ import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.HelmRevision;
 import dev.rejob.core.run.JobDetails;
 import dev.rejob.core.run.KnownInstallation;
-import dev.rejob.core.run.RunContext;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
+import dev.rejob.core.run.Target;
 import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.kube.Call;
 import java.time.Instant;
@@ -218,19 +216,18 @@ public final class EarlierManifests extends DeployTarget {
         if (ran.isEmpty()) {
             return blank;
         }
-        KnownInstallation known = new KnownInstallation(
-                Map.of(), plan.helm().map(helm -> new HelmRevision(helm.release(), 1, "")), false);
+        KnownInstallation known = KnownInstallation.BLANK
+                .atSuccess(Target.of(List.of()), false)
+                .seenAt(plan.helm().map(helm -> new HelmRevision(helm.release(), 1, "")));
         JobDetails details = new JobDetails() {
             @Override
             public RunRequest request(Job job, Instant time) {
-                return RunRequest.unseen(job.name(), "", time)
-                        .withInputs(Optional.of(inputsOf(job)))
-                        .on(RunContext.UNSEEN.in(Optional.of(known)));
+                return RunRequest.unseen(job.name(), "", time).withInputs(Optional.of(inputsOf(job)));
             }
         };
         Job named = ran.get()
                 .editMetadata(metadata -> metadata.put("name", ran.get().baseName()));
-        return blank.withObserved(named, true, details, now);
+        return blank.withObserved(named, true, details, now).in(known);
     }
 
     private RunKey keyOf(Job job) {
@@ -240,7 +237,7 @@ public final class EarlierManifests extends DeployTarget {
     }
 
     private static RunInputs inputsOf(Job job) {
-        return AssumedRun.inputsOf(job, "", Outline.of(job, Digest::of));
+        return AssumedRun.inputsOf(job, "");
     }
 
     @Override

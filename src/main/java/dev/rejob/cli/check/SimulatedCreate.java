@@ -11,16 +11,17 @@ import dev.rejob.core.decision.RunRule;
 import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.diff.Outline;
-import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.JobDetails;
+import dev.rejob.core.run.KnownInstallation;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.kube.ApiResource;
+import dev.rejob.kube.Snapshot;
 import dev.rejob.runs.Installations;
 import java.time.Instant;
 import java.util.List;
@@ -51,20 +52,21 @@ record SimulatedCreate(Session session, Job job, Settings settings) {
         String namespace = job.namespace();
         RunMemory memory = memory();
         Optional<RunInputs> last = memory.latest().flatMap(run -> run.request().inputs());
-        Installations installations = new Installations(session.cluster());
+        Snapshot snapshot = Snapshot.now(session.cluster(), Session.deadline());
+        KnownInstallation known = memory.installation().orElse(KnownInstallation.BLANK);
         boolean readsReleases = plan.helm().isPresent() && session.may("list", ApiResource.SECRETS, namespace);
         return new AssumedRun(
                 job,
                 last.isPresent()
-                        ? AssumedRun.inputsOf(
-                                job,
-                                last.get().keyId(),
-                                withOwnImages(last.get().outline()))
-                        : AssumedRun.inputsOf(job, "", Outline.of(job, Digest::of)),
+                        ? AssumedRun.inputsOf(job, last.get().keyId())
+                                .withOutline(withOwnImages(last.get().outline()))
+                        : AssumedRun.inputsOf(job, ""),
                 memory,
                 memory.open().map(this::earlier).toList(),
-                installations.claims(namespace, Session.deadline()),
-                readsReleases ? Optional.of(installations.releases(namespace, Session.deadline())) : Optional.empty(),
+                settings.run().once()
+                        ? Optional.of(Installations.targetOf(job, settings.ignoreChanges(), known, snapshot))
+                        : Optional.empty(),
+                readsReleases ? Installations.releases(snapshot, namespace) : Optional.empty(),
                 plan,
                 Instant.now());
     }

@@ -112,8 +112,10 @@ record PolicyChecks(Installed installed, Probes probes) {
             return Optional.of(new Diagnosis(
                     Topic.POLICY,
                     rule.audit() ? Level.WARNING : Level.FAILED,
-                    unknown + ", so its creates may not reach Rejob, and run in spite of run: "
-                            + rule.choices().run() + ".",
+                    unknown + ", so its creates may not reach Rejob, and run in spite of "
+                            + (rule.choices().run() == null
+                                    ? "its run key"
+                                    : "run: " + rule.choices().run()) + ".",
                     RENDER));
         }
         if (installed.audit().orElse(false)) {
@@ -138,8 +140,12 @@ record PolicyChecks(Installed installed, Probes probes) {
                 Stream.of(new Rule("", Match.ALL, policy.defaults(), false, false)), policy.rules().stream());
     }
 
+    /** Whether it needs creates to be sent to Rejob, which a blanket {@code when-changed} does not. */
     private static boolean remembers(Rule rule) {
-        return rule.choices().run() != null && rule.choices().run() != RunMode.ALWAYS;
+        RunMode run = rule.choices().run();
+        return run == RunMode.ONCE
+                || rule.choices().runKey() != null
+                || (run == RunMode.WHEN_CHANGED && rule.match().picksByNameOrLabel());
     }
 
     private static boolean guards(Rule rule) {

@@ -15,10 +15,11 @@ record Registration(JsonNode json) {
     static final String UPDATES = "jobs.rejob.dev";
     static final String CREATES = "runs-jobs.rejob.dev";
     static final String LABELLED_CREATES = "runs-namespaces.rejob.dev";
+    static final String LABELLED_DELETES = "runs-deletes.rejob.dev";
     static final String GUARD = "guard-jobs.rejob.dev";
 
     /** The entries that carry the path secret. */
-    static final List<String> DECIDING = List.of(UPDATES, CREATES, LABELLED_CREATES);
+    static final List<String> DECIDING = List.of(UPDATES, CREATES, LABELLED_CREATES, LABELLED_DELETES);
 
     List<JsonNode> entries() {
         return Json.items(json.path("webhooks")).toList();

@@ -7,6 +7,7 @@ import dev.rejob.core.policy.Requester;
 import dev.rejob.core.watch.WorkloadName;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Right;
+import dev.rejob.runs.WatchMarker;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,7 +57,7 @@ record RightsChecks(Installed installed, Probes probes) {
         add(rights, "list", ApiResource.PODS, EVERYWHERE);
         add(rights, "get list watch", ApiResource.NAMESPACES, EVERYWHERE);
         add(rights, "create", ApiResource.ACCESS_REVIEWS, EVERYWHERE);
-        add(rights, "create list", ApiResource.EVENTS, EVERYWHERE);
+        add(rights, "create", ApiResource.EVENTS, EVERYWHERE);
         add(rights, "list watch", ApiResource.WEBHOOKS, EVERYWHERE);
         add(rights, "get list create patch delete", ApiResource.SECRETS, installed.namespace());
         rights.add(new Right("get", ApiResource.WEBHOOKS, EVERYWHERE, Installation.REGISTRATION));
@@ -64,6 +65,8 @@ record RightsChecks(Installed installed, Probes probes) {
                 && installed.registration().filter(Registration::hasPathSecret).isEmpty();
         add(rights, "get list watch create update delete", ApiResource.JOB_RUNS, EVERYWHERE);
         add(rights, "list", ApiResource.QUOTAS, EVERYWHERE);
+        add(rights, "create", ApiResource.JOBS, installed.namespace());
+        rights.add(new Right("patch", ApiResource.JOBS.part("status"), installed.namespace(), WatchMarker.NAME));
         // The rest depends on the chart's values.
         if (!installed.configuration().ok()) {
             return rights;
@@ -78,6 +81,8 @@ record RightsChecks(Installed installed, Probes probes) {
             add(rights, "patch", ApiResource.JOBS.part("status"), namespace);
             add(rights, "list", ApiResource.CLAIMS, namespace);
             add(rights, "list", ApiResource.SERVICES, namespace);
+            add(rights, "list", ApiResource.ENDPOINT_SLICES, namespace);
+            WorkloadName.Kind.LASTING.forEach(kind -> add(rights, "list", ApiResource.of(kind), namespace));
             add(rights, "delete", ApiResource.PODS, namespace);
             if (installation.readsInputs()) {
                 add(rights, "get list", ApiResource.CONFIG_MAPS, namespace);
@@ -85,9 +90,7 @@ record RightsChecks(Installed installed, Probes probes) {
             }
             if (installation.watching() != Installation.Watching.OFF) {
                 add(rights, "get list watch", ApiResource.CONFIG_MAPS, namespace);
-                Stream.of(WorkloadName.Kind.values())
-                        .filter(kind -> kind != WorkloadName.Kind.JOB)
-                        .forEach(kind -> add(rights, "watch patch", ApiResource.of(kind), namespace));
+                WorkloadName.Kind.LASTING.forEach(kind -> add(rights, "watch patch", ApiResource.of(kind), namespace));
             }
             if (installation.watching() == Installation.Watching.WITH_SECRETS) {
                 add(rights, "get list watch", ApiResource.SECRETS, namespace);

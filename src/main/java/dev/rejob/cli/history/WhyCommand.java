@@ -86,7 +86,9 @@ public final class WhyCommand implements Callable<Integer> {
                                 .formatted(
                                         Spelling.quote(name),
                                         session.namespace(),
-                                        SetUpNames.include(name) ? "" : RunSettings.Exemption.NAME.explanation())
+                                        SetUpNames.include(name)
+                                                ? ""
+                                                : RunSettings.Exemption.BLANKET_OTHER.explanation())
                                 .strip());
             }
             if (event.isEmpty()
@@ -109,10 +111,7 @@ public final class WhyCommand implements Callable<Integer> {
         if (job.controller().isPresent()) {
             why = "It belongs to " + job.controller().get() + ".";
         } else if (session.policyUnknown()) {
-            why = "Its policy is not known."
-                    + (SetUpNames.include(job.baseName())
-                            ? ""
-                            : " By its name, it is skipped only if a setting picks it.");
+            why = "Its policy is not known. It is skipped only if a setting picks it by name or label.";
         } else {
             why = ("Policy: " + settings.run().describe() + ". "
                             + RunRule.notRemembered(settings).reason().text())

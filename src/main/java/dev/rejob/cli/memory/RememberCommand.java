@@ -7,13 +7,14 @@ import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Pod;
-import dev.rejob.core.run.Claim;
+import dev.rejob.core.run.ObjectRef;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunContext;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
-import dev.rejob.runs.Installations;
+import dev.rejob.kube.Snapshot;
 import dev.rejob.runs.JobRuns;
+import dev.rejob.runs.NamespaceObjects;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -76,7 +77,7 @@ public final class RememberCommand implements Callable<Integer> {
     private static RunMemory vouchedFor(JobRuns.Stored stored, Session session) {
         String namespace = session.namespace();
         for (RecordedRun open : stored.memory().open().toList()) {
-            if (session.jobs().pods(namespace, open.podSelector(), open.uid(), Session.deadline()).stream()
+            if (session.jobs().pods(namespace, open.podLabels(), open.uid(), Session.deadline()).stream()
                     .anyMatch(Pod::mayRun)) {
                 throw new Refusal("A pod of Job %s/%s is still running, or may yet start. Try again when it has ended."
                         .formatted(namespace, Text.plain(open.job())));
@@ -97,8 +98,7 @@ public final class RememberCommand implements Callable<Integer> {
                 List.of(),
                 Optional.empty(),
                 RunContext.UNSEEN);
-        List<Claim> claims = new Installations(session.cluster())
-                .claims(namespace, Session.deadline())
+        List<ObjectRef> claims = NamespaceObjects.claims(Snapshot.now(session.cluster(), Session.deadline()), namespace)
                 .orElse(List.of());
         return stored.memory().markSucceeded(request, claims);
     }

@@ -13,7 +13,9 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.policy.Keys;
 import dev.rejob.core.policy.Mode;
+import dev.rejob.core.policy.Origin;
 import dev.rejob.core.policy.RunMode;
+import dev.rejob.core.policy.RunSettings;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RunKey;
 import java.time.Instant;
@@ -39,6 +41,12 @@ public final class Advice {
             return "No annotation overrides this policy. Give the Job a new name, or ask whoever runs Rejob.";
         }
         StringBuilder text = new StringBuilder();
+        if (settings.run().exemptAs(RunSettings.Exemption.BLANKET_OTHER)
+                && settings.origin().equals(Origin.DEFAULT)) {
+            text.append("Its name is not that of a set-up Job, so ")
+                    .append(settings.run().describe())
+                    .append(" does not replace it.\n");
+        }
         ignorable(finding.diff())
                 .ifPresent(value -> text.append("To ignore such changes:     ")
                         .append(annotate(job, Keys.IGNORE_CHANGES, withPresent(job, value)))

@@ -76,10 +76,10 @@ public sealed interface Answer {
             return new Denied(Status.FORBIDDEN, withoutForceWords(message), "", Duration.ZERO, List.of());
         }
 
-        static Denied nameTaken(String name) {
+        static Denied nameTaken(String name, String advice) {
             return new Denied(
                     Status.ALREADY_EXISTS,
-                    "jobs.batch \"" + Text.plain(name) + "\" already exists",
+                    "jobs.batch \"" + Text.plain(name) + "\" already exists. " + advice,
                     "",
                     Duration.ZERO,
                     List.of());

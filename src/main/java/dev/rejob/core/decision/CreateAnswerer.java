@@ -7,6 +7,7 @@ import dev.rejob.core.decision.RunVerdict.Hold;
 import dev.rejob.core.decision.RunVerdict.Skip;
 import dev.rejob.core.decision.RunVerdict.Start;
 import dev.rejob.core.diff.Text;
+import dev.rejob.core.job.HookEvents;
 import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.job.Stamp;
 import dev.rejob.core.job.Ticket;
@@ -22,7 +23,12 @@ public record CreateAnswerer(JobRequest.Create create, Settings settings, Stamp 
         implements RunVerdict.Cases<Answer> {
     /** Refused here and now: if the stored Job went before the write, this one would be created undecided. */
     public Answer nameTaken() {
-        return Denied.nameTaken(create.job().name());
+        String way = HookEvents.in(create.job().annotations()).any()
+                ? "An earlier deploy has left this hook behind. Add before-hook-creation to its delete policy, or delete it:  "
+                : "To create it anew, delete it first:  ";
+        return Denied.nameTaken(
+                create.job().name(),
+                "Kubernetes would refuse it without Rejob too. " + way + Advice.kubectl(create.job(), "delete"));
     }
 
     @Override
@@ -30,7 +36,7 @@ public record CreateAnswerer(JobRequest.Create create, Settings settings, Stamp 
         if (start.reason().kind() == Reason.Kind.NOT_REMEMBERED) {
             // The chart's guard asks for a stamp wherever it takes the setting for "once", as it may do before Rejob
             // does.
-            boolean untouched = settings.run().mode() == RunMode.WHEN_CHANGED;
+            boolean untouched = settings.run().mode() == RunMode.WHEN_CHANGED || !Stamp.SEEN.fitsOn(create.job());
             return Allowed.as(create.job(), untouched ? create.asked() : Stamp.SEEN.onto(create.asked()));
         }
         Answer answer = Allowed.as(create.job(), stamp.onto(create.asked())).withWarnings(settings.warnings());
@@ -55,7 +61,7 @@ public record CreateAnswerer(JobRequest.Create create, Settings settings, Stamp 
                                 skip.standsFor().uid(),
                                 settings.run().describe(),
                                 note)))
-                .withWarnings(List.of(notice(skip, create.dryRun()), uncompared(), waysOut()))
+                .withWarnings(List.of(notice(skip, create.dryRun()), uncompared(), waysOut(), always()))
                 .withWarnings(settings.warnings());
     }
 
@@ -102,6 +108,13 @@ public record CreateAnswerer(JobRequest.Create create, Settings settings, Stamp 
         boolean byToken = RunObstacles.against(RunToken.RERUN, settings).isEmpty();
         return (byToken ? Advice.runAnyway() + " If its data was wiped:  " : "To have the next create run:  ")
                 + Advice.rejob("forget", RunKey.of(create.job(), settings));
+    }
+
+    private String always() {
+        return "A skipped Job has no pod, and so no log. To have it run on every deploy, "
+                + (settings.run().origin().enforced()
+                        ? "ask whoever runs Rejob for run: always."
+                        : Advice.setRun(RunMode.ALWAYS));
     }
 
     private String refusal(Obstacle obstacle) {

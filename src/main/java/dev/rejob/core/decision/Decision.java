@@ -139,7 +139,7 @@ public final class Decision {
         return switch (result) {
             case IMMUTABLE -> false;
             // The server's own error says best what is wrong, but would send a force option on to delete the Job.
-            case INVALID, MOVED -> settings.mode() == Mode.REJECT;
+            case INVALID, MOVED -> mode(settings) == Mode.REJECT;
             case ACCEPTED, DENIED -> true;
         };
     }
@@ -148,7 +148,7 @@ public final class Decision {
         Settings settings = finding.settings();
         Settings before =
                 policy.apply(update.subjectBefore(facts.cachedNamespace().labels()));
-        Mode mode = settings.mode() == Mode.RECREATE && ranOnce(settings) ? Mode.KEEP : settings.mode();
+        Mode mode = mode(settings) == Mode.RECREATE && ranOnce(settings) ? Mode.KEEP : mode(settings);
         if (before.meant().guards() && !mode.guards()) {
             return new Refuse(finding, Obstacle.lifted(update.live(), before, mode));
         }
@@ -167,7 +167,8 @@ public final class Decision {
         if (forbidden.isPresent()) {
             return new Refuse(finding, forbidden.get());
         }
-        return switch (finding.token().isPresent() ? Mode.RECREATE : settings.mode()) {
+        boolean byToken = finding.token().isPresent() && (finding.diff().isEmpty() || !leftToOwner(settings));
+        return switch (byToken ? Mode.RECREATE : mode(settings)) {
             case REJECT -> new Reject(finding);
             case PROTECT -> new Refuse(finding, Obstacle.protectedJob(update.live(), finding));
             case KEEP -> Replacement.kept(update.live(), finding, ranOnce(settings), facts);
@@ -175,6 +176,17 @@ public final class Decision {
                 RunRule.decide(Trigger.UPDATE, update.fresh(), settings, limits, facts.runs(settings))
                         .match(new Replacement(update, finding, limits, facts));
         };
+    }
+
+    private Mode mode(Settings settings) {
+        return leftToOwner(settings) ? Mode.REJECT : settings.mode();
+    }
+
+    /** An operator that changes its own Job waits for Kubernetes' 422, and then replaces the Job itself. */
+    private boolean leftToOwner(Settings settings) {
+        return update.live().controller().isPresent()
+                && !settings.replaceOwned()
+                && !settings.mode().guards();
     }
 
     private boolean ranOnce(Settings settings) {

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
  * webhooks and the audit log see it too.
  *
  * @param helm there if Helm sends the Job
- * @param changed the ConfigMaps and Secrets in which the Job's pod will find other content than any run has
+ * @param changed the ConfigMaps and Secrets in which the Job's pod will find other content than any run has; and the
+ *     Services and workloads, as in {@code deployment/pooler}, that will be new or have another spec or pod template
  * @param unchanged those in which it will find what the run read that it is compared with, whatever they hold now
  * @param claims the names of the volume claims that will have been created, if they are missing
  */

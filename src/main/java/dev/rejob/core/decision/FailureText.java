@@ -26,11 +26,11 @@ public final class FailureText {
     }
 
     /** What follows the field's name in a 422. It opens with Kubernetes' own words, which tools and people search for. */
-    public String rejection(Finding finding) {
+    public String rejection(Finding finding, Optional<Obstacle> obstacle) {
+        String waysOut = obstacle.map(cause -> cause.causeForRequester() + "\n" + cause.remedy())
+                .orElseGet(() -> Advice.waysOut(job, finding));
         return compose(
-                "field is immutable. " + untouched(),
-                finding.diff(),
-                Advice.waysOut(job, finding) + " Policy: " + finding.policy() + ".");
+                "field is immutable. " + untouched(), finding.diff(), waysOut + " Policy: " + finding.policy() + ".");
     }
 
     public String refusal(Finding finding, Obstacle obstacle, boolean justSuspended) {

@@ -80,8 +80,8 @@ public record Obstacle(String cause, String remedy, String causeForRequester) {
 
     static Obstacle owned(String owner) {
         return new Obstacle(
-                "The Job is controlled by " + Text.clip(owner, 120) + ", so Rejob never replaces it.",
-                "Make the change in its owner.");
+                "The Job is controlled by " + Text.clip(owner, 120) + ", so Rejob does not replace it.",
+                "Make the change in its owner, or have a policy rule say replaceOwned: true.");
     }
 
     static Obstacle deleteGuarded(Job job) {

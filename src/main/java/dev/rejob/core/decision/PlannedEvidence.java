@@ -1,12 +1,14 @@
 package dev.rejob.core.decision;
 
 import dev.rejob.core.job.Job;
-import dev.rejob.core.run.Claim;
+import dev.rejob.core.run.Backend;
 import dev.rejob.core.run.HelmCommandKind;
 import dev.rejob.core.run.HelmRelease;
 import dev.rejob.core.run.HelmRevision;
+import dev.rejob.core.run.ObjectRef;
 import dev.rejob.core.run.ReleaseSecret;
 import dev.rejob.core.run.RunInputs;
+import dev.rejob.core.run.Target;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,11 +37,31 @@ public record PlannedEvidence(DeployPlan plan, Instant now) {
         return current.withConfig(planned);
     }
 
-    public List<Claim> claims(List<Claim> current) {
-        List<Claim> claims = new ArrayList<>(current);
+    public Target target(Target current) {
+        Map<String, Backend> addressed = new TreeMap<>(current.addressed());
+        addressed.replaceAll((name, backend) -> backend.after(plan.changed()));
+        return new Target(
+                current.unreadable(),
+                current.claims().map(this::claims),
+                current.ownClaims(),
+                current.services(),
+                current.secrets(),
+                addressed);
+    }
+
+    /** The Services that the deploy will have written, and that need not be there yet. */
+    public List<ObjectRef> services() {
+        return plan.changed().stream()
+                .filter(object -> object.startsWith("service/"))
+                .map(service -> new ObjectRef(service.substring("service/".length()), NEW_UID, Instant.MAX))
+                .toList();
+    }
+
+    private List<ObjectRef> claims(List<ObjectRef> current) {
+        List<ObjectRef> claims = new ArrayList<>(current);
         plan.claims().stream()
                 .filter(name -> current.stream().noneMatch(claim -> claim.name().equals(name)))
-                .forEach(name -> claims.add(new Claim(name, NEW_UID, now)));
+                .forEach(name -> claims.add(new ObjectRef(name, NEW_UID, Instant.MAX)));
         return claims;
     }
 

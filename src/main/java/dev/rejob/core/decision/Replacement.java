@@ -72,7 +72,7 @@ record Replacement(Update update, Finding finding, SwapLimits limits, Facts fact
     private Verdict replace(Job fresh, Reason reason, Optional<RunVerdict.Hold> hold) {
         Optional<Obstacle> obstacle = obstacle();
         if (obstacle.isPresent()) {
-            return new Refuse(finding, obstacle.get());
+            return Verdict.Reject.orRefuse(finding, obstacle.get());
         }
 
         // A dry run is always given the stored Job, and gets no second pass.
@@ -83,7 +83,7 @@ record Replacement(Update update, Finding finding, SwapLimits limits, Facts fact
         }
         Job old = stored.orElse(update.live()).hidingArguments(fresh.argumentsHidden());
         return stored.flatMap(job -> unsettled(job).or(this::overtaken).or(() -> unconfirmed(job)))
-                .or(() -> facts.objectionToCreate(fresh).map(objection -> new Refuse(finding, objection)))
+                .or(() -> facts.objectionToCreate(fresh).map(objection -> Verdict.Reject.orRefuse(finding, objection)))
                 .or(() -> update.dryRun()
                         ? Optional.empty()
                         : hold.map(held -> waitFor(held.obstacle(), held.retryAfter())))
@@ -205,8 +205,8 @@ record Replacement(Update update, Finding finding, SwapLimits limits, Facts fact
         return new Wait(finding, obstacle, delay, false);
     }
 
-    private Refuse refusal(Function<String, Obstacle> wording, DryRun dryRun) {
-        return new Refuse(
+    private Verdict refusal(Function<String, Obstacle> wording, DryRun dryRun) {
+        return Verdict.Reject.orRefuse(
                 finding, Obstacle.quoting(wording, dryRun.message(), new Redactor(update.live(), update.sent())));
     }
 }

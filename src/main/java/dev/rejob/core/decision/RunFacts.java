@@ -1,6 +1,5 @@
 package dev.rejob.core.decision;
 
-import dev.rejob.core.diff.Outline;
 import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
@@ -12,7 +11,6 @@ import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunMemory;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** What {@link RunRule} may ask. No question changes anything. The defaults are those of a quiet cluster. */
@@ -29,14 +27,9 @@ public interface RunFacts {
         return CurrentInstallation.BARE;
     }
 
-    /** Whether a Job has come and gone since the latest run, and Rejob cannot tell under which key. */
-    default boolean mayHaveMissedRun() {
-        return false;
-    }
-
-    /** Whether a Secret that the last success may have made is not known to be there still. */
-    default boolean mayHaveLostSecret() {
-        return false;
+    /** Why a Job may have come and gone unseen since that time, in a sentence. */
+    default Optional<String> gapSince(Instant time) {
+        return Optional.empty();
     }
 
     /** The runs under the key whose pods may not have stopped. */
@@ -69,8 +62,7 @@ public interface RunFacts {
         public static Given of(Job live, Settings settings, Instant now) {
             RunMemory memory =
                     RunMemory.blank("", "").withObserved(live, settings.run().remembers(), JobDetails.NONE, now);
-            return new Given(
-                    now, memory, new RunInputs("", Outline.of(live, Digest::of), Map.of()), CurrentInstallation.BARE);
+            return new Given(now, memory, RunInputs.of("", live, Digest::of), CurrentInstallation.BARE);
         }
     }
 }

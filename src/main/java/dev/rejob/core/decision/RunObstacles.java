@@ -65,6 +65,13 @@ public final class RunObstacles {
                         + "\nThen deploy again.");
     }
 
+    static Obstacle noRoomForStamp() {
+        return new Obstacle(
+                "It is to run once, and its annotations are too near their limit of 256 KiB to take " + Markers.STAMP
+                        + ".",
+                "Shorten them, or apply it with --server-side, which keeps no copy of the manifest among them. Then deploy again.");
+    }
+
     static Obstacle guarded(Settings settings) {
         return new Obstacle(
                 "It is meant to run once: its policy is %s (%s).".formatted(settings.mode(), settings.origin()), FORCE);

@@ -7,6 +7,7 @@ import dev.rejob.core.decision.RunVerdict.Start;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.HookEvents;
 import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Markers;
 import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.job.Stamp;
 import dev.rejob.core.job.Ticket;
@@ -15,6 +16,7 @@ import dev.rejob.core.policy.Mode;
 import dev.rejob.core.policy.OnRevert;
 import dev.rejob.core.policy.RunSettings;
 import dev.rejob.core.policy.Settings;
+import dev.rejob.core.run.InstallationDoubt;
 import dev.rejob.core.run.InstallationProof;
 import dev.rejob.core.run.KnownInstallation;
 import dev.rejob.core.run.RecordedRun;
@@ -52,11 +54,16 @@ public final class RunRule {
         return remembers(job, settings) ? need.match(new OneAtATime(trigger, job, settings, limits, facts)) : need;
     }
 
-    /** Whether the Job's runs are remembered. A Job that has a controller is its controller's business. */
+    /**
+     * Whether the Job's runs are remembered. A Job that has a controller is its controller's business, and one
+     * that has no room for Rejob's annotations is left alone unless it is to run once.
+     */
     public static boolean remembers(Job job, Settings settings) {
         return job.controller().isEmpty()
                 && !SkipMark.undo(job).runsNoPod()
-                && (settings.run().remembers() || settings.run().mistyped());
+                && (settings.run().once()
+                        || settings.run().mistyped()
+                        || (settings.run().remembers() && Markers.roomOn(job) >= Markers.ROOM_NEEDED));
     }
 
     /**
@@ -99,6 +106,10 @@ public final class RunRule {
     }
 
     private RunVerdict create() {
+        String id = facts.memory().id();
+        if (!new Stamp(facts.memory().key(), id, id).fitsOn(job)) {
+            return new Deny(RunObstacles.noRoomForStamp());
+        }
         RunVerdict unasked = settings.run().once() ? once() : whenChanged();
         RunMemory memory = facts.memory();
         // Of a run that Rejob did not see, it does not know the tokens either.
@@ -106,7 +117,7 @@ public final class RunRule {
                 && memory.tokens().isEmpty()
                 && (copiedFromElsewhere()
                         || memory.installation()
-                                .filter(KnownInstallation::vouched)
+                                .filter(known -> known.basis() == KnownInstallation.Basis.Vouched)
                                 .isPresent());
         return unasked.started().isPresent() || unseenRun ? unasked : byToken().orElse(unasked);
     }
@@ -169,9 +180,9 @@ public final class RunRule {
                     ? new Deny(RunObstacles.copied(key))
                     : start(Kind.FIRST_RUN, "No run under its key has succeeded.");
         }
-        Optional<String> doubt = trigger == Trigger.CREATE ? installation().evidenceAgainst() : Optional.empty();
-        return doubt.isPresent()
-                ? new Deny(RunObstacles.inDoubt(key, doubt.get()))
+        Optional<String> lostData = trigger == Trigger.CREATE ? doubt() : Optional.empty();
+        return lostData.isPresent()
+                ? new Deny(RunObstacles.inDoubt(key, lostData.get()))
                 : skip(Kind.RAN_ONCE, memory.success().get(), "");
     }
 
@@ -265,13 +276,15 @@ public final class RunRule {
 
     private boolean sameInstallation() {
         if (trigger == Trigger.CREATE) {
-            return installation().gap().isEmpty();
+            return new InstallationProof(job, settings.ignoreChanges(), facts.memory(), facts.installation())
+                    .gap()
+                    .isEmpty();
         }
-        return !remembers(job, settings) || installation().evidenceAgainst().isEmpty();
+        return !remembers(job, settings) || doubt().isEmpty();
     }
 
-    private InstallationProof installation() {
-        return new InstallationProof(job, facts.memory(), facts.installation());
+    private Optional<String> doubt() {
+        return new InstallationDoubt(settings.ignoreChanges(), facts.memory(), facts.installation()).find();
     }
 
     private String age(Instant time) {

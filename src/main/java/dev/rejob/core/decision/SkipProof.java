@@ -7,17 +7,22 @@ import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.InstallationProof;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunInputs;
+import dev.rejob.core.run.Volumes;
 import java.util.Optional;
 
 /** What must hold before a create is skipped under {@code when-changed}. Each gap is the first thing that does not, in a sentence. */
 record SkipProof(Job job, Settings settings, RunFacts facts) {
     Optional<String> gapToLatest(RecordedRun run) {
-        return itRan(run).or(() -> sameWork(run)).or(this::fixedImages).or(this::sameInstallation);
+        return itRan(run)
+                .or(() -> sameWork(run))
+                .or(this::fixedImages)
+                .or(this::comparableVolumes)
+                .or(this::sameInstallation);
     }
 
     /** For a revert, where the point is that the earlier image does not run again, whatever its tag. */
     Optional<String> gapToEarlier(RecordedRun run) {
-        return itRan(run).or(() -> sameWork(run)).or(this::sameInstallation);
+        return itRan(run).or(() -> sameWork(run)).or(this::comparableVolumes).or(this::sameInstallation);
     }
 
     private Optional<String> itRan(RecordedRun run) {
@@ -26,10 +31,7 @@ record SkipProof(Job job, Settings settings, RunFacts facts) {
             case Failed -> Optional.of("Its last run failed.");
             case Stopped -> Optional.of("Its last run was stopped before it had finished.");
             case Unknown -> Optional.of("Rejob could not see how its last run ended.");
-            case Succeeded ->
-                facts.mayHaveMissedRun()
-                        ? Optional.of("A Job came and went unseen since its last run, and may have had its key.")
-                        : Optional.empty();
+            case Succeeded -> facts.gapSince(run.start());
         };
     }
 
@@ -47,11 +49,12 @@ record SkipProof(Job job, Settings settings, RunFacts facts) {
                 .map(image -> "The image " + Text.clip(image, 100) + " has a tag that can move, and no digest.");
     }
 
+    private Optional<String> comparableVolumes() {
+        return Volumes.uncomparable(job, settings.ignoreChanges())
+                .map(name -> "It mounts the volume " + Text.clip(name, 63) + ", whose content Rejob cannot compare.");
+    }
+
     private Optional<String> sameInstallation() {
-        return new InstallationProof(job, facts.memory(), facts.installation())
-                .gap()
-                .or(() -> facts.mayHaveLostSecret()
-                        ? Optional.of("It may create Secrets, and one that was there after its last run may be gone.")
-                        : Optional.empty());
+        return new InstallationProof(job, settings.ignoreChanges(), facts.memory(), facts.installation()).gap();
     }
 }

@@ -37,7 +37,12 @@ record UpdatePreview(Update update) implements Verdict.Cases<DryRunVerdict> {
     @Override
     public DryRunVerdict reject(Verdict.Reject reject) {
         Finding finding = reject.finding();
-        return new DryRunVerdict(Outcome.REJECTED, "", Advice.waysOut(update.live(), finding), finding.policy(), false);
+        return new DryRunVerdict(
+                Outcome.REJECTED,
+                reject.obstacle().map(Obstacle::cause).orElse(""),
+                reject.obstacle().map(Obstacle::remedy).orElseGet(() -> Advice.waysOut(update.live(), finding)),
+                finding.policy(),
+                false);
     }
 
     @Override

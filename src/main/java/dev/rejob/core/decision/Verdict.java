@@ -83,7 +83,23 @@ public sealed interface Verdict {
         }
     }
 
-    record Reject(Finding finding) implements Ruling {
+    /**
+     * The 422 that Kubernetes would give, on which force options and operators act.
+     *
+     * @param obstacle what kept a blanket from replacing the Job
+     */
+    record Reject(Finding finding, Optional<Obstacle> obstacle) implements Ruling {
+        public Reject(Finding finding) {
+            this(finding, Optional.empty());
+        }
+
+        /** A change that Rejob is unable to make. A blanket must leave it to whoever would act on that 422 without Rejob. */
+        public static Ruling orRefuse(Finding finding, Obstacle obstacle) {
+            return finding.settings().replacedByBlanket() && finding.token().isEmpty()
+                    ? new Reject(finding, Optional.of(obstacle))
+                    : new Refuse(finding, obstacle);
+        }
+
         @Override
         public <T> T match(Cases<T> cases) {
             return cases.reject(this);

@@ -80,7 +80,7 @@ public final class VerdictAnswerer implements Verdict.Cases<Answer> {
     @Override
     public Answer reject(Reject reject) {
         String field = "spec." + reject.finding().diff().changes().get(0).field();
-        return withTypos(Denied.invalid(field, wording.rejection(reject.finding())), reject);
+        return withTypos(Denied.invalid(field, wording.rejection(reject.finding(), reject.obstacle())), reject);
     }
 
     @Override

@@ -57,7 +57,12 @@ public record VerdictReport(Outcome outcome, Optional<Finding> finding, String e
 
         @Override
         public VerdictReport reject(Reject reject) {
-            return on(reject, Outcome.REJECTED, "refused a change", "Rejected", "");
+            return on(
+                    reject,
+                    Outcome.REJECTED,
+                    "refused a change",
+                    "Rejected",
+                    reject.obstacle().map(Obstacle::cause).orElse(""));
         }
 
         @Override

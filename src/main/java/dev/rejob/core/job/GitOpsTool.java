@@ -31,6 +31,13 @@ public enum GitOpsTool {
                 .findFirst();
     }
 
+    /** Whether Argo CD or a Kustomization of Flux has the Job. Before version 3, Argo CD tracked by a label that charts set too. */
+    public static boolean createsMissingJobs(Job job) {
+        return of(job).equals(Optional.of(ARGO_CD))
+                || job.labels().containsKey(FLUX.keys.get(0))
+                || writtenByArgoCd(job.metadata());
+    }
+
     /** Whether Argo CD has written the object that has this metadata, whatever it tracks its objects with. */
     public static boolean writtenByArgoCd(JsonNode metadata) {
         return Json.items(metadata.path("managedFields"))

@@ -175,6 +175,18 @@ public record Job(ObjectNode json, boolean argumentsHidden) {
                 .flatMap(c -> Json.time(c.path("lastTransitionTime")));
     }
 
+    /** Whether it has finished, and the write that said so is, to the second, its last. */
+    public boolean unwrittenSinceItsEnd() {
+        return !terminating()
+                && finishedAt()
+                        .filter(end -> Json.items(metadata().path("managedFields"))
+                                .filter(entry ->
+                                        !Json.text(entry.path("subresource")).equals("status"))
+                                .flatMap(entry -> Json.time(entry.path("time")).stream())
+                                .noneMatch(end::isBefore))
+                        .isPresent();
+    }
+
     /** Kubernetes' word for why it failed, such as {@code BackoffLimitExceeded}. */
     public Optional<String> failureReason() {
         return failure().map(condition -> Json.text(condition.path("reason")));

@@ -1,5 +1,6 @@
 package dev.rejob.core.job;
 
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /**
@@ -40,5 +41,21 @@ public final class Markers {
     /** The field manager of Rejob's own small patches, which the registration sends to the webhook. */
     public static final String BOOKKEEPING = "rejob-bookkeeping";
 
+    /** The bytes that the stamp, the ticket and a skipped Job's mark take between them, without a note for people. */
+    public static final int ROOM_NEEDED = 1024;
+
+    /** Kubernetes' limit on the keys and values of an object's annotations. */
+    private static final int ANNOTATION_BYTES = 256 * 1024;
+
     private Markers() {}
+
+    /** How many bytes the Job's other annotations leave for these. */
+    public static int roomOn(Job job) {
+        return ANNOTATION_BYTES
+                - job.annotations().entrySet().stream()
+                        .filter(annotation -> !ALL.contains(annotation.getKey()))
+                        .mapToInt(annotation ->
+                                (annotation.getKey() + annotation.getValue()).getBytes(StandardCharsets.UTF_8).length)
+                        .sum();
+    }
 }

@@ -29,6 +29,9 @@ public final class SkipMark {
         if (job.managedElsewhere()) {
             return Optional.of("it has managedBy, so Kubernetes would never mark it Complete");
         }
+        if (Markers.roomOn(job) < Markers.ROOM_NEEDED) {
+            return Optional.of("its annotations are too near their limit of 256 KiB to take Rejob's mark");
+        }
         return KUEUE_ANNOTATIONS.stream()
                 .filter(key -> job.annotation(key).isPresent())
                 .findFirst()
@@ -42,7 +45,7 @@ public final class SkipMark {
     public static Job skip(Job job, String standsFor, String policy, String note) {
         ObjectNode mark = Json.object()
                 .put("v", 1)
-                .put("note", note)
+                .put("note", Markers.roomOn(job) < Markers.ROOM_NEEDED + 2 * note.length() ? "" : note)
                 .put("uid", standsFor)
                 .put("policy", policy);
         ObjectNode original = mark.putObject("spec");

@@ -34,6 +34,10 @@ public record Stamp(String key, String memory, String request) {
                                 List.of("f:" + Markers.STAMP, "f:" + Markers.SKIPPED))));
     }
 
+    public boolean fitsOn(Job job) {
+        return Markers.STAMP.length() + encode().length() <= Markers.roomOn(job);
+    }
+
     public String encode() {
         return Json.object()
                 .put("v", 1)

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * The changes that do not count as a change.
  *
  * @param sources what is no input in the proof for a skip: a ConfigMap or Secret, such as {@code secret/session}; one of
- *     its keys, such as {@code secret/app/salt}; or what an image's tag stands for, such as {@code image/busybox}
+ *     its keys, such as {@code secret/app/salt}; what an image's tag stands for, such as {@code image/busybox};
+ *     or a {@code volume/}, {@code service/} or {@code claim/}
  */
 public record IgnoreChanges(
         List<Glob> labels,
@@ -32,7 +33,8 @@ public record IgnoreChanges(
     private static final Pattern KEY_GLOB = Pattern.compile("(labels|annotations):\\s*([\\w./*?-]{1,317})");
 
     private static final Pattern SOURCE_GLOB =
-            Pattern.compile("(configmap|secret)/[a-z0-9.*?-]{1,253}(/[\\w.*?-]{1,253})?|image/[\\w./:*?-]{1,253}");
+            Pattern.compile("(configmap|secret)/[a-z0-9.*?-]{1,253}(/[\\w.*?-]{1,253})?|image/[\\w./:*?-]{1,253}"
+                    + "|(volume|service|claim)/[a-z0-9.*?-]{1,253}");
 
     public IgnoreChanges {
         sources = List.copyOf(sources);
@@ -81,12 +83,12 @@ public record IgnoreChanges(
                 : Spelling.close(parts[0], List.of("labels", "annotations"))
                         .map(kind -> kind + ":" + parts[1])
                         .filter(KEY_GLOB.asMatchPredicate())
-                        .or(() -> Spelling.close(parts[0], List.of("configmap", "secret"))
+                        .or(() -> Spelling.close(parts[0], List.of("configmap", "secret", "volume", "service", "claim"))
                                 .map(kind -> kind + "/" + parts[1])
                                 .filter(SOURCE_GLOB.asMatchPredicate()));
         return meant.map(word -> "did you mean " + Spelling.quote(word) + "?")
                 .orElse(
-                        "use cosmetic, env-order, registry, resources, labels:GLOB, annotations:GLOB, configmap/NAME, secret/NAME, either with /KEY, or image/NAME, with commas between them.");
+                        "use cosmetic, env-order, registry, resources, labels:GLOB, annotations:GLOB, configmap/NAME, secret/NAME, either with /KEY, image/NAME, volume/NAME, service/NAME or claim/GLOB, with commas between them.");
     }
 
     /** Whether this change to a template label is ignored. A null value means that the label is absent. */
@@ -100,7 +102,7 @@ public record IgnoreChanges(
         return Glob.any(annotations, key) || (cosmetic && Cosmetic.timestamps(key, before, after));
     }
 
-    /** Whether the content of a source such as {@code secret/db} is ignored. */
+    /** Whether something such as {@code secret/db} or {@code claim/cache} is left out of the proof. */
     public boolean coversSource(String source) {
         return Glob.any(sources, source);
     }

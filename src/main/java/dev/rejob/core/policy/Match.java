@@ -36,7 +36,7 @@ public record Match(
     }
 
     /** A pattern of wildcards alone, such as {@code *}, picks no Job in particular. */
-    boolean picksByNameOrLabel() {
+    public boolean picksByNameOrLabel() {
         return !labels.isEmpty()
                 || (!names.isEmpty()
                         && names.stream().noneMatch(glob -> glob.pattern().matches("[*?.-]*")));

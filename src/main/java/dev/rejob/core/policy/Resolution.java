@@ -95,29 +95,35 @@ final class Resolution {
         Found<RunMode> run = findAnywhere(Keys.RUN, Choices::run, oneOf(RunMode.values()))
                 .orElse(new Found<>(RunMode.ALWAYS, Origin.DEFAULT));
         boolean mistyped = problems.size() > before;
+        String key = value(Keys.RUN_KEY, Choices::runKey, RunSettings::parseKey, "");
+        Optional<RunSettings.Exemption> exemption = exemption(run.value(), key);
         boolean decides = run.value() != RunMode.ALWAYS
+                && !exemption.equals(Optional.of(RunSettings.Exemption.BLANKET_OTHER))
                 && onChange.filter(found ->
                                 found.origin().source().compareTo(run.origin().source()) <= 0)
                         .isEmpty();
-        String key = value(Keys.RUN_KEY, Choices::runKey, RunSettings::parseKey, "");
-        return new RunSettings(run.value(), run.origin(), key, decides, mistyped, exemption(run.value(), key));
+        return new RunSettings(run.value(), run.origin(), key, decides, mistyped, exemption);
     }
 
     private Optional<RunSettings.Exemption> exemption(RunMode mode, String key) {
-        if (mode != RunMode.ALWAYS && HookEvents.in(subject.annotations()).onlyOutsideDeploys()) {
-            return Optional.of(RunSettings.Exemption.HOOK);
+        if (mode == RunMode.WHEN_CHANGED && !named(key)) {
+            return Optional.of(
+                    SetUpNames.include(subject.name())
+                            ? RunSettings.Exemption.BLANKET_SET_UP
+                            : RunSettings.Exemption.BLANKET_OTHER);
         }
-        if (mode != RunMode.WHEN_CHANGED) {
-            return Optional.empty();
-        }
-        boolean picked = !key.isEmpty()
-                || subject.annotations().getOrDefault(Keys.RUN, "").strip().equals(mode.toString())
+        return mode != RunMode.ALWAYS && HookEvents.in(subject.annotations()).onlyOutsideDeploys()
+                ? Optional.of(RunSettings.Exemption.HOOK)
+                : Optional.empty();
+    }
+
+    /** Whether a person has asked for {@code when-changed} for this Job in particular. The chart's CEL has the same test. */
+    private boolean named(String key) {
+        return !key.isEmpty()
+                || subject.annotations().getOrDefault(Keys.RUN, "").strip().equals(RunMode.WHEN_CHANGED.toString())
                 || matching.stream()
-                        .anyMatch(rule ->
-                                rule.choices().run() == mode && rule.match().picksByNameOrLabel());
-        return picked || SetUpNames.include(subject.name())
-                ? Optional.empty()
-                : Optional.of(RunSettings.Exemption.NAME);
+                        .anyMatch(rule -> rule.choices().run() == RunMode.WHEN_CHANGED
+                                && rule.match().picksByNameOrLabel());
     }
 
     /** Finds a setting that a namespace's label can make too. */

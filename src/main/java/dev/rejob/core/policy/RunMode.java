@@ -5,7 +5,7 @@ import java.util.Locale;
 /** When a Job that is created runs. */
 public enum RunMode {
     ALWAYS,
-    /** The Job runs unless the latest run under its key succeeded with the same inputs. */
+    /** A changed Job is replaced. One that a setting names is skipped on proof that it has nothing to do. */
     WHEN_CHANGED,
     /** The Job runs unless any run under its key has succeeded. */
     ONCE;

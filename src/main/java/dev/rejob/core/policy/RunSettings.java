@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
  * @param key empty for the Job's own name
  * @param decidesUpdates the mode for updates comes from here, and not from an {@code on-change}
  * @param mistyped some value for {@code run} could not be read, and may have meant {@code once}
- * @param exemption why the mode does not cover this Job, if it does not
+ * @param exemption why the Job is never skipped, if its mode alone does not say so
  */
 public record RunSettings(
         RunMode mode,
@@ -18,11 +18,13 @@ public record RunSettings(
         boolean decidesUpdates,
         boolean mistyped,
         Optional<Exemption> exemption) {
-    /** A Job that runs on every create, although its mode says otherwise. */
+    /** Why a Job runs on every create, although its mode is not {@code always}. */
     public enum Exemption {
         HOOK("A hook for tests, deletes or failed syncs is never skipped."),
-        NAME(
-                "Its name does not say that it only migrates or sets something up, and no setting picks it by name or label.");
+        /** Its runs are recorded, and a change replaces it. */
+        BLANKET_SET_UP("No setting picks it by name or label, so it is never skipped."),
+        BLANKET_OTHER(
+                "No setting picks it by name or label, and its name does not say that it only migrates or sets something up.");
 
         private final String explanation;
 
@@ -51,6 +53,10 @@ public record RunSettings(
 
     public boolean once() {
         return mode == RunMode.ONCE && exemption.isEmpty();
+    }
+
+    public boolean exemptAs(Exemption kind) {
+        return exemption.equals(Optional.of(kind));
     }
 
     /** Such as {@code run: once (rule "init")}. */

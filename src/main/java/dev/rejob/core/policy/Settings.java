@@ -40,4 +40,9 @@ public record Settings(
         boolean byRun = mode == Mode.RECREATE && (run.decidesUpdates() || run.once());
         return byRun ? run.describe() : mode + " (" + origin + ")";
     }
+
+    /** Whether the Job is replaced on a guess from its name, and on nobody's word about the Job itself. */
+    public boolean replacedByBlanket() {
+        return mode == Mode.RECREATE && run.decidesUpdates() && run.exemptAs(RunSettings.Exemption.BLANKET_SET_UP);
+    }
 }

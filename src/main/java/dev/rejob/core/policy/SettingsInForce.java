@@ -24,7 +24,7 @@ public record SettingsInForce(Mode mode, Origin origin, RunMode run, Origin runO
                 false,
                 guessed.run().mistyped(),
                 exempt
-                        ? guessed.run().exemption().or(() -> Optional.of(RunSettings.Exemption.NAME))
+                        ? guessed.run().exemption().or(() -> Optional.of(RunSettings.Exemption.BLANKET_OTHER))
                         : Optional.empty());
         return new Settings(
                 mode,

@@ -6,19 +6,13 @@ import java.util.Optional;
 /**
  * The installation that a Job arrives in.
  *
- * @param claims those of its namespace; empty if Rejob may not list them
- * @param byHelm Helm sends the Job
+ * @param target empty only in a forecast that cannot look, and takes it to be as it was at the last run
+ * @param byHelm the Job looks like Helm's
  * @param release the one that it is sent for, if Rejob can tell
- * @param appObjects the uids of the objects that the Job's {@link GitOpsApplication} keeps
  */
-public record CurrentInstallation(
-        Optional<List<Claim>> claims, boolean byHelm, Optional<HelmRelease> release, List<String> appObjects) {
-    /** No volume and no Helm. */
-    public static final CurrentInstallation BARE =
-            new CurrentInstallation(Optional.of(List.of()), false, Optional.empty());
+public record CurrentInstallation(Optional<Target> target, boolean byHelm, Optional<HelmRelease> release) {
 
-    /** For a Job that belongs to no GitOps application. */
-    public CurrentInstallation(Optional<List<Claim>> claims, boolean byHelm, Optional<HelmRelease> release) {
-        this(claims, byHelm, release, List.of());
-    }
+    /** No volume, no Service and no Helm. */
+    public static final CurrentInstallation BARE =
+            new CurrentInstallation(Optional.of(Target.of(List.of())), false, Optional.empty());
 }

@@ -40,18 +40,13 @@ public record HelmRelease(List<ReleaseSecret> revisions) {
         return byName.values().stream().map(HelmRelease::new).toList();
     }
 
-    /** Whether Helm, or a tool that is built on it, is known to have sent the Job. */
-    public static boolean sent(Job job) {
-        return job.annotation(NAME_ANNOTATION).isPresent()
-                || managers(job).anyMatch(manager -> manager.contains("helm"));
-    }
-
-    /** A tool may use Helm's library under a name of its own. These two only apply what Helm has rendered. */
+    /** A tool may use Helm's library under a name of its own. These three only apply what Helm has rendered. */
     public static boolean mayHaveSent(Job job) {
-        return sent(job)
+        return job.annotation(NAME_ANNOTATION).isPresent()
+                || managers(job).anyMatch(manager -> manager.contains("helm"))
                 || (job.annotation("helm.sh/hook").isPresent()
                         && managers(job)
-                                .noneMatch(manager -> manager.startsWith("kubectl") || manager.startsWith("argocd")));
+                                .noneMatch(manager -> manager.matches("(kubectl|argocd|kustomize-controller).*")));
     }
 
     /** The one that sends the Job. A hook does not name its release, so a label must, or only one be pending. */
@@ -99,6 +94,11 @@ public record HelmRelease(List<ReleaseSecret> revisions) {
             case "uninstalling" -> Action.UNINSTALL;
             default -> Action.NONE;
         };
+    }
+
+    /** Whether that revision is the current one, and is deployed. */
+    boolean standsAt(HelmRevision revision) {
+        return current().equals(revision) && revisions.get(0).status().equals("deployed");
     }
 
     /** Whether that revision is the one just before the current one. */

@@ -1,74 +1,100 @@
 package dev.rejob.core.run;
 
+import dev.rejob.core.diff.Text;
+import dev.rejob.core.job.HookEvents;
 import dev.rejob.core.job.Job;
-import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
+import dev.rejob.core.policy.IgnoreChanges;
+import java.util.Comparator;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Whether a Job arrives in the installation in which the last success under its key took place. */
-public record InstallationProof(Job job, RunMemory memory, CurrentInstallation now) {
+/** Whether a Job has the target of the last success under its key, and follows on from it. */
+public record InstallationProof(Job job, IgnoreChanges ignored, RunMemory memory, CurrentInstallation now) {
+
     /** Why that is not proven, in a sentence. */
     public Optional<String> gap() {
-        if (now.claims().isEmpty()) {
-            return Optional.of("Rejob may not list the volume claims of its namespace.");
+        Optional<KnownInstallation> known =
+                memory.installation().filter(found -> found.basis() == KnownInstallation.Basis.Success);
+        Optional<KnownTarget> then = known.flatMap(KnownInstallation::target);
+        if (known.isEmpty() || then.isEmpty()) {
+            return Optional.of("Rejob does not know what its last run worked on.");
         }
-        List<Claim> claims = now.claims().get();
-        if (memory.installation().map(known -> known.mayHaveMissed(claims)).orElse(!claims.isEmpty())) {
-            return Optional.of("Rejob does not know which volume claims its last run had.");
-        }
-        KnownInstallation known = memory.installation().orElse(KnownInstallation.BLANK);
-        Optional<String> lost = known.lostData(claims, job);
-        return lost.or(() -> newApplication(known)).or(() -> now.byHelm() ? helmGap(known) : Optional.empty());
+        IgnoreChanges ignoredThen = known.get().ignoredChanges();
+        return now.target()
+                .flatMap(target -> target.unreadable()
+                        .or(then.get()::flaw)
+                        .or(() -> claims(then.get(), ignoredThen, target))
+                        .or(() -> addressed(then.get(), target))
+                        .or(() -> losses(then.get(), ignoredThen, target)))
+                .or(() -> now.byHelm() ? helm(known.get().helm()) : Optional.empty());
     }
 
-    /** What speaks against it, in a sentence. Mere lack of evidence does not. */
-    public Optional<String> evidenceAgainst() {
-        if (memory.installation().isEmpty() || memory.success().isEmpty()) {
-            return Optional.empty();
+    private Optional<String> claims(KnownTarget then, IgnoreChanges ignoredThen, Target target) {
+        Optional<String> added = target.claims(ignored).stream()
+                .filter(claim -> !then.claims().mayInclude(claim) || ignoredThen.coversSource("claim/" + claim.name()))
+                .map(ObjectRef::name)
+                .min(Comparator.naturalOrder());
+        if (added.isPresent()) {
+            return Optional.of("The volume claim %s is new or has been replaced since its last run."
+                    .formatted(Text.clip(added.get(), 80)));
         }
-        KnownInstallation known = memory.installation().get();
-        Optional<String> lost = now.claims().flatMap(claims -> known.lostData(claims, job));
-        if (lost.isPresent() || known.vouched() || known.survivesIn(now.claims().orElse(List.of()))) {
-            return lost;
-        }
-        if (known.claims().isEmpty() && known.mayHaveMissed(now.claims().orElse(List.of()))) {
-            return Optional.of(
-                    "Rejob saw its run end too late to know whether the volume claims are those that it had.");
-        }
-        Instant success = memory.success().get().result().time();
-        return now.release()
-                .filter(release -> release.installedSince(success, known.helm()))
-                .map(
-                        release ->
-                                "Helm installs the release afresh, and no volume claim has survived to show that the data is the same.")
-                .or(() -> newApplication(known));
+        return unless(
+                then.claims().isWholeIn(target.claims(ignoredThen)),
+                "A volume claim that its namespace had at its last run is gone.");
     }
 
-    private Optional<String> newApplication(KnownInstallation known) {
-        boolean createdAnew = GitOpsApplication.of(job.metadata()).isPresent()
-                && !known.appObjects().isEmpty()
-                && Collections.disjoint(known.appObjects(), now.appObjects());
-        return createdAnew
-                ? Optional.of(
-                        "Its application seems to have been created anew: none of the Services and ConfigMaps that it had is left.")
-                : Optional.empty();
+    private Optional<String> addressed(KnownTarget then, Target target) {
+        return Stream.concat(then.addressed().keySet().stream(), target.addressed().keySet().stream())
+                .filter(name -> !ignored.coversSource("service/" + name))
+                .sorted()
+                .flatMap(name -> changeOf(
+                        name, then.addressed().get(name), target.addressed().get(name))
+                        .stream())
+                .findFirst();
     }
 
-    private Optional<String> helmGap(KnownInstallation known) {
+    private static Optional<String> changeOf(String name, Backend.@Nullable Known then, @Nullable Backend backend) {
+        if (then == null) {
+            return Optional.of("It addresses the Service " + name + ", which its last run did not have.");
+        }
+        return backend == null
+                ? Optional.of("The Service " + name + ", which its last run addressed, is gone.")
+                : then.changeIn(backend, name);
+    }
+
+    private static Optional<String> losses(KnownTarget then, IgnoreChanges ignoredThen, Target target) {
+        return unless(
+                        then.services().isWholeIn(target.services(ignoredThen)),
+                        "A Service that its namespace had at its last run is gone or has been replaced.")
+                .or(() -> unless(
+                        then.secrets().isWholeIn(target.secrets(ignoredThen)),
+                        "It may create Secrets, and one that was there after its last run may be gone."));
+    }
+
+    private Optional<String> helm(Optional<HelmRevision> lastSeen) {
         if (now.release().isEmpty()) {
-            return Optional.of("Helm sends it, and Rejob cannot tell for which release and revision.");
+            return Optional.of(
+                    "Helm seems to send it, and Rejob cannot find its release in this namespace. With Flux's targetNamespace, set storageNamespace to the same.");
         }
         HelmRelease release = now.release().get();
         return switch (release.action()) {
             case INSTALL -> Optional.of("Helm installs the release afresh.");
             case UNINSTALL -> Optional.of("Helm uninstalls the release.");
-            case NONE -> Optional.of("Helm sends it outside an upgrade or rollback, as for a test.");
+            // Flux's drift correction creates a missing Job with no new revision. It creates no hook.
+            case NONE ->
+                unless(
+                        lastSeen.filter(release::standsAt).isPresent()
+                                && !HookEvents.in(job.annotations()).any(),
+                        "Helm sends it outside an upgrade or rollback, as for a test.");
             case UPGRADE ->
-                known.helm().filter(release::follows).isPresent()
-                        ? Optional.empty()
-                        : Optional.of(
-                                "Rejob did not last see it at the revision of the Helm release just before this one.");
+                unless(
+                        lastSeen.filter(release::follows).isPresent(),
+                        "Rejob did not last see it at the revision of the Helm release just before this one.");
         };
+    }
+
+    private static Optional<String> unless(boolean holds, String gap) {
+        return holds ? Optional.empty() : Optional.of(gap);
     }
 }

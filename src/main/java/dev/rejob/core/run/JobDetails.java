@@ -17,9 +17,4 @@ public interface JobDetails {
     default List<Pod> pods(Job job) {
         return List.of();
     }
-
-    /** The request of a Job that has succeeded, corrected for what changed while it ran. */
-    default RunRequest atSuccess(Job job, RunRequest request) {
-        return request;
-    }
 }

@@ -1,138 +1,138 @@
 package dev.rejob.core.run;
 
-import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.job.Json;
-import java.time.Duration;
+import dev.rejob.core.policy.IgnoreChanges;
+import dev.rejob.core.policy.InvalidValueException;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.Set;
 
 /**
- * The installation in which a run succeeded.
+ * The installation in which a run took place.
  *
- * @param claims the uid of each volume claim that was there at the success, or at a skip since
+ * @param version while the basis is {@code Awaited}, the resourceVersion at which the Job succeeded, if that is known
+ * @param ignored the run's {@code ignore-changes}
+ * @param makesSecrets the Job's service account may create Secrets
  * @param helm the revision at which Rejob last saw the Job
- * @param vouched a person has said that the Job has run here, and no Job has come since
- * @param seenLate Rejob saw the success so late that a claim which the run had may have gone by then
- * @param appObjects the uids of some objects that the Job's {@link GitOpsApplication} kept
- * @param secrets there if the Job's service account may create Secrets
  */
 public record KnownInstallation(
-        Map<String, String> claims,
-        Optional<HelmRevision> helm,
-        boolean vouched,
-        boolean seenLate,
-        List<String> appObjects,
-        Optional<SecretsAtEnd> secrets) {
-    public static final KnownInstallation BLANK = new KnownInstallation(Map.of(), Optional.empty(), false);
+        Basis basis,
+        String version,
+        Optional<KnownTarget> target,
+        String ignored,
+        boolean makesSecrets,
+        Optional<HelmRevision> helm) {
+    public static final KnownInstallation BLANK = ignoring(IgnoreChanges.NONE);
 
-    /** Keeps a JobRun well under the size that etcd takes. */
-    private static final int MOST_CLAIMS = 1000;
+    /** What is kept of a person's word, until the next skip shows which claims are the Job's own. */
+    private static final int MOST_CANDIDATES = 500;
 
-    /** Times are cut to the second. Of a Job that is seen this soon, what is not newer than it is taken to be older. */
-    private static final Duration PROMPTLY = Duration.ofSeconds(2);
-
-    private static final Duration LATE = Duration.ofSeconds(5);
-
-    private static final int MOST_APP_OBJECTS = 20;
-
-    public KnownInstallation(Map<String, String> claims, Optional<HelmRevision> helm, boolean vouched) {
-        this(claims, helm, vouched, false, List.of(), Optional.empty());
+    /** Where the target comes from. Spelt as they are stored. */
+    public enum Basis {
+        /** It is that at the start of the run. */
+        Start,
+        /** The same, but the run has succeeded, and the target at that moment is yet to be read. */
+        Awaited,
+        /** It is that at the moment of the success. No other lets a {@code when-changed} Job be skipped. */
+        Success,
+        /** The cluster no longer had that moment. */
+        Late,
+        /** A person has said that the Job has run here, and no Job has come since. */
+        Vouched,
+        /** It is from a release of Rejob that kept only the namespace's claims. */
+        EarlierRelease
     }
 
-    /** That of a Job which is stored already. Empty if a claim may have replaced one that the Job ran with. */
-    public static Optional<KnownInstallation> ofStored(Job job, CurrentInstallation current, Instant now) {
-        Instant created = job.createdAt().orElse(now);
-        Optional<HelmRevision> revision = current.release()
-                .map(release -> release.revisions().get(0))
-                .filter(newest -> precedes(newest.created(), created, now))
-                .map(ReleaseSecret::revision);
-        Instant end = job.finishedAt().orElse(now);
-        return current.claims()
-                .filter(claims -> claims.stream().allMatch(claim -> precedes(claim.created(), end, now)))
-                .map(claims -> new KnownInstallation(Map.of(), revision, false).plus(claims));
+    /** For a run whose start Rejob did not see. */
+    public static KnownInstallation ignoring(IgnoreChanges ignored) {
+        return new KnownInstallation(Basis.Start, "", Optional.empty(), ignored.toString(), false, Optional.empty());
     }
 
-    private static boolean precedes(Instant time, Instant event, Instant now) {
-        return time.isBefore(event) || (time.equals(event) && now.isBefore(event.plus(PROMPTLY)));
-    }
-
-    /** With those of the claims whose names are new. A hook may succeed before the first claim exists. */
-    public KnownInstallation plus(List<Claim> more) {
-        Map<String, String> all = new TreeMap<>(claims);
-        more.stream()
-                .sorted(Comparator.comparing(Claim::created))
-                .takeWhile(claim -> all.size() < MOST_CLAIMS)
-                .forEach(claim -> all.putIfAbsent(claim.name(), claim.uid()));
-        return new KnownInstallation(all, helm, vouched, seenLate, appObjects, secrets);
-    }
-
-    public KnownInstallation withAppObjects(List<String> uids) {
-        return uids.isEmpty()
-                ? this
-                : new KnownInstallation(
-                        claims,
-                        helm,
-                        vouched,
-                        seenLate,
-                        uids.stream().sorted().limit(MOST_APP_OBJECTS).toList(),
-                        secrets);
-    }
-
-    public KnownInstallation withSecrets(Optional<SecretsAtEnd> other) {
-        return new KnownInstallation(claims, helm, vouched, seenLate, appObjects, other);
-    }
-
-    /** Notes whether Rejob sees the run so long after its end that a claim may have come and gone. */
-    public KnownInstallation seenAfter(Instant end, Instant now) {
-        return new KnownInstallation(claims, helm, vouched, now.isAfter(end.plus(LATE)), appObjects, secrets);
-    }
-
-    /** Whether one of these may stand in the place of a claim that Rejob never saw. */
-    boolean mayHaveMissed(List<Claim> now) {
-        return seenLate && now.stream().anyMatch(claim -> !claims.containsKey(claim.name()));
-    }
-
-    /** Adds the revision, claims and objects that are there now. */
-    public KnownInstallation seenAs(CurrentInstallation now) {
+    public static KnownInstallation atStart(CurrentInstallation now, IgnoreChanges ignored, boolean makesSecrets) {
         return new KnownInstallation(
-                        claims,
-                        now.release().map(HelmRelease::current).or(() -> helm),
-                        false,
-                        seenLate,
-                        appObjects,
-                        secrets)
-                .withAppObjects(now.appObjects())
-                .plus(now.claims().orElse(List.of()));
+                Basis.Start,
+                "",
+                now.target().map(target -> KnownTarget.of(target, ignored)),
+                ignored.toString(),
+                makesSecrets,
+                now.release().map(HelmRelease::current));
     }
 
-    /** A sentence on how the volumes have changed, if their data may be gone. */
-    Optional<String> lostData(List<Claim> now, Job job) {
-        Optional<String> replaced = now.stream()
-                .filter(claim -> !claims.getOrDefault(claim.name(), claim.uid()).equals(claim.uid()))
-                .map(Claim::name)
-                .sorted()
-                .findFirst();
-        if (replaced.isPresent()) {
-            return Optional.of("The volume claim %s has been replaced since its last run."
-                    .formatted(Text.clip(replaced.get(), 80)));
-        }
-        if (!claims.isEmpty() && !survivesIn(now)) {
-            return Optional.of("Every volume claim that was there at its last run is gone.");
-        }
-        return Json.items(job.podSpec().path("volumes"))
-                .map(volume -> Json.text(volume.at("/persistentVolumeClaim/claimName")))
-                .filter(name -> claims.containsKey(name)
-                        && now.stream().noneMatch(claim -> claim.name().equals(name)))
-                .findFirst()
-                .map(name -> "The volume claim %s, which it mounts, is gone.".formatted(Text.clip(name, 80)));
+    static KnownInstallation vouchedAmong(List<ObjectRef> claims) {
+        List<ObjectRef> oldest = claims.stream()
+                .sorted(Comparator.comparing(ObjectRef::created))
+                .limit(MOST_CANDIDATES)
+                .toList();
+        return BLANK.on(Basis.Vouched, Optional.of(KnownTarget.ofCandidates(oldest)));
     }
 
-    boolean survivesIn(List<Claim> now) {
-        return now.stream().anyMatch(claim -> claim.uid().equals(claims.get(claim.name())));
+    public IgnoreChanges ignoredChanges() {
+        try {
+            return IgnoreChanges.parse(ignored);
+        } catch (InvalidValueException edited) {
+            return IgnoreChanges.NONE;
+        }
+    }
+
+    /** The Services that the run addressed. */
+    public Set<String> addressed() {
+        return target.map(known -> known.addressed().keySet()).orElse(Set.of());
+    }
+
+    /** Notes where to find the moment at which this Job succeeded. */
+    KnownInstallation endedBy(Job job) {
+        String moment = job.unwrittenSinceItsEnd() ? job.resourceVersion() : "";
+        return new KnownInstallation(Basis.Awaited, moment, target, ignored, makesSecrets, helm);
+    }
+
+    public KnownInstallation atSuccess(Target end, boolean mayCreateSecrets) {
+        IgnoreChanges left = ignoredChanges();
+        KnownTarget known = target.map(start -> start.endingAs(end, left)).orElseGet(() -> KnownTarget.of(end, left));
+        return new KnownInstallation(Basis.Success, "", Optional.of(known), ignored, mayCreateSecrets, helm);
+    }
+
+    /** No skip under {@code when-changed} is to rest on it, for this reason. */
+    public KnownInstallation flawed(String why) {
+        return on(
+                basis,
+                target.map(known -> new KnownTarget(
+                        Optional.of(why),
+                        known.claims(),
+                        known.ownClaims(),
+                        known.services(),
+                        known.secrets(),
+                        known.addressed())));
+    }
+
+    /** Takes what is left of the run's target. If a claim has gone since the start, the start is the better evidence. */
+    public KnownInstallation readLate(Optional<Target> left) {
+        IgnoreChanges leftOut = ignoredChanges();
+        return on(
+                Basis.Late,
+                left.filter(now ->
+                                target.stream().allMatch(start -> start.claims().isWholeIn(now.claims(leftOut))))
+                        .map(now -> KnownTarget.of(now, leftOut))
+                        .or(() -> target));
+    }
+
+    /** Whether it has yet to be worked out which claims are the Job's own. */
+    boolean provisional() {
+        return basis == Basis.Vouched || basis == Basis.EarlierRelease || target.isEmpty();
+    }
+
+    /** Works that out at a skip. A claim that came after the success, or after the person's word, is none of them. */
+    KnownInstallation settledIn(Target now, Instant success, IgnoreChanges current) {
+        KnownTarget known = KnownTarget.of(now.until(success), current);
+        return new KnownInstallation(Basis.Late, "", Optional.of(known), current.toString(), makesSecrets, helm);
+    }
+
+    public KnownInstallation seenAt(Optional<HelmRevision> revision) {
+        return new KnownInstallation(basis, version, target, ignored, makesSecrets, revision.or(() -> helm));
+    }
+
+    private KnownInstallation on(Basis other, Optional<KnownTarget> known) {
+        return new KnownInstallation(other, "", known, ignored, makesSecrets, helm);
     }
 }

@@ -15,8 +15,7 @@ import java.util.Optional;
  * @param uid empty if the Job itself was never seen
  * @param time when it was created, by the API server's clock
  * @param remembered its {@code run} setting asked for memory. Any other run is history, and no skip rests on it.
- * @param podLabels those of its selector. Empty if the Job was never seen, so that nothing waits for its pods or deletes
- *     them on a guess.
+ * @param podLabels the {@code matchLabels} of its selector, which may have none
  */
 public record RecordedRun(
         String uid,
@@ -46,14 +45,9 @@ public record RecordedRun(
         return result.outcome();
     }
 
-    /** The labels by which to list its pods. */
-    public Map<String, String> podSelector() {
-        return podLabels.isEmpty() ? Map.of(UID_LABEL, uid) : podLabels;
-    }
-
-    /** Whether its Job was created without a decision of Rejob's, and so did not wait for the runs before it. */
-    public boolean undecided() {
-        return !uid.isEmpty() && request.id().isEmpty();
+    /** When it was let through, or else when its Job was created. */
+    public Instant start() {
+        return request.id().isEmpty() ? time : request.time();
     }
 
     public RecordedRun with(RunResult next) {
@@ -64,9 +58,18 @@ public record RecordedRun(
         return new RecordedRun(uid, job, time, remembered, podLabels, next, result);
     }
 
-    /** A setting has arrived while the Job is still there. */
-    RecordedRun rememberedWith(Optional<RunInputs> inputs) {
-        return new RecordedRun(uid, job, time, true, podLabels, request.withInputs(inputs), result);
+    /** A setting has arrived while the Job is still there, which is what the other request has been made from. */
+    RecordedRun rememberedAs(RunRequest seen) {
+        RunRequest known = request.withInputs(seen.inputs())
+                .on(request.occasion().in(seen.occasion().installation()));
+        return new RecordedRun(uid, job, time, true, podLabels, known, result);
+    }
+
+    /** It has succeeded as this Job, and the evidence is yet to be gathered. */
+    RecordedRun awaitingEvidence(Job succeeded) {
+        RunContext occasion = request.occasion();
+        return with(request.on(occasion.in(Optional.of(
+                occasion.installation().orElse(KnownInstallation.BLANK).endedBy(succeeded)))));
     }
 
     /** When it ended, cut to the second as Kubernetes gives a Job's times. */

@@ -24,7 +24,7 @@ final class RunHistory {
         return runs.sorted(OLDEST_FIRST.reversed()).toList();
     }
 
-    /** Takes them newest first. A run that is open is never dropped for one that has ended. */
+    /** Takes them newest first. A run that is open is never dropped for one that has ended, nor the last success for failures. */
     static List<RecordedRun> trimmed(List<RecordedRun> runs) {
         long open = runs.stream().filter(run -> run.outcome().open()).count();
         List<RecordedRun> kept = new ArrayList<>();
@@ -38,6 +38,12 @@ final class RunHistory {
             RecordedRun slim = run.outcome().open() ? run : withoutInstallation(run);
             kept.add(room >= 0 || kept.isEmpty() ? slim : summary(slim));
         }
+        // One that counts is kept outside the list.
+        runs.stream()
+                .filter(run -> run.outcome() == RunResult.State.Succeeded)
+                .findFirst()
+                .filter(run -> !run.counts() && runs.indexOf(run) >= kept.size())
+                .ifPresent(run -> kept.add(summary(run)));
         return kept;
     }
 

@@ -2,20 +2,24 @@ package dev.rejob.core.run;
 
 import dev.rejob.core.diff.Outline;
 import dev.rejob.core.diff.Text;
+import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.IgnoreChanges;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
  * What a run was given.
  *
  * @param keyId tells which key made the digests
+ * @param owners the uids of the objects that own the Job
  * @param config for each ConfigMap and Secret that the pod reads, a digest of what it reads, or one of the words below
  */
-public record RunInputs(String keyId, Outline outline, Map<String, String> config) {
+public record RunInputs(String keyId, Outline outline, List<String> owners, Map<String, String> config) {
     /** An optional source that is not there. It is content like any other. */
     public static final String ABSENT = "absent";
 
@@ -31,11 +35,19 @@ public record RunInputs(String keyId, Outline outline, Map<String, String> confi
     /** Only in a dry run: it is taken to be the content that it is compared with. */
     public static final String UNCHANGED = "unchanged";
 
+    /** Of a Job's own document. */
+    public static RunInputs of(String keyId, Job job, UnaryOperator<String> digest) {
+        List<String> owners = Json.items(job.metadata().path("ownerReferences"))
+                .map(owner -> Json.text(owner.path("uid")))
+                .sorted()
+                .toList();
+        return new RunInputs(keyId, Outline.of(job, digest), owners, Map.of());
+    }
+
     /** Why the later inputs are not known to be these, in a sentence. */
     public Optional<String> differenceTo(RunInputs later, IgnoreChanges ignored) {
         if (!keyId.equals(later.keyId)) {
-            return Optional.of(
-                    "The key with which Rejob compares inputs has changed since its last run, as it does after a long outage.");
+            return Optional.of("The key with which Rejob compares inputs has changed since its last run.");
         }
         List<String> changes = outline.describeChangesTo(later.outline, ignored);
         if (!changes.isEmpty()) {
@@ -43,6 +55,9 @@ public record RunInputs(String keyId, Outline outline, Map<String, String> confi
                     .formatted(
                             Text.clip(changes.get(0), 110),
                             changes.size() > 1 ? ", and " + (changes.size() - 1) + " more" : ""));
+        }
+        if (!owners.equals(later.owners)) {
+            return Optional.of("Its owners are not those of its last run.");
         }
         return later.config.keySet().stream()
                 .filter(source -> !ignored.coversSource(source))
@@ -70,14 +85,14 @@ public record RunInputs(String keyId, Outline outline, Map<String, String> confi
     }
 
     public RunInputs withOutline(Outline other) {
-        return new RunInputs(keyId, other, config);
+        return new RunInputs(keyId, other, owners, config);
     }
 
     /** With these sources in place of its own of the same names. */
     public RunInputs withConfig(Map<String, String> sources) {
         Map<String, String> all = new TreeMap<>(config);
         all.putAll(sources);
-        return new RunInputs(keyId, outline, all);
+        return new RunInputs(keyId, outline, owners, all);
     }
 
     private Optional<String> differenceIn(String source, RunInputs later) {

@@ -6,6 +6,7 @@ import dev.rejob.core.job.Pod;
 import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.job.Stamp;
 import dev.rejob.core.job.Ticket;
+import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.run.RunResult.State;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,6 +30,7 @@ import java.util.stream.Stream;
  * @param success the newest run that a skip can rest on. It outlasts the list.
  * @param installation the one in which that run succeeded, if Rejob knows
  * @param tokens the digests of those that have been on a Job, oldest first
+ * @param once a Job has been under {@code run: once} with this key
  */
 public record RunMemory(
         String key,
@@ -38,7 +40,8 @@ public record RunMemory(
         Optional<RecordedRun> success,
         Optional<KnownInstallation> installation,
         List<String> tokens,
-        SkipCount skips) {
+        SkipCount skips,
+        boolean once) {
     private static final int MOST_TOKENS = 256;
     private static final int MOST_ADMITTED = 5;
 
@@ -47,7 +50,7 @@ public record RunMemory(
 
     public static RunMemory blank(String key, String id) {
         return new RunMemory(
-                key, id, List.of(), List.of(), Optional.empty(), Optional.empty(), List.of(), SkipCount.NONE);
+                key, id, List.of(), List.of(), Optional.empty(), Optional.empty(), List.of(), SkipCount.NONE, false);
     }
 
     /** A run that is open, or else the one that ended last. */
@@ -74,13 +77,12 @@ public record RunMemory(
 
     /**
      * Whether a run with that image has succeeded, or with any if none is named. A Job that was skipped counts, as it is
-     * Complete. No earlier run does while the image is being run for a new installation.
+     * Complete. No earlier run does while the image is being run for what may be a new installation.
      */
     public boolean succeededWith(Optional<String> image) {
         Predicate<RecordedRun> wanted = run -> image.map(run::hadImage).orElse(true);
-        boolean startingOver = open().filter(wanted)
-                .anyMatch(run -> !run.request().id().isEmpty()
-                        && !run.request().occasion().continues());
+        boolean startingOver =
+                open().filter(wanted).anyMatch(run -> !run.request().occasion().continues());
         return !startingOver
                 && (known().filter(wanted).anyMatch(run -> run.outcome() == State.Succeeded)
                         || image.filter(name -> skips.recent().stream()
@@ -96,19 +98,20 @@ public record RunMemory(
         return runs.stream().limit(continuing + 1).toList();
     }
 
-    /**
-     * Whether it can go, as nothing has happened since that time. What keeps a Job from running again stays: a success,
-     * the doubt about a Job that is to run once, and the tokens of a run that succeeded, which a rollback may bring back.
-     */
-    public boolean expired(Instant oldest) {
-        return success.isEmpty()
-                && admitted.isEmpty()
+    /** Whether nothing has used it since that time, and no Job that is to run once depends on it. */
+    public boolean unusedSince(Instant oldest) {
+        return admitted.isEmpty()
+                && !skips.last().isAfter(oldest)
                 && runs.stream()
                         .noneMatch(run -> run.outcome().open() || run.end().isAfter(oldest))
-                && latest().filter(run -> run.outcome() == State.Unknown
-                                && run.request().occasion().once())
-                        .isEmpty()
-                && (tokens.isEmpty() || runs.stream().noneMatch(run -> run.outcome() == State.Succeeded));
+                && !(once && (success.isPresent() || latestIs(State.Unknown)));
+    }
+
+    /** Whether the target of the success has yet to be read. */
+    public boolean awaitsEvidence() {
+        return installation
+                .filter(known -> known.basis() == KnownInstallation.Basis.Awaited)
+                .isPresent();
     }
 
     /** Whether the Job's own document could add anything, judged from its metadata. */
@@ -138,11 +141,11 @@ public record RunMemory(
                     ? known.get()
                     : known.get().with(result.get());
             if (remembered && !run.remembered()) {
-                run = run.rememberedWith(details.request(job, now).inputs());
+                run = run.rememberedAs(details.request(job, now));
             }
         }
         if (run.counts() && known.filter(RecordedRun::counts).isEmpty()) {
-            run = run.with(details.atSuccess(job, run.request()));
+            run = run.awaitingEvidence(job);
         }
         return known.isEmpty() ? noted.withStarted(run) : noted.with(run);
     }
@@ -162,11 +165,6 @@ public record RunMemory(
         RunRequest request = admittedAs(job).orElseGet(() -> RunRequest.unseen(job.name(), "", now));
         return withTokensOf(job)
                 .withStarted(RecordedRun.of(job, remembered, request, RunResult.of(State.Running, now)));
-    }
-
-    /** The same for a Job of which only an Event tells. */
-    public RunMemory withUnseen(String uid, RunRequest request) {
-        return withLast(uid, request, State.Running);
     }
 
     /** Records that the Job of an open run is gone, and has left these pods. It ends after any run that it has outlasted. */
@@ -203,13 +201,19 @@ public record RunMemory(
 
     /** A Job may have run since the latest known one. */
     public RunMemory markUnknown(RunRequest request) {
-        return withoutAdmitted(request).withTokens(request.occasion().tokens()).withLast("", request, State.Unknown);
+        return withoutAdmitted(request).withTokens(request.occasion().tokens()).withLast(request, State.Unknown);
     }
 
     /** A person says that the Job has run, among these volume claims. */
-    public RunMemory markSucceeded(RunRequest request, List<Claim> claims) {
-        KnownInstallation vouched = new KnownInstallation(Map.of(), Optional.empty(), true).plus(claims);
-        return withAdmissions(List.of()).withLast("", request, State.Succeeded).in(Optional.of(vouched));
+    public RunMemory markSucceeded(RunRequest request, List<ObjectRef> claims) {
+        return withAdmissions(List.of())
+                .withLast(request, State.Succeeded)
+                .in(KnownInstallation.vouchedAmong(claims))
+                .markOnce();
+    }
+
+    public RunMemory markOnce() {
+        return new RunMemory(key, id, runs, admitted, success, installation, tokens, skips, true);
     }
 
     /** Records a run that has started, and forgets the earlier creates that were admitted for its name. */
@@ -228,22 +232,21 @@ public record RunMemory(
         return run(uid).map(run -> with(run.with(change.apply(run.request())))).orElse(this);
     }
 
-    /** Updates the installation of the success from what is there now. */
+    /** Notes the Helm revision at which the Job has come again. */
     public RunMemory seenIn(CurrentInstallation now) {
-        return now.claims().isEmpty()
-                ? this
-                : in(Optional.of(installation.orElse(KnownInstallation.BLANK).seenAs(now)));
+        return installation
+                .map(known -> in(known.seenAt(now.release().map(HelmRelease::current))))
+                .orElse(this);
     }
 
-    /** Whether the Job is the success, and no object of its application is known. A first hook ends before there is one. */
-    public boolean lacksAppObjectsOf(Job job) {
-        return GitOpsApplication.of(job.metadata()).isPresent()
-                && success.filter(run -> run.uid().equals(job.uid())).isPresent()
-                && installation.filter(known -> known.appObjects().isEmpty()).isPresent();
-    }
-
-    public RunMemory withAppObjects(List<String> uids) {
-        return in(installation.map(known -> known.withAppObjects(uids)));
+    /** The same for a Job that is skipped, which also shows a success without evidence what its target is. */
+    public RunMemory skippedIn(CurrentInstallation now, IgnoreChanges ignored) {
+        KnownInstallation known = installation.orElse(KnownInstallation.BLANK);
+        Optional<Target> listed = now.target().filter(target -> target.claims().isPresent());
+        return known.provisional() && listed.isPresent() && success.isPresent()
+                ? in(known.settledIn(listed.get(), success.get().end(), ignored))
+                        .seenIn(now)
+                : seenIn(now);
     }
 
     public RunMemory withTokensOf(Job job) {
@@ -254,21 +257,22 @@ public record RunMemory(
         List<String> all =
                 Stream.concat(tokens.stream(), more.stream()).distinct().toList();
         List<String> newest = all.subList(Math.max(0, all.size() - MOST_TOKENS), all.size());
-        return new RunMemory(key, id, runs, admitted, success, installation, newest, skips);
+        return new RunMemory(key, id, runs, admitted, success, installation, newest, skips, once);
     }
 
     private RunMemory withSkip(Job job) {
         return belongsToForgottenMemory(job)
                 ? this
-                : new RunMemory(key, id, runs, admitted, success, installation, tokens, skips.plus(job));
+                : new RunMemory(key, id, runs, admitted, success, installation, tokens, skips.plus(job), once);
     }
 
-    private RunMemory in(Optional<KnownInstallation> other) {
-        return new RunMemory(key, id, runs, admitted, success, other, tokens, skips);
+    /** With this as the installation of the success. */
+    public RunMemory in(KnownInstallation other) {
+        return new RunMemory(key, id, runs, admitted, success, Optional.of(other), tokens, skips, once);
     }
 
     private RunMemory withAdmissions(List<RunRequest> requests) {
-        return new RunMemory(key, id, runs, requests, success, installation, tokens, skips);
+        return new RunMemory(key, id, runs, requests, success, installation, tokens, skips, once);
     }
 
     /** Whether the Job belongs to an earlier memory under this key. Learning from it again would undo the forgetting. */
@@ -324,14 +328,14 @@ public record RunMemory(
     }
 
     /** Records a run whose Job was never seen. It is the last to have ended, whatever the clocks say. */
-    private RunMemory withLast(String uid, RunRequest request, State outcome) {
+    private RunMemory withLast(RunRequest request, State outcome) {
         Instant time = Stream.concat(
                         runs.stream().map(RecordedRun::end),
                         Stream.of(request.time().truncatedTo(ChronoUnit.SECONDS)))
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
         RecordedRun run =
-                new RecordedRun(uid, request.job(), time, true, Map.of(), request, RunResult.of(outcome, time));
+                new RecordedRun("", request.job(), time, true, Map.of(), request, RunResult.of(outcome, time));
         return withRuns(Stream.concat(Stream.of(run), runs.stream()));
     }
 
@@ -351,6 +355,7 @@ public record RunMemory(
                         ? installation
                         : best.flatMap(run -> run.request().occasion().installation()),
                 tokens,
-                skips);
+                skips,
+                once);
     }
 }

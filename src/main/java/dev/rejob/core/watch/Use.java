@@ -1,7 +1,12 @@
 package dev.rejob.core.watch;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.rejob.core.job.Json;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What a pod takes from one source.
@@ -18,6 +23,20 @@ public record Use(boolean whole, Set<String> keys, boolean required, Set<String>
 
     public boolean takes(String key) {
         return whole || keys.contains(key);
+    }
+
+    /** The values that the pod takes from the stored source. */
+    public Stream<String> textsIn(ConfigSource source, JsonNode stored) {
+        return Stream.of("data", "binaryData").flatMap(field -> {
+            boolean encoded = source.kind() == ConfigSource.Kind.SECRET || field.equals("binaryData");
+            return stored.path(field)
+                    .propertyStream()
+                    .filter(entry -> takes(entry.getKey()))
+                    .map(entry -> Json.text(entry.getValue()))
+                    .map(value -> encoded
+                            ? new String(Base64.getMimeDecoder().decode(value), StandardCharsets.UTF_8)
+                            : value);
+        });
     }
 
     Use and(Use other) {

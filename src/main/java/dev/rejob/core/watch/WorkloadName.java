@@ -1,5 +1,7 @@
 package dev.rejob.core.watch;
 
+import java.util.List;
+
 /** The name of a workload, which outlasts any one object of that name. */
 public record WorkloadName(Kind kind, String namespace, String name) {
     public enum Kind {
@@ -7,6 +9,9 @@ public record WorkloadName(Kind kind, String namespace, String name) {
         DEPLOYMENT("apps/v1", "Deployment", "deployments"),
         STATEFUL_SET("apps/v1", "StatefulSet", "statefulsets"),
         DAEMON_SET("apps/v1", "DaemonSet", "daemonsets");
+
+        /** The kinds whose pods are meant to stay. */
+        public static final List<Kind> LASTING = List.of(DEPLOYMENT, STATEFUL_SET, DAEMON_SET);
 
         private final String apiVersion;
         private final String word;

@@ -1,16 +1,18 @@
 package dev.rejob.core.decision;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.rejob.core.diff.Outline;
 import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Pod;
-import dev.rejob.core.run.Claim;
+import dev.rejob.core.policy.IgnoreChanges;
+import dev.rejob.core.run.Backend;
 import dev.rejob.core.run.CurrentInstallation;
 import dev.rejob.core.run.HelmRelease;
 import dev.rejob.core.run.HelmRevision;
 import dev.rejob.core.run.KnownInstallation;
+import dev.rejob.core.run.KnownTarget;
+import dev.rejob.core.run.ObjectRef;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.ReleaseSecret;
 import dev.rejob.core.run.RunContext;
@@ -18,17 +20,21 @@ import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
 import dev.rejob.core.run.RunResult;
+import dev.rejob.core.run.Target;
+import dev.rejob.sandbox.Io;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** The facts of run memory as the decision tables write them. */
 class RunSketch implements RunFacts {
     static final Set<String> FACTS =
-            Set.of("memory", "config", "claims", "helm", "missed", "mayDelete", "refusalAhead");
+            Set.of("memory", "config", "claims", "services", "secrets", "helm", "gap", "mayDelete", "refusalAhead");
 
     private final JsonNode facts;
     private final Job job;
@@ -56,17 +62,13 @@ class RunSketch implements RunFacts {
             memory = memory.withAdmitted(RunRequest.unseen(name.asText(), "", now()));
         }
         return sketch.has("vouched")
-                ? memory.markSucceeded(RunRequest.unseen("migrate", "", now()), claims(sketch.path("vouched")))
+                ? memory.markSucceeded(RunRequest.unseen("migrate", "", now()), objects(sketch.path("vouched")))
                 : memory;
     }
 
     private static RecordedRun recorded(JsonNode run, Instant time) {
         Job job = jobOf(run).editMetadata(metadata -> metadata.put("creationTimestamp", time.toString()));
-        Optional<KnownInstallation> installation = Optional.of(new KnownInstallation(
-                        Json.stringMap(run.path("claims")),
-                        Optional.ofNullable(run.get("revision"))
-                                .map(number -> revision("shop", number.asInt(), "first")),
-                        false))
+        Optional<KnownInstallation> installation = Optional.of(installation(run))
                 .filter(known -> !run.path("claims").isNull());
         RunContext occasion =
                 new RunContext("", List.of(), false, run.path("continues").asBoolean(true), List.of(), installation);
@@ -79,6 +81,72 @@ class RunSketch implements RunFacts {
                 RunResult.of(
                         RunResult.State.valueOf(run.path("ended").asText("Succeeded")),
                         time.plus(Duration.ofHours(run.path("hours").asInt()))));
+    }
+
+    private static KnownInstallation installation(JsonNode run) {
+        IgnoreChanges ignored =
+                Io.call(() -> IgnoreChanges.parse(run.path("ignored").asText()));
+        KnownInstallation start = run.has("atStart")
+                ? KnownInstallation.atStart(
+                        new CurrentInstallation(Optional.of(target(run.path("atStart"))), false, Optional.empty()),
+                        ignored,
+                        false)
+                : KnownInstallation.ignoring(ignored);
+        KnownInstallation known =
+                switch (run.path("evidence").asText("at the success")) {
+                    case "at the success" -> start.atSuccess(target(run), run.has("secrets"));
+                    case "late" -> start.readLate(Optional.of(target(run)));
+                    case "of an earlier release" ->
+                        new KnownInstallation(
+                                KnownInstallation.Basis.EarlierRelease,
+                                "",
+                                Optional.of(KnownTarget.ofCandidates(objects(run.path("claims")))),
+                                "",
+                                false,
+                                Optional.empty());
+                    default ->
+                        throw new IllegalArgumentException(run.path("evidence").asText());
+                };
+        return known.seenAt(
+                Optional.ofNullable(run.get("revision")).map(number -> revision("shop", number.asInt(), "first")));
+    }
+
+    /** A Service that is given as a map is addressed. */
+    private static Target target(JsonNode sketch) {
+        List<ObjectRef> claims = objects(sketch.path("claims"));
+        Map<String, Backend> addressed = new TreeMap<>();
+        List<ObjectRef> services = new ArrayList<>();
+        sketch.path("services").properties().forEach(entry -> {
+            JsonNode service = entry.getValue();
+            String uid = service.isObject() ? service.path("uid").asText(entry.getKey()) : service.asText();
+            services.add(new ObjectRef(entry.getKey(), uid, Instant.EPOCH));
+            if (service.isObject()) {
+                addressed.put(
+                        entry.getKey(),
+                        new Backend(
+                                uid,
+                                service.path("spec").asText(),
+                                service.path("template").asText(),
+                                service.path("config").asText(),
+                                claims.stream()
+                                        .filter(claim -> Json.strings(service.path("claims"))
+                                                .contains(claim.name()))
+                                        .toList(),
+                                objects(service.path("pods")),
+                                objects(service.path("ending")),
+                                Set.of()));
+            }
+        });
+        boolean listed = !sketch.path("claims").isNull();
+        return new Target(
+                listed ? Optional.empty() : Optional.of("Rejob may not list the volume claims of its namespace."),
+                listed ? Optional.of(claims) : Optional.empty(),
+                addressed.values().stream()
+                        .flatMap(backend -> backend.claims().stream())
+                        .toList(),
+                services,
+                objects(sketch.path("secrets")),
+                addressed);
     }
 
     @Override
@@ -99,14 +167,17 @@ class RunSketch implements RunFacts {
                             words[0],
                             again ? now() : Instant.EPOCH));
                 }));
-        Optional<List<Claim>> claims =
-                facts.path("claims").isNull() ? Optional.empty() : Optional.of(claims(facts.path("claims")));
-        return new CurrentInstallation(claims, facts.has("helm"), HelmRelease.sending(job, HelmRelease.in(secrets)));
+        return new CurrentInstallation(
+                Optional.of(target(facts)), facts.has("helm"), HelmRelease.sending(job, HelmRelease.in(secrets)));
     }
 
     @Override
-    public boolean mayHaveMissedRun() {
-        return facts.path("missed").asBoolean();
+    public Optional<String> gapSince(Instant time) {
+        return facts.has("gap")
+                        && time.isBefore(
+                                now().minus(Duration.ofHours(facts.path("gap").asInt())))
+                ? Optional.of("There was a gap.")
+                : Optional.empty();
     }
 
     @Override
@@ -138,9 +209,9 @@ class RunSketch implements RunFacts {
         return new HelmRevision(release, number, installation + number);
     }
 
-    private static List<Claim> claims(JsonNode uids) {
+    private static List<ObjectRef> objects(JsonNode uids) {
         return uids.propertyStream()
-                .map(claim -> new Claim(claim.getKey(), claim.getValue().asText(), Instant.EPOCH))
+                .map(object -> new ObjectRef(object.getKey(), object.getValue().asText(), Instant.EPOCH))
                 .toList();
     }
 
@@ -151,6 +222,6 @@ class RunSketch implements RunFacts {
     }
 
     private static RunInputs inputs(Job job, String key, JsonNode config) {
-        return new RunInputs(key, Outline.of(job, text -> Digest.of(key + text)), Json.stringMap(config));
+        return RunInputs.of(key, job, text -> Digest.of(key + text)).withConfig(Json.stringMap(config));
     }
 }

@@ -8,8 +8,8 @@ import dev.rejob.core.job.Markers;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.job.Stamp;
-import dev.rejob.core.policy.Keys;
 import dev.rejob.core.run.RunResult.State;
+import dev.rejob.sandbox.Trees;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -199,18 +199,58 @@ class RunMemoryTest {
     }
 
     @Test
-    void onlyAMemoryThatKeepsNoJobFromRunningExpires() {
+    void onlyWhatKeepsAOnceJobFromRunningAgainIsNeverUnused() {
         Instant later = NOW.plusSeconds(999);
-        RunRequest once = RunRequest.unseen("migrate", "", NOW)
-                .on(new RunContext("", List.of(), true, false, List.of(), Optional.empty()));
+        RunMemory unknown = BLANK.markUnknown(RunRequest.unseen("migrate", "", NOW));
         assertThat(List.of(
                         seeing(job(1, "Failed")),
-                        seeing(job(1, "Failed").withAnnotation(Keys.RETRY, "1")),
-                        BLANK.markUnknown(RunRequest.unseen("migrate", "", NOW))))
-                .allMatch(memory -> memory.expired(later))
-                .noneMatch(memory -> memory.expired(NOW.minusSeconds(1)));
-        assertThat(List.of(seeing(job(1, "Complete")), seeing(job(1, "")), BLANK.markUnknown(once)))
-                .noneMatch(memory -> memory.expired(later));
+                        seeing(job(1, "Failed")).markOnce(),
+                        seeing(job(1, "Complete")),
+                        unknown))
+                .allMatch(memory -> memory.unusedSince(later))
+                .noneMatch(memory -> memory.unusedSince(NOW.minusSeconds(1)));
+        assertThat(List.of(
+                        seeing(job(1, "Complete")).markOnce(),
+                        seeing(job(1, "")),
+                        seeing(job(1, "Complete"), SkipMark.skip(job(200, "Complete"), "u1", "", "")),
+                        unknown.markOnce()))
+                .noneMatch(memory -> memory.unusedSince(later));
+    }
+
+    @Test
+    void oldPodsFindTheirSuccessUnderABlanketHoweverManyRunsHaveFailedSince() {
+        RunMemory memory = BLANK;
+        for (int i = 0; i < 30; i++) {
+            memory = memory.withObserved(job(i, i == 0 ? "Complete" : "Failed"), false, JobDetails.NONE, NOW);
+        }
+
+        assertThat(memory.succeededWith(Optional.empty())).isTrue();
+        assertThat(memory.runs()).hasSize(11);
+    }
+
+    @Test
+    void noPodGoesOnWhileABlanketsJobRunsAgainForWhatMayBeANewDatabase() {
+        RunMemory memory = BLANK.withObserved(job(1, "Complete"), false, JobDetails.NONE, NOW)
+                .withObserved(job(2, ""), false, JobDetails.NONE, NOW);
+
+        assertThat(memory.succeededWith(Optional.empty())).isFalse();
+    }
+
+    @Test
+    void aSuccessNamesTheVersionAtWhichToReadItsEvidenceUnlessItsJobHasBeenWrittenSince() {
+        Function<Integer, String> version = seconds -> seeing(job(1, "Complete")
+                        .editMetadata(metadata -> metadata.put("resourceVersion", "7")
+                                .set(
+                                        "managedFields",
+                                        Trees.yaml("{m: [{time: '%s'}, {subresource: status, time: '%s'}]}"
+                                                        .formatted(NOW.plusSeconds(seconds), NOW.plusSeconds(16)))
+                                                .get("m"))))
+                .installation()
+                .orElseThrow()
+                .version();
+
+        assertThat(version.apply(10)).isEqualTo("7");
+        assertThat(version.apply(16)).isEmpty();
     }
 
     @ParameterizedTest

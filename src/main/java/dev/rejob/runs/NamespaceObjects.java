@@ -1,0 +1,115 @@
+package dev.rejob.runs;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.rejob.core.job.HookEvents;
+import dev.rejob.core.job.Json;
+import dev.rejob.core.run.ObjectRef;
+import dev.rejob.core.watch.DigestKey;
+import dev.rejob.kube.ApiResource;
+import dev.rejob.kube.Call;
+import dev.rejob.kube.ForbiddenException;
+import dev.rejob.kube.Projection;
+import dev.rejob.kube.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The volume claims, Services and Secrets of one namespace, for one decision. Each kind is listed at most once, and only a
+ * few short fields of an object are kept. A result is empty if the caller may not list that kind, or there are too many.
+ */
+public final class NamespaceObjects {
+    /** Bounds the memory of a decision to a few megabytes. */
+    private static final int MOST = 20_000;
+
+    private static final List<String> IDENTITY =
+            List.of("metadata.name", "metadata.uid", "metadata.creationTimestamp", "metadata.deletionTimestamp");
+
+    /** The spec is a keyed digest. */
+    record Service(ObjectRef ref, String spec, Map<String, String> selector, String externalName) {}
+
+    private final Snapshot snapshot;
+    private final String namespace;
+    private final Supplier<Optional<List<ObjectRef>>> claims;
+    private final Supplier<Optional<Map<String, Service>>> services;
+
+    NamespaceObjects(Snapshot snapshot, String namespace, DigestKey key) {
+        this.snapshot = snapshot;
+        this.namespace = namespace;
+        this.claims = snapshot.cluster().readAhead(() -> claims(snapshot, namespace));
+        this.services = snapshot.cluster()
+                .readAhead(() -> list(
+                                snapshot,
+                                Call.get(ApiResource.SERVICES.in(namespace)),
+                                "spec",
+                                item -> Optional.of(new Service(
+                                        ObjectRef.of(item.path("metadata")),
+                                        key.digest(List.of(item.path("spec").toString())),
+                                        Json.stringMap(item.at("/spec/selector")),
+                                        Json.text(item.at("/spec/externalName")))))
+                        .map(all -> all.stream()
+                                .collect(Collectors.toMap(
+                                        service -> service.ref().name(), service -> service))));
+    }
+
+    /** Without those that live only as long as a pod. */
+    public static Optional<List<ObjectRef>> claims(Snapshot snapshot, String namespace) {
+        return list(
+                snapshot,
+                Call.get(ApiResource.CLAIMS.in(namespace)).itemMetadataOnly(),
+                "metadata.ownerReferences",
+                item -> Optional.of(item.path("metadata"))
+                        .filter(metadata -> Json.items(metadata.path("ownerReferences"))
+                                .noneMatch(
+                                        owner -> Json.text(owner.path("kind")).equals("Pod")
+                                                && owner.path("controller").asBoolean()))
+                        .map(ObjectRef::of));
+    }
+
+    Optional<List<ObjectRef>> claims() {
+        return claims.get();
+    }
+
+    /** By name. */
+    Optional<Map<String, Service>> services() {
+        return services.get();
+    }
+
+    /** Without Helm's own, hooks and those that have an owner, all of which come and go by themselves. */
+    Optional<List<ObjectRef>> secrets() {
+        return list(
+                snapshot,
+                Call.get(ApiResource.SECRETS.in(namespace))
+                        .with("labelSelector", "owner!=helm")
+                        .itemMetadataOnly(),
+                "metadata.ownerReferences.uid metadata.annotations",
+                item -> Optional.of(item.path("metadata"))
+                        .filter(metadata -> metadata.path("ownerReferences").isEmpty()
+                                && !HookEvents.in(Json.stringMap(metadata.path("annotations")))
+                                        .any())
+                        .map(ObjectRef::of));
+    }
+
+    /** An object that is being deleted counts as gone. */
+    private static <T> Optional<List<T>> list(
+            Snapshot snapshot, Call call, String moreFields, Function<JsonNode, Optional<T>> keep) {
+        Projection fields = Projection.of(Stream.concat(IDENTITY.stream(), Stream.of(moreFields.split(" ")))
+                .toArray(String[]::new));
+        List<T> kept = new ArrayList<>();
+        try {
+            snapshot.list(call, fields, item -> {
+                if (kept.size() <= MOST && !item.path("metadata").hasNonNull("deletionTimestamp")) {
+                    keep.apply(item).ifPresent(kept::add);
+                }
+            });
+        } catch (ForbiddenException noRight) {
+            return Optional.empty();
+        }
+        return kept.size() > MOST ? Optional.empty() : Optional.of(kept);
+    }
+}

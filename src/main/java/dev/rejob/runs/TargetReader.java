@@ -1,0 +1,216 @@
+package dev.rejob.runs;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rejob.core.diff.Text;
+import dev.rejob.core.job.Generated;
+import dev.rejob.core.job.Job;
+import dev.rejob.core.policy.IgnoreChanges;
+import dev.rejob.core.run.Backend;
+import dev.rejob.core.run.ObjectRef;
+import dev.rejob.core.run.RunInputs;
+import dev.rejob.core.run.ServiceName;
+import dev.rejob.core.run.Target;
+import dev.rejob.core.run.Volumes;
+import dev.rejob.core.watch.ConfigSource;
+import dev.rejob.core.watch.DigestKey;
+import dev.rejob.core.watch.Use;
+import dev.rejob.core.watch.Workload;
+import dev.rejob.core.watch.WorkloadName;
+import dev.rejob.kube.ApiResource;
+import dev.rejob.kube.ForbiddenException;
+import dev.rejob.kube.Snapshot;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Reads what one Job works on. It finds the Services that the Job's spec and configuration name, and then those that the
+ * workloads behind them name, since a pooler or an application only stands in front of the database. Used once.
+ */
+final class TargetReader {
+    private static final int MOST_SERVICES = 50;
+
+    private final Snapshot snapshot;
+    private final DigestKey key;
+    private final Predicate<String> namespaceExists;
+    private final Job job;
+    private final IgnoreChanges ignored;
+    private final Map<String, NamespaceObjects> namespaces = new ConcurrentHashMap<>();
+    private final Map<String, ObjectRef> planned;
+
+    // The reads that go side by side add to these.
+    private final Set<String> mentioned = new ConcurrentSkipListSet<>();
+    private final Map<Map.Entry<ConfigSource, Use>, Supplier<String>> contents = new ConcurrentHashMap<>();
+    private final Set<String> unreadable = new ConcurrentSkipListSet<>();
+
+    /** The planned Services are taken to be there. */
+    TargetReader(
+            Snapshot snapshot,
+            DigestKey key,
+            Predicate<String> namespaceExists,
+            Job job,
+            IgnoreChanges ignored,
+            List<ObjectRef> planned) {
+        this.snapshot = snapshot;
+        this.key = key;
+        this.namespaceExists = namespaceExists;
+        this.job = job;
+        this.ignored = ignored;
+        this.planned = planned.stream().collect(Collectors.toMap(ObjectRef::name, service -> service));
+    }
+
+    /** Also looks behind the Services that an earlier run addressed, whether or not this Job still names them. */
+    Target read(Set<String> addressedBefore, boolean withSecrets) {
+        NamespaceObjects home = objectsOf(job.namespace());
+        Supplier<Optional<List<ObjectRef>>> secrets =
+                withSecrets ? snapshot.cluster().readAhead(home::secrets) : () -> Optional.of(List.of());
+        List<ObjectRef> claims = listed(home.claims(), "volume claims");
+        List<ObjectRef> services = listed(
+                home.services()
+                        .map(all -> all.values().stream()
+                                .map(NamespaceObjects.Service::ref)
+                                .toList()),
+                "Services");
+
+        addressedBefore.forEach(host -> mention(ServiceName.of(host, job.namespace())));
+        ServiceName.forEachIn(Generated.immutableFields(job), job.namespace(), this::mention);
+        readConfig(new Workload(WorkloadName.Kind.JOB, job.json()));
+        Map<String, Backend> addressed = followAddresses();
+
+        Set<String> mounted = Volumes.claims(job.podSpec(), true).collect(Collectors.toSet());
+        List<ObjectRef> own = Stream.concat(
+                        counted(claims).stream().filter(claim -> mounted.contains(claim.name())),
+                        addressed.values().stream().flatMap(backend -> backend.claims().stream()))
+                .distinct()
+                .toList();
+        List<ObjectRef> listedSecrets = listed(secrets.get(), "Secrets");
+        return new Target(unreadable.stream().findFirst(), home.claims(), own, services, listedSecrets, addressed);
+    }
+
+    /** To read what stands behind a Service can bring up more names. */
+    private Map<String, Backend> followAddresses() {
+        Map<String, Backend> addressed = new TreeMap<>();
+        Set<String> followed = new HashSet<>();
+        while (!followed.containsAll(mentioned)) {
+            if (mentioned.size() > MOST_SERVICES) {
+                unreadable.add("It addresses more than " + MOST_SERVICES + " Services, which is too many to compare.");
+                break;
+            }
+            Map<String, Supplier<Optional<Backend>>> reads = new TreeMap<>();
+            List.copyOf(mentioned).stream()
+                    .filter(followed::add)
+                    .forEach(host -> reads.put(host, snapshot.cluster().readAhead(() -> backend(host))));
+            reads.forEach((host, read) -> read.get().ifPresent(backend -> addressed.put(host, backend)));
+        }
+        return addressed;
+    }
+
+    /** Notes the name if it is that of a Service. */
+    private void mention(ServiceName service) {
+        boolean local = service.namespace().equals(job.namespace());
+        if ((!local && !namespaceExists.test(service.namespace())) || service.equals(ServiceName.API_SERVER)) {
+            return;
+        }
+        String host = service.seenFrom(job.namespace());
+        Optional<Map<String, NamespaceObjects.Service>> all =
+                objectsOf(service.namespace()).services();
+        boolean exists =
+                all.filter(found -> found.containsKey(service.name())).isPresent() || planned.containsKey(host);
+        if ((exists || (all.isEmpty() && !local)) && !ignored.coversSource("service/" + host)) {
+            if (exists) {
+                mentioned.add(host);
+            } else if (unreadable.isEmpty()) {
+                unreadable.add(
+                        "Rejob may not look for the Service " + Text.clip(host, 127) + ", which it may address.");
+            }
+        }
+    }
+
+    /** Notes the names in what the pods read, and gives a digest of each source that is not ignored. */
+    private Map<String, String> readConfig(Workload workload) {
+        Map<String, Supplier<String>> reads = new TreeMap<>();
+        workload.uses()
+                .forEach((source, use) -> reads.put(
+                        source.toString(),
+                        contents.computeIfAbsent(
+                                Map.entry(source, use),
+                                unread -> snapshot.cluster().readAhead(() -> content(source, use)))));
+        Map<String, String> digests = new TreeMap<>();
+        reads.forEach((source, read) -> digests.put(source, read.get()));
+        digests.keySet().removeIf(ignored::coversSource);
+        return digests;
+    }
+
+    private String content(ConfigSource source, Use use) {
+        try {
+            Optional<ObjectNode> stored =
+                    snapshot.get(ApiResource.of(source.kind()), source.namespace(), source.name());
+            stored.ifPresent(object -> use.textsIn(source, object)
+                    .forEach(text -> ServiceName.forEachIn(text, source.namespace(), this::mention)));
+            return new InputReader(snapshot, key)
+                    .reading(source, stored, use, ignored)
+                    .digest();
+        } catch (ForbiddenException noRight) {
+            if (!ignored.coversSource(source.toString())) {
+                unreadable.add(
+                        "Rejob may not read " + Text.clip(source.toString(), 100) + ", which may hold an address.");
+            }
+            return RunInputs.UNKNOWN;
+        }
+    }
+
+    private Optional<Backend> backend(String host) {
+        ServiceName name = ServiceName.of(host, job.namespace());
+        NamespaceObjects objects = objectsOf(name.namespace());
+        Optional<NamespaceObjects.Service> stored = objects.services().map(all -> all.get(name.name()));
+        if (stored.isEmpty()) {
+            return Optional.ofNullable(planned.get(host))
+                    .map(service -> new Backend(service.uid(), "", "", "", List.of(), List.of(), List.of(), Set.of()));
+        }
+        ServiceName.forEachIn(stored.get().externalName(), name.namespace(), this::mention);
+        try {
+            Backend backend = new BackendReader(
+                            snapshot,
+                            key,
+                            name.namespace(),
+                            stored.get(),
+                            counted(listed(objects.claims(), "volume claims")),
+                            this::follow)
+                    .read();
+            return Optional.of(name.namespace().equals(job.namespace()) ? backend : backend.elsewhere(host));
+        } catch (ForbiddenException noRight) {
+            unreadable.add("Rejob may not see what stands behind the Service " + host + ".");
+            return Optional.empty();
+        }
+    }
+
+    private Map<String, String> follow(Workload workload) {
+        ServiceName.forEachIn(
+                workload.json().at("/spec/template/spec"), workload.target().namespace(), this::mention);
+        return readConfig(workload);
+    }
+
+    private List<ObjectRef> counted(List<ObjectRef> claims) {
+        return Target.without(ignored, "claim/", claims);
+    }
+
+    private List<ObjectRef> listed(Optional<List<ObjectRef>> objects, String kind) {
+        if (objects.isEmpty()) {
+            unreadable.add("Rejob may not list the " + kind + " of its namespace, or there are too many.");
+        }
+        return objects.orElse(List.of());
+    }
+
+    private NamespaceObjects objectsOf(String namespace) {
+        return namespaces.computeIfAbsent(namespace, unread -> new NamespaceObjects(snapshot, namespace, key));
+    }
+}
