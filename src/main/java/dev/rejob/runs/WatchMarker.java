@@ -131,7 +131,12 @@ public final class WatchMarker {
         if (mark.startsWith(watch + ANSWER)) {
             Json.time(TextNode.valueOf(mark.substring((watch + ANSWER).length())))
                     .filter(since::isAfter)
-                    .ifPresent(earlier -> since = earlier);
+                    .ifPresent(earlier -> {
+                        since = earlier;
+                        LOG.infof(
+                                "Another replica has followed Jobs since %s, so this one's watch leaves no gap.",
+                                earlier);
+                    });
         }
         return mark.startsWith(QUESTION) && !mark.equals(QUESTION + watch)
                 ? Optional.of(mark.substring(QUESTION.length()) + ANSWER + since)

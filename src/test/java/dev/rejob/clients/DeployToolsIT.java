@@ -39,8 +39,7 @@ class DeployToolsIT {
                     .contains("~ container main: image shop:1 -", "rejob.dev/on-change=recreate");
             assertThat(kubelet.ran()).containsExactly("shop:1");
 
-            namespace.label("rejob.dev/on-change", "recreate");
-            namespace.label("rejob.dev/run", "when-changed");
+            nameTheJob();
             assertWarnsIfItCan(tool, deploy(tool, "shop:3").ok(), "was replaced");
             assertThat(namespace.job("migrate").at("/status/succeeded").asInt()).isEqualTo(1);
             assertThat(kubelet.ran()).containsExactly("shop:1", "shop:3");
@@ -65,7 +64,7 @@ class DeployToolsIT {
 
     @Test
     void aReplacedHelmReleaseIsANewInstallationAndRunsItsJob() {
-        namespace.label("rejob.dev/run", "when-changed");
+        nameTheJob();
         try (var kubelet = new BusyKubelet(namespace)) {
             deploy(Updater.HELM_RELEASE, "shop:1").ok();
             deploy(Updater.HELM_RELEASE, "shop:1").ok("-replace=helm_release.shop");
@@ -143,5 +142,11 @@ class DeployToolsIT {
         if (tool == Updater.KUBERNETES_MANIFEST) {
             assertThat(example.tofu("manifest", image).ok("plan").stdout()).contains("No changes.");
         }
+    }
+
+    private void nameTheJob() {
+        Sandbox.shared()
+                .addRules("[{name: %s, match: {namespaces: [%1$s], names: [migrate]}, run: when-changed}]"
+                        .formatted(namespace.name()));
     }
 }

@@ -57,25 +57,18 @@ class SelfHealIT {
     void anApplicationThatIsDeletedAndCreatedAgainIsANewInstallation(String phase) {
         JobBuilder hook = JOB.annotated("argocd.argoproj.io/hook", phase);
         JobBuilder seed = hook.setting("run", "once").metadata("{name: seed}").image("seed:1.0.0");
-        String config = CONFIG.formatted("one");
+        String service = "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {clusterIP: None}}";
         try (BusyKubelet kubelet = new BusyKubelet(namespace)) {
-            ARGO_CD.deploy(namespace, config, hook, seed).orThrow();
-            Wait.until(
-                    "the ConfigMap to be noted",
-                    () ->
-                            namespace
-                                    .api()
-                                    .list("/apis/rejob.dev/v1/namespaces/" + namespace.name() + "/jobruns")
-                                    .stream()
-                                    .allMatch(run -> !run.at("/spec/installation/appObjects")
-                                            .isEmpty()));
+            ARGO_CD.deploy(namespace, service).orThrow();
+            ARGO_CD.deploy(namespace, service, hook, seed).orThrow();
             ARGO_CD.command(namespace, false, 1).ok("--delete");
 
-            ARGO_CD.deploy(namespace, config, hook).orThrow();
-            ARGO_CD.deploy(namespace, config, hook).orThrow();
+            ARGO_CD.deploy(namespace, service, hook).orThrow();
+            ARGO_CD.deploy(namespace, service, hook).orThrow();
 
             assertThat(kubelet.ran()).containsExactlyInAnyOrder("shop:1.0.0", "seed:1.0.0", "shop:1.0.0");
-            assertThat(ARGO_CD.deploy(namespace, config, hook, seed).output()).contains("created anew", "rejob forget");
+            assertThat(ARGO_CD.deploy(namespace, service, hook, seed).output())
+                    .contains("created anew", "rejob forget");
         }
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rejob.JobBuilder;
 import dev.rejob.LongTier;
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.Namespace;
@@ -85,6 +86,43 @@ class HeapIT {
         namespace.kubelet().exitPod(straggler, 0, "");
         client.deploy("shop:2", "second").orThrow();
         assertThat(namespace.uid("migrate")).isNotEqualTo(uid);
+    }
+
+    @Test
+    void objectsThatAJobDoesNotReadCostNeitherItsSuccessNorItsSkip() {
+        Namespace namespace = sandbox.namespace();
+        Api api = namespace.api().header("Accept", METADATA);
+        namespace.grant("system:serviceaccount:" + namespace.name() + ":default", "secrets", "create");
+        for (String resource : List.of("configmaps", "secrets", "services")) {
+            ObjectNode object =
+                    Trees.yaml("{metadata: {generateName: large-, labels: {kustomize.toolkit.fluxcd.io/name: shop}}}");
+            object.withObject("/metadata/annotations")
+                    .put("kubectl.kubernetes.io/last-applied-configuration", "x".repeat(200_000));
+            if (resource.equals("services")) {
+                object.putObject("spec").put("clusterIP", "None");
+            }
+            IntStream.range(0, 300)
+                    .forEach(i -> api.post(namespace.path(resource), object).orThrow());
+        }
+        JobBuilder job = JobBuilder.job()
+                .setting("run", "when-changed")
+                .metadata("{labels: {kustomize.toolkit.fluxcd.io/name: shop}}");
+        String jobRun = "/apis/rejob.dev/v1/namespaces/" + namespace.name() + "/jobruns/migrate";
+        namespace.api().post(namespace.jobsPath(), job.json()).orThrow();
+        namespace.kubelet().succeed("migrate");
+        Wait.until(
+                "the evidence",
+                () -> namespace
+                        .api()
+                        .get(jobRun)
+                        .json()
+                        .at("/spec/installation/basis")
+                        .asText()
+                        .equals("Success"));
+        namespace.api().delete(namespace.jobPath("migrate")).orThrow();
+
+        assertThat(namespace.api().post(namespace.jobsPath(), job.json()).warnings())
+                .anyMatch(warning -> warning.contains("was skipped"));
     }
 
     @Test

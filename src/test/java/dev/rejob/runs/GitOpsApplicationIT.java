@@ -19,20 +19,6 @@ class GitOpsApplicationIT {
     private final RunSite site = new RunSite(namespace);
 
     @Test
-    void oneThatIsRenamedIsTheSameInstallationAndOneThatIsCreatedAnewIsNot() {
-        applyConfigMap("shop");
-        site.again(job("shop"));
-        site.again(job("store"));
-        assertThat(site.ran()).hasSize(1);
-
-        namespace.api().delete(namespace.path("configmaps/config")).orThrow();
-        applyConfigMap("store");
-
-        assertThat(site.again(job("store")).warnings()).anyMatch(warning -> warning.contains("created anew"));
-        assertThat(site.ran()).hasSize(2);
-    }
-
-    @Test
     void theTtlOfItsSkippedJobCountsFromLater() {
         site.again(job("shop"));
         site.again(job("shop").spec("{ttlSecondsAfterFinished: 15}"));
@@ -44,12 +30,6 @@ class GitOpsApplicationIT {
                         .orElseThrow()
                         .isAfter(site.job().createdAt().orElseThrow().plusSeconds(30)));
         assertThat(site.ran()).hasSize(1);
-    }
-
-    private void applyConfigMap(String application) {
-        namespace.apply(
-                "{apiVersion: v1, kind: ConfigMap, metadata: {name: config, annotations: {%s: '%s:/ConfigMap:config'}}}"
-                        .formatted(TRACKING, application));
     }
 
     private static JobBuilder job(String application) {

@@ -18,6 +18,7 @@ import dev.rejob.sandbox.Sandbox;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -64,15 +65,16 @@ class HelmReleaseIT {
     @Test
     void case32AHookWithASecretAndAClaimRunsOnceForEachChange() {
         JobBuilder job = MIGRATE.container("{envFrom: [{secretRef: {name: database}}]}");
-        for (String tag : List.of("1", "1", "2", "2")) {
+        // The install's hook ends before the claim is there, so the first upgrade runs it again.
+        for (String tag : List.of("1", "1", "1", "2", "2")) {
             deploy(database("first"), object(CLAIM), job.image("shop:" + tag)).orThrow();
         }
-        assertThat(site.ran()).containsExactly("1", "2");
+        assertThat(site.ran()).containsExactly("1", "1", "2");
 
         Result moved =
                 deploy(database("second"), object(CLAIM), job.image("shop:2")).orThrow();
 
-        assertThat(site.ran()).containsExactly("1", "2", "2");
+        assertThat(site.ran()).containsExactly("1", "1", "2", "2");
         assertThat(moved.stderr()).contains("database");
     }
 
@@ -158,8 +160,7 @@ class HelmReleaseIT {
     }
 
     @Test
-    @LongTier
-    void case34UnderANamespaceLabelOnlyTheMigrationIsSkipped() {
+    void case34UnderANamespaceLabelEveryHookRunsAsItDoesWithoutRejob() {
         namespace.label("rejob.dev/run", "when-changed");
         JobBuilder[] chart = {
             plainHook("shop-migrate", ON_DEPLOY),
@@ -183,10 +184,38 @@ class HelmReleaseIT {
                         "shop-cleanup:1",
                         "check-connection:1",
                         "backup-before-migrate:1",
+                        "shop-migrate:1",
                         "admission-patch:1",
                         "shop-cleanup:1",
                         "check-connection:1",
                         "drop-schema:1");
+    }
+
+    /** Helm changes the pooler the moment its hook has succeeded, before Rejob has had a look. */
+    @Test
+    void case45AnUpgradeThatGivesThePoolerANewDatabaseAfterTheHookRunsItTheNextTime() {
+        JobBuilder service = object(Surroundings.service("db"));
+        Function<String, JobBuilder> pooler =
+                host -> object(Surroundings.deployment("db", "{env: [{name: HOST, value: " + host + "}]}", "{}"));
+        JobBuilder job = MIGRATE.annotated("helm.sh/hook-delete-policy", "hook-succeeded");
+        deploy(service, pooler.apply("first"), job).orThrow();
+        deploy(service, pooler.apply("second"), job.image("shop:2")).orThrow();
+
+        Result repeated =
+                deploy(service, pooler.apply("second"), job.image("shop:2")).orThrow();
+        deploy(service, pooler.apply("second"), job.image("shop:2")).orThrow();
+
+        assertThat(repeated.stderr()).contains("The pod template behind the Service db has changed");
+        assertThat(site.ran()).containsExactly("1", "2", "2");
+    }
+
+    @Test
+    void aHookThatWasLeftBehindIsNotBlamedOnRejobAndTheAnswerSaysWhatToDo() {
+        JobBuilder job = MIGRATE.annotated("helm.sh/hook-delete-policy", "hook-failed");
+        deploy(job).orThrow();
+
+        assertThat(deploy(job).stderr())
+                .contains("already exists", "without Rejob too", "before-hook-creation", "delete job migrate");
     }
 
     private static JobBuilder plainHook(String name, String events) {

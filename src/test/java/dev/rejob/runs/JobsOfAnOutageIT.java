@@ -8,12 +8,16 @@ import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Response;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Wait;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
-/** What Rejob makes of the Jobs that were created while it was down. */
+/** What Rejob makes of the Jobs that were created while it was down, and what it tidies away when it starts. */
 @Order(20)
 class JobsOfAnOutageIT {
     private static final JobBuilder JOB =
@@ -23,7 +27,7 @@ class JobsOfAnOutageIT {
 
     @BeforeAll
     static void start() {
-        sandbox = Sandbox.builder().singleProcess().start();
+        sandbox = Sandbox.builder().singleProcess().set("history.maxAge=1s").start();
     }
 
     @AfterAll
@@ -65,11 +69,61 @@ class JobsOfAnOutageIT {
         assertThat(create(namespace, next, "m-3").warnings())
                 .singleElement()
                 .asString()
-                .contains("could not see how its last run ended");
+                .contains("has not followed Jobs without a gap");
         namespace.kubelet().succeed("m-3");
         assertThat(create(namespace, next, "m-4").json().at("/spec/completions").asText())
                 .as("one run mends it")
                 .isEqualTo("0");
+    }
+
+    @Test
+    void soDoesOneThatOutlastsTheFirstRunAfterTheOutage() {
+        Namespace namespace = sandbox.namespace();
+        JobBuilder next = JOB.image("shop:2.0.0");
+        sandbox.controller().kill();
+        create(namespace, JOB, "m-1");
+        namespace.kubelet().run("m-1");
+        namespace.kubectl().ok("delete", "job", "m-1", "--cascade=orphan");
+        sandbox.start();
+        create(namespace, next, "m-2");
+        namespace.kubelet().succeed("m-2");
+
+        assertThat(create(namespace, next, "m-3").warnings())
+                .singleElement()
+                .asString()
+                .contains("may have outlasted its last run");
+    }
+
+    @Test
+    void case44TheJobRunsOfNamesThatWereUsedOnceExpireUnlessAPodOrAOnceJobNeedsThem() {
+        Namespace namespace = sandbox.namespace("ci", Map.of("rejob.dev/run", "when-changed"));
+        String jobRuns = "/apis/rejob.dev/v1/namespaces/" + namespace.name() + "/jobruns";
+        Supplier<List<String>> keys = () -> namespace.api().list(jobRuns).stream()
+                .map(run -> run.at("/spec/key").asText())
+                .toList();
+        try (RunSite site = new RunSite(namespace)) {
+            Stream.of("ci-1-setup", "ci-2-setup", "again-setup", "again-setup", "awaited-setup")
+                    .forEach(name -> site.again(named(JobBuilder.job(), name)));
+            site.again(named(JobBuilder.job().image("server:1"), "deployed-setup"));
+            site.again(named(RunSite.job("once"), "init"));
+            Stream.of("ci-1-setup", "again-setup", "awaited-setup", "deployed-setup", "init")
+                    .forEach(site::delete);
+            namespace.apply(Surroundings.deployment(
+                    "web", "{}", "{initContainers: [{name: wait, image: 'rejob:1', args: [wait, awaited-setup]}]}"));
+            Wait.until(
+                    "every outcome",
+                    () -> namespace
+                                    .api()
+                                    .list(jobRuns + "?labelSelector=rejob.dev/state!=open")
+                                    .size()
+                            == 6);
+        }
+        sandbox.controller().kill();
+        sandbox.start();
+
+        Wait.until("one to expire", () -> keys.get().size() < 6);
+        assertThat(keys.get())
+                .containsExactlyInAnyOrder("ci-2-setup", "again-setup", "awaited-setup", "deployed-setup", "init");
     }
 
     private static Response create(Namespace namespace, JobBuilder job, String name) {

@@ -26,6 +26,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Ways in which the memory of a key could come to differ from what really ran. */
 class RunBookkeepingIT {
@@ -111,6 +113,50 @@ class RunBookkeepingIT {
         AtomicReference<Response> last = new AtomicReference<>();
         Wait.until("its turn", () -> last.updateAndGet(earlier -> create(job)).status() != 429);
         return last.get();
+    }
+
+    @Test
+    void twoOnceJobsWhoseSelectorsHaveOnlyExpressionsDoNotOverlap() {
+        Function<String, JobBuilder> revision = name -> job("once")
+                .setting("run-key", "k")
+                .metadata("{name: " + name + "}")
+                .podMetadata("{labels: {run: " + name + "}}")
+                .spec("{manualSelector: true, selector: {matchExpressions: [{key: run, operator: In, values: [" + name
+                        + "]}]}}");
+        create(revision.apply("m-1")).orThrow();
+        namespace
+                .kubelet()
+                .runPod(Wait.forValue(
+                        "its pod",
+                        () -> namespace.api().list(namespace.path("pods")).stream()
+                                .findFirst()));
+
+        Response second = create(revision.apply("m-2"));
+
+        assertThat(second.status()).isEqualTo(429);
+        assertThat(second.message()).contains("m-1", "is still running");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "when-changed, 10, 201, 2",
+        "when-changed, 400, 201, 2",
+        "when-changed, 1100, 201, 1",
+        "once, 1100, 201, 1",
+        "once, 400, 403, 1"
+    })
+    void aJobWhoseAnnotationsAreNearTheirLimitIsDeployedTwiceOrToldWhyNot(String run, int room, int status, int runs) {
+        JobBuilder job = job(run).annotated("a", "x".repeat(256 * 1024 - Keys.RUN.length() - run.length() - 1 - room));
+        try (RunSite site = new RunSite(namespace)) {
+            site.again(job);
+            site.delete("migrate");
+
+            Response second = site.create(job);
+
+            assertThat(second.status()).as(second.message()).isEqualTo(status);
+            assertThat(second.message()).contains(status == 403 ? "too near their limit" : "");
+            assertThat(site.ran()).hasSize(runs);
+        }
     }
 
     @Test

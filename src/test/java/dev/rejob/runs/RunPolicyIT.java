@@ -270,7 +270,7 @@ class RunPolicyIT {
             site.delete("kept");
             site.delete("migrate");
             site.create(named("rev-2").image("shop:2")).orThrow();
-            Wait.until("its trace", () -> !namespace.events("rev-2").isEmpty());
+
             site.delete("rev-2");
         } finally {
             sandbox.start();
@@ -278,12 +278,11 @@ class RunPolicyIT {
         int before = site.ran().size();
 
         site.again(job("once").metadata("{name: kept}"));
-        site.again(job("when-changed"));
         assertThat(site.ran()).hasSize(before);
-        assertThat(site.again(named("rev-3")).warnings())
-                .singleElement()
-                .asString()
-                .contains("could not see how its last run ended");
-        assertThat(site.ran()).hasSize(before + 1);
+        assertThat(Stream.of(job("when-changed"), named("rev-3")).map(site::again))
+                .allSatisfy(answer ->
+                        assertThat(answer.warnings()).singleElement().asString().contains("without a gap"));
+        Stream.of(job("when-changed"), named("rev-4")).forEach(site::again);
+        assertThat(site.ran()).as("the gap costs each key one run").hasSize(before + 2);
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rejob.JobBuilder;
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.Mutator;
+import dev.rejob.sandbox.Replica;
 import dev.rejob.sandbox.Response;
 import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Sandbox;
@@ -33,6 +34,8 @@ import org.junit.jupiter.api.TestMethodOrder;
 @Order(5)
 class ReplicasIT {
     private static final JobBuilder RECREATE = JobBuilder.job("recreate");
+
+    private static final String HANDOVER = "Another replica has followed Jobs since";
 
     @AutoClose
     private static Sandbox sandbox;
@@ -264,5 +267,26 @@ class ReplicasIT {
                     .isEqualTo(site.job().uid());
             assertThat(site.image()).isEqualTo("shop:2");
         }
+    }
+
+    /** It comes last, since it restarts both. */
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void replacingThePodsOneByOneCostsNoRun() {
+        var namespace = sandbox.namespace();
+        JobBuilder job = JobBuilder.job().setting("run", "when-changed");
+        namespace.api().post(namespace.jobsPath(), job.json()).orThrow();
+        namespace.kubelet().succeed("migrate");
+        namespace.api().delete(namespace.jobPath("migrate")).orThrow();
+
+        for (Replica replica : sandbox.replicas()) {
+            int handovers = replica.controller().log().split(HANDOVER, -1).length;
+            replica.controller().stop();
+            sandbox.start();
+            Wait.until("the handover", () -> replica.controller().log().split(HANDOVER, -1).length > handovers);
+        }
+
+        assertThat(namespace.api().post(namespace.jobsPath(), job.json()).warnings())
+                .anyMatch(warning -> warning.contains("was skipped"));
     }
 }

@@ -23,7 +23,7 @@ final class HookTimings {
         Path chart = chart(Io.newFolder(rig.folder(), "hooks"));
         Namespace stock = new Namespace(rig.cluster(), Rig.STOCK);
         try (Sandbox sandbox = rig.sandbox().start()) {
-            Namespace skipping = sandbox.namespace("hooks", Map.of("rejob.dev/run", "when-changed"));
+            Namespace skipping = sandbox.namespace("hooks", Map.of());
             try (var pods = new BusyKubelet(skipping);
                     var stockPods = new BusyKubelet(stock)) {
                 for (Namespace namespace : List.of(skipping, stock)) {
@@ -55,7 +55,9 @@ final class HookTimings {
         Path templates = Io.call(() -> Files.createDirectory(folder.resolve("templates")));
         for (int i = 0; i < HOOKS; i++) {
             ObjectNode job = BenchJob.job("migrate-" + i, 1);
-            job.withObject("/metadata/annotations").put("helm.sh/hook", "pre-install,pre-upgrade");
+            job.withObject("/metadata/annotations")
+                    .put("helm.sh/hook", "pre-install,pre-upgrade")
+                    .put("rejob.dev/run", "when-changed");
             Io.write(templates.resolve(i + ".yaml"), Trees.toYaml(job));
         }
         return folder;

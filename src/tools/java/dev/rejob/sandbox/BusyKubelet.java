@@ -23,6 +23,10 @@ public final class BusyKubelet implements AutoCloseable {
                         events.filter(event -> event.path("type").asText().equals("ADDED"))
                                 .map(event -> event.path("object"))
                                 .filter(pod -> pod.at("/status/phase").asText().equals("Pending"))
+                                .filter(pod -> pod.at("/metadata/labels").has("job-name")
+                                        || pod.at("/metadata/ownerReferences/0/kind")
+                                                .asText()
+                                                .equals("Job"))
                                 .forEach(pod -> {
                                     String image =
                                             pod.at("/spec/containers/0/image").asText();

@@ -99,7 +99,7 @@ final class CannedCluster implements AutoCloseable {
             String sent = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
             String path = exchange.getRequestURI().getPath();
             Answer answer = query.contains("watch=true")
-                    ? Answer.failure(503, "ServiceUnavailable", "no watches")
+                    ? watch(exchange)
                     : exchange.getRequestMethod().equals("GET")
                             ? read(path)
                             : write(exchange.getRequestMethod(), path, query.contains("dryRun"), sent);
@@ -108,6 +108,13 @@ final class CannedCluster implements AutoCloseable {
             exchange.sendResponseHeaders(answer.status(), body.length);
             exchange.getResponseBody().write(body);
         }
+    }
+
+    /** Rejob is ready once its watch on Jobs has opened, and this one ends at once. */
+    private static Answer watch(HttpExchange exchange) {
+        return exchange.getRequestURI().getPath().endsWith("/jobs")
+                ? new Answer(200, "")
+                : Answer.failure(503, "ServiceUnavailable", "no watches");
     }
 
     private Answer read(String path) {
@@ -148,6 +155,9 @@ final class CannedCluster implements AutoCloseable {
                     403,
                     "Forbidden",
                     "admission webhook \\\"caller-address.rejob.dev\\\" denied the request: This dry run reached Rejob from 127.0.0.1");
+        }
+        if (path.contains("rejob-watch-marker")) {
+            return Answer.failure(503, "ServiceUnavailable", "no watch would deliver it");
         }
         if (path.contains("/jobruns")) {
             jobRun = new Answer(200, sent);
