@@ -18,7 +18,7 @@ hideArguments: false
 namespaces: []
 
 # Let Rejob read ConfigMaps and Secrets in those namespaces, to prove that a Job has nothing new to do. Without that, a
-# when-changed Job runs every time if it uses one, or if Helm sends it.
+# when-changed Job runs every time if it uses one or addresses a workload that does, or if Helm sends it.
 readInputs: true
 
 # Namespaces that Rejob leaves alone, besides kube-system and Rejob's own.
@@ -39,7 +39,7 @@ waitLimit: 2m
 swapLimit: 20
 swapWindow: 1h
 
-# The stored copies of replaced Jobs, for each Job.
+# The stored copies of replaced Jobs, for each Job. JobRuns that nothing needs go after maxAge too.
 history:
   limit: 10
   maxAge: 30d
