@@ -23,6 +23,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * The JobRun objects. Their {@code spec} is a {@code version} and {@link RunMemory}, name for name, so its records are a stored
@@ -47,9 +48,11 @@ public record JobRuns(Cluster cluster) {
     /**
      * Its uid and resourceVersion are empty if there is no object yet.
      *
+     * @param others what other people have put into its metadata, such as a backup's labels
      * @param laterFormat a later release of Rejob has written it, so it is left alone
      */
-    public record Stored(RunKey key, RunMemory memory, String uid, String resourceVersion, boolean laterFormat) {
+    public record Stored(
+            RunKey key, RunMemory memory, String uid, String resourceVersion, ObjectNode others, boolean laterFormat) {
         public boolean exists() {
             return !uid.isEmpty();
         }
@@ -59,7 +62,7 @@ public record JobRuns(Cluster cluster) {
         return cluster.send(Call.get(path(key)), deadline)
                 .found()
                 .map(object -> decode(key, object))
-                .orElseGet(() -> new Stored(key, RunMemory.blank(key.key(), newId()), "", "", false));
+                .orElseGet(() -> new Stored(key, RunMemory.blank(key.key(), newId()), "", "", Json.object(), false));
     }
 
     /** Visits those of a namespace, or of all if none is named, that the selector matches. */
@@ -83,11 +86,13 @@ public record JobRuns(Cluster cluster) {
                 .put("apiVersion", ApiResource.JOB_RUNS.apiVersion())
                 .put("kind", "JobRun")
                 .set("spec", MAPPER.<ObjectNode>valueToTree(memory).put("version", VERSION));
-        object.putObject("metadata")
-                .put("name", key.objectName())
-                .put("resourceVersion", stored.resourceVersion())
-                .putObject("labels")
-                .put(STATE_LABEL, state(memory));
+        object.set(
+                "metadata",
+                stored.others()
+                        .deepCopy()
+                        .put("name", key.objectName())
+                        .put("resourceVersion", stored.resourceVersion()));
+        Json.objectAt(object, "metadata", "labels").put(STATE_LABEL, state(memory));
         Call call = stored.exists()
                 ? Call.put(path(key), object)
                 : Call.post(ApiResource.JOB_RUNS.in(key.namespace()), object);
@@ -105,8 +110,7 @@ public record JobRuns(Cluster cluster) {
             return Optional.of(stored);
         }
         JsonNode metadata = reply.orThrow().path("metadata");
-        return Optional.of(new Stored(
-                key, memory, Json.text(metadata.path("uid")), Json.text(metadata.path("resourceVersion")), false));
+        return Optional.of(stored(key, memory, metadata, false));
     }
 
     /** Returns whether it was deleted, and not written or deleted by someone else first. */
@@ -142,12 +146,20 @@ public record JobRuns(Cluster cluster) {
                     .markUnknown(RunRequest.unseen("", "its JobRun could not be read", time))
                     .markOnce();
         }
+        return stored(key, memory, metadata, version > VERSION);
+    }
+
+    private static Stored stored(RunKey key, RunMemory memory, JsonNode metadata, boolean laterFormat) {
+        ObjectNode others = Json.object();
+        Stream.of("labels", "annotations", "finalizers", "ownerReferences")
+                .forEach(field -> Json.copyField(metadata, others, field));
         return new Stored(
                 key,
                 memory,
                 Json.text(metadata.path("uid")),
                 Json.text(metadata.path("resourceVersion")),
-                version > VERSION);
+                others,
+                laterFormat);
     }
 
     private static String state(RunMemory memory) {

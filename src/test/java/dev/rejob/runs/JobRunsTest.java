@@ -146,6 +146,18 @@ class JobRunsTest {
     }
 
     @Test
+    void aWriteKeepsWhatABackupHasPutOnIt() {
+        ObjectNode object = object("jobrun-once");
+        object.withObject("/metadata/labels").put("velero.io/backup-name", "nightly");
+        object.withObject("/metadata/annotations").put("note", "restored");
+
+        JsonNode metadata = written(decode(object)).path("metadata");
+
+        assertThat(metadata.path("labels")).isEqualTo(object.at("/metadata/labels"));
+        assertThat(metadata.path("annotations")).isEqualTo(object.at("/metadata/annotations"));
+    }
+
+    @Test
     void oneOfALaterReleaseIsNotWrittenOver() {
         ObjectNode object = object("jobrun-once");
         object.withObject("/spec").put("version", 4);

@@ -83,7 +83,7 @@ class UnseenJobsTest {
                 .withRequest("first", request -> admitted.withInputs(Optional.of(inputs)))
                 .in(KnownInstallation.BLANK.atSuccess(Target.of(List.of()), false));
         store.jobRuns.write(
-                new JobRuns.Stored(new RunKey("shop", "k"), memory, "", "", false),
+                new JobRuns.Stored(new RunKey("shop", "k"), memory, "", "", Json.object(), false),
                 memory,
                 Deadline.after(Duration.ofMinutes(1)));
     }
