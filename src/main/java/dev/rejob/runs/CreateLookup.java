@@ -125,6 +125,12 @@ public final class CreateLookup extends RunLookup {
         }
     }
 
+    /** For the dry run of an audit, which is to say what enforcing would have given. */
+    public CreateLookup asIfEnforced() {
+        memory().installation().ifPresent(known -> transaction.change(memory -> memory.in(known.asIfAdmitted())));
+        return this;
+    }
+
     /** Whether a stored Job has the name. */
     public boolean nameTaken() {
         return nameTaken;

@@ -9,6 +9,7 @@ import dev.rejob.core.run.ObjectRef;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.ReleaseSecret;
 import dev.rejob.core.run.RunMemory;
+import dev.rejob.core.run.Target;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.ClusterException;
@@ -63,12 +64,21 @@ record SuccessEvidence(RunStore store, RunTransaction transaction, Deadline dead
                         request -> request.withInputs(request.inputs()
                                 .map(given -> inputs.atSuccess(job.get(), given, known.ignoredChanges()))));
         KnownInstallation atSuccess = known.atSuccess(end.target().orElseThrow(), makesSecrets);
-        KnownInstallation proof = mayHaveBeenOutlasted(run, then)
-                ? atSuccess.flawed(
-                        "A pod whose Job was deleted while Rejob was not looking may have outlasted its last run.")
-                : atSuccess;
+        KnownInstallation proof = flaw(run, known, end.target().orElseThrow(), then)
+                .map(atSuccess::flawed)
+                .orElse(atSuccess);
         transaction.change(any -> memory.in(withRevision(proof, run, end)));
         return true;
+    }
+
+    private Optional<String> flaw(RecordedRun run, KnownInstallation atStart, Target end, Snapshot then) {
+        if (mayHaveBeenOutlasted(run, then)) {
+            return Optional.of(
+                    "A pod whose Job was deleted while Rejob was not looking may have outlasted its last run.");
+        }
+        return atStart.target().isEmpty() && end.mayHaveMovedSince(run.time())
+                ? Optional.of(KnownInstallation.START_UNSEEN)
+                : Optional.empty();
     }
 
     /** The first run after a gap did not wait for a Job that came and went in the gap, and a pod can outlive its Job. */

@@ -267,4 +267,21 @@ class TargetIT {
                 .asString()
                 .contains("while its last run went on");
     }
+
+    @Test
+    void norIsARunWhoseStartRejobDidNotSee() {
+        Namespace slow = Sandbox.shared().namespace();
+        slow.apply(alias("db", "one.example"));
+        slow.api().post(slow.jobsPath(), JobBuilder.job().json()).orThrow();
+        slow.kubelet().run("migrate");
+        slow.apply(alias("db", "two.example"));
+        slow.kubectl().ok("annotate", "job", "migrate", "rejob.dev/run=when-changed");
+        slow.kubelet().succeed("migrate");
+        slow.api().delete(slow.jobPath("migrate")).orThrow();
+
+        assertThat(slow.api().post(slow.jobsPath(), MIGRATE.json()).warnings())
+                .singleElement()
+                .asString()
+                .contains("did not see its last run begin");
+    }
 }

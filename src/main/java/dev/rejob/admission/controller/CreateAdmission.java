@@ -100,7 +100,7 @@ record CreateAdmission(
         }
         JobRequest.Create dry = new JobRequest.Create(create.job(), create.requester(), true);
         try {
-            CreateLookup facts = runs.lookUp(dry, settings, labels, deadline);
+            CreateLookup facts = runs.lookUp(dry, settings, labels, deadline).asIfEnforced();
             return facts.nameTaken() && !create.dryRun()
                     ? Optional.empty()
                     : decide(settings, facts).match(new CreateAudit(new CreateAnswerer(dry, settings, Stamp.SEEN)));

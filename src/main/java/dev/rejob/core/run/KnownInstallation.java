@@ -26,6 +26,9 @@ public record KnownInstallation(
         Optional<HelmRevision> helm) {
     public static final KnownInstallation BLANK = ignoring(IgnoreChanges.NONE);
 
+    public static final String START_UNSEEN =
+            "Rejob did not see its last run begin, and so does not know that its target stayed the same meanwhile.";
+
     /** What is kept of a person's word, until the next skip shows which claims are the Job's own. */
     private static final int MOST_CANDIDATES = 500;
 
@@ -97,13 +100,18 @@ public record KnownInstallation(
     public KnownInstallation flawed(String why) {
         return on(
                 basis,
-                target.map(known -> new KnownTarget(
-                        Optional.of(why),
-                        known.claims(),
-                        known.ownClaims(),
-                        known.services(),
-                        known.secrets(),
-                        known.addressed())));
+                target.map(known -> known.withFlaw(Optional.of(known.flaw().orElse(why)))));
+    }
+
+    /** As it would be if Rejob had let the run through itself, which an audit does not. */
+    public KnownInstallation asIfAdmitted() {
+        return new KnownInstallation(
+                basis,
+                version,
+                target.map(known -> known.withFlaw(known.flaw().filter(why -> !why.equals(START_UNSEEN)))),
+                ignored,
+                makesSecrets,
+                helm);
     }
 
     /** Takes what is left of the run's target. If a claim has gone since the start, the start is the better evidence. */

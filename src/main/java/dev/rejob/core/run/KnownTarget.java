@@ -37,6 +37,10 @@ public record KnownTarget(
         return new KnownTarget(Optional.empty(), UidSet.EMPTY, claims, UidSet.EMPTY, UidSet.EMPTY, Map.of());
     }
 
+    KnownTarget withFlaw(Optional<String> other) {
+        return new KnownTarget(other, claims, ownClaims, services, secrets, addressed);
+    }
+
     /** Takes the target at the start of a run to the one at its end. The work may have been done on either. */
     KnownTarget endingAs(Target end, IgnoreChanges ignored) {
         KnownTarget known = of(end, ignored);

@@ -43,6 +43,13 @@ public record Target(
                 addressed);
     }
 
+    /** Whether a pod that began its work at that time may have had another target. */
+    public boolean mayHaveMovedSince(Instant time) {
+        return !addressed.isEmpty()
+                || claims.orElse(List.of()).stream()
+                        .anyMatch(claim -> !claim.created().isBefore(time));
+    }
+
     List<ObjectRef> claims(IgnoreChanges ignored) {
         return without(ignored, "claim/", claims.orElse(List.of()));
     }
