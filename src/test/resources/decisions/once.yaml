@@ -285,3 +285,10 @@ facts: {memory: {runs: [{evidence: of an earlier release, claims: {data: a}}]}}
 brief: true
 then: |
   deny: It is to run once, and may have run already. Every volume claim that was there at its last run is gone.
+---
+name: A success that a blanket has only recorded is neither repeated nor trusted
+create: {run: once}
+facts: {memory: {runs: [{remembered: false}]}}
+brief: true
+then: |
+  deny: It is to run once, and may have run already. It succeeded under another setting, and Rejob does not know whether the data of that run is still there.

@@ -2,6 +2,8 @@ package dev.rejob.runs;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.job.Json;
+import dev.rejob.core.policy.Requester;
+import dev.rejob.core.policy.Subject;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RecordedSkip;
 import dev.rejob.core.run.RunKey;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
@@ -41,7 +44,11 @@ record RunExpiry(RunStore store) {
             List.of("containers.image", "initContainers.image", "initContainers.command", "initContainers.args");
 
     /** The images are those of its success, if it has one. */
-    private record Unused(RunKey key, String resourceVersion, Set<String> jobs, Set<String> images) {}
+    private record Unused(RunKey key, String resourceVersion, Set<String> jobs, Set<String> images) {
+        boolean succeeded() {
+            return !images.isEmpty();
+        }
+    }
 
     void prune() {
         Deadline deadline = Deadline.after(LIST_TIME);
@@ -89,6 +96,14 @@ record RunExpiry(RunStore store) {
     }
 
     private void prune(String namespace, List<Unused> unused, Deadline deadline) {
+        // A policy may have come to say "once" since the key was last used.
+        Map<String, String> labels = store.cluster.namespaceLabels(namespace, deadline);
+        Predicate<String> once = job -> store.policy
+                .get()
+                .resolve(new Subject(namespace, job, Map.of(), Map.of(), labels, Requester.NOBODY))
+                .run()
+                .once();
+        unused.removeIf(old -> old.succeeded() && old.jobs().stream().anyMatch(once));
         store.jobs.forEachMetadata(
                 namespace, deadline, job -> unused.removeIf(old -> old.jobs().contains(job.name())));
         store.cluster.list(
@@ -121,7 +136,7 @@ record RunExpiry(RunStore store) {
                 .flatMap(list -> Json.strings(list).stream())
                 .flatMap(argument -> Stream.of(argument.split("[\\s;'\"]+")))
                 .collect(Collectors.toSet());
-        unused.removeIf(old -> !old.images().isEmpty()
+        unused.removeIf(old -> old.succeeded()
                 && (!Collections.disjoint(old.images(), images)
                         || words.contains(old.key().key())));
     }

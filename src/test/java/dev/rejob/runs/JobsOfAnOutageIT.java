@@ -102,11 +102,11 @@ class JobsOfAnOutageIT {
                 .map(run -> run.at("/spec/key").asText())
                 .toList();
         try (RunSite site = new RunSite(namespace)) {
-            Stream.of("ci-1-setup", "ci-2-setup", "again-setup", "again-setup", "awaited-setup")
+            Stream.of("ci-1-setup", "ci-2-setup", "again-setup", "again-setup", "awaited-setup", "now-once-init")
                     .forEach(name -> site.again(named(JobBuilder.job(), name)));
             site.again(named(JobBuilder.job().image("server:1"), "deployed-setup"));
             site.again(named(RunSite.job("once"), "init"));
-            Stream.of("ci-1-setup", "again-setup", "awaited-setup", "deployed-setup", "init")
+            Stream.of("ci-1-setup", "again-setup", "awaited-setup", "deployed-setup", "init", "now-once-init")
                     .forEach(site::delete);
             namespace.apply(Surroundings.deployment(
                     "web", "{}", "{initContainers: [{name: wait, image: 'rejob:1', args: [wait, awaited-setup]}]}"));
@@ -116,14 +116,16 @@ class JobsOfAnOutageIT {
                                     .api()
                                     .list(jobRuns + "?labelSelector=rejob.dev/state!=open")
                                     .size()
-                            == 6);
+                            == 7);
         }
+        sandbox.addRules("[{match: {names: [now-once-init]}, run: once}]");
         sandbox.controller().kill();
         sandbox.start();
 
-        Wait.until("one to expire", () -> keys.get().size() < 6);
+        Wait.until("one to expire", () -> keys.get().size() < 7);
         assertThat(keys.get())
-                .containsExactlyInAnyOrder("ci-2-setup", "again-setup", "awaited-setup", "deployed-setup", "init");
+                .containsExactlyInAnyOrder(
+                        "ci-2-setup", "again-setup", "awaited-setup", "deployed-setup", "init", "now-once-init");
     }
 
     private static Response create(Namespace namespace, JobBuilder job, String name) {

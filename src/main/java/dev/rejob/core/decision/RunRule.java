@@ -175,6 +175,14 @@ public final class RunRule {
                     "Rejob could not see how its run of %s ago ended."
                             .formatted(age(unknown.get().time()))));
         }
+        if (trigger == Trigger.CREATE
+                && memory.success().isEmpty()
+                && memory.known().anyMatch(run -> run.outcome() == State.Succeeded)) {
+            return new Deny(
+                    RunObstacles.inDoubt(
+                            key,
+                            "It succeeded under another setting, and Rejob does not know whether the data of that run is still there."));
+        }
         if (memory.success().isEmpty()) {
             return copiedFromElsewhere()
                     ? new Deny(RunObstacles.copied(key))
