@@ -160,6 +160,22 @@ class RunBookkeepingIT {
     }
 
     @Test
+    void aKeptJobWhoseAnnotationsAreAtTheirLimitIsStillKept() {
+        JobBuilder job = JobBuilder.job("keep").annotated("a", "x".repeat(256 * 1024 - 30));
+        create(job).orThrow();
+        namespace.kubelet().succeed("migrate");
+
+        Response update = namespace
+                .api()
+                .patch(
+                        namespace.jobPath("migrate"),
+                        Api.STRATEGIC_PATCH,
+                        job.image("shop:2").json());
+
+        assertThat(update.status()).as(update.message()).isEqualTo(200);
+    }
+
+    @Test
     void aPodThatWasLeftBehindAndNeverScheduledMakesWayForItsFix() {
         create(job("once")).orThrow();
         String orphan =

@@ -72,7 +72,10 @@ public final class VerdictAnswerer implements Verdict.Cases<Answer> {
                 .orElse(Divergence.NOTHING_LOST)
                 .plus(Removals.in(keep.finding().diff()));
         boolean diverges = !keep.revert() || mark.lostFields() || update.live().diverged();
-        return noticed(allow(diverges ? kept.withAnnotation(Markers.DIVERGED, mark.encode()) : kept), keep)
+        // With too many annotations the API server would answer 422, on which a force option deletes the Job.
+        boolean fits = Markers.roomOn(kept)
+                >= Markers.DIVERGED.length() + mark.encode().length();
+        return noticed(allow(diverges && fits ? kept.withAnnotation(Markers.DIVERGED, mark.encode()) : kept), keep)
                 .withWarnings(Advice.ttlWarning(update.live(), keep.finding().settings()).stream()
                         .toList());
     }
