@@ -117,7 +117,13 @@ final class TargetReader {
     /** Notes the name if it is that of a Service. */
     private void mention(ServiceName service) {
         boolean local = service.namespace().equals(job.namespace());
-        if ((!local && !namespaceExists.test(service.namespace())) || service.equals(ServiceName.API_SERVER)) {
+        if (service.namespace().isEmpty()
+                || (!local && !namespaceExists.test(service.namespace()))
+                || service.equals(ServiceName.API_SERVER)) {
+            return;
+        }
+        if (namespaces.size() > MOST_SERVICES) {
+            unreadable.add("It names more than " + MOST_SERVICES + " namespaces, which is too many to compare.");
             return;
         }
         String host = service.seenFrom(job.namespace());

@@ -163,12 +163,13 @@ public final class WatchMarker {
         if (reply.conflict()) {
             reply = cluster.send(change, deadline);
         }
-        if (!reply.conclusive().ok() && !refused) {
+        boolean wasRefused = refused;
+        refused = !reply.conclusive().ok() && !reply.conflict();
+        if (refused && !wasRefused) {
             LOG.warnf(
                     "No when-changed Job is skipped, since the Job %s/%s cannot be written: %s",
                     home, NAME, Text.clip(new Redactor().report(reply.objection()), 300));
         }
-        refused = !reply.ok();
         return reply.ok();
     }
 }
