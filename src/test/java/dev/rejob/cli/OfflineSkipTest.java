@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.JobBuilder;
 import dev.rejob.sandbox.Io;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,6 +21,35 @@ class OfflineSkipTest {
             .setting("run", "when-changed")
             .with(CONTAINER + "/env", "[{name: URL, valueFrom: {secretKeyRef: {name: db, key: url}}}]");
     private static final JobBuilder HOOK = READER.annotated("helm.sh/hook", "pre-install,pre-upgrade");
+
+    private static final JobBuilder CLIENT =
+            JOB.image("shop:1.0.0").setting("run", "when-changed").with(CONTAINER + "/args", "[--host=db]");
+    private static final String DATABASE = """
+
+            ---
+            {apiVersion: v1, kind: Service, metadata: {name: db}, spec: {selector: {app: db}, ports: [{port: 5432}]}}
+            ---
+            {apiVersion: v1, kind: ConfigMap, metadata: {name: tuning}, data: {size: small, unread: one}}
+            ---
+            {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: uploads}}
+            ---
+            {apiVersion: v1, kind: Endpoints, metadata: {name: legacy}, subsets: [{addresses: [{ip: 10.0.0.1}]}]}
+            ---
+            {apiVersion: v1, kind: LimitRange, metadata: {name: spare}}
+            ---
+            apiVersion: apps/v1
+            kind: StatefulSet
+            metadata: {name: postgres}
+            spec:
+              replicas: 2
+              volumeClaimTemplates: [{metadata: {name: data}}]
+              template:
+                metadata: {labels: {app: db}}
+                spec:
+                  containers:
+                    - {name: main, image: "postgres:16", env: [{name: S, valueFrom: {configMapKeyRef: {name: tuning, key: size}}}]}
+            ---
+            """;
 
     @TempDir
     Path folder;
@@ -122,6 +152,65 @@ class OfflineSkipTest {
 
         assertThat(forecast.path("action").asText()).isEqualTo("unknown");
         assertThat(forecast.path("reason").asText()).contains("Secret db", "not there to compare");
+    }
+
+    @ParameterizedTest(name = "{0} -> {1}: {2}")
+    @CsvSource(delimiter = '|', textBlock = """
+            port: 5432                         | port: 5433                                            | unknown
+            postgres:16                        | postgres:17                                           | unknown
+            size: small                        | size: large                                           | unknown
+            kind: Service,                     | kind: ServiceAccount,                                 | unknown
+            kind: StatefulSet                  | kind: Other                                           | unknown
+            kind: PersistentVolumeClaim        | kind: Other                                           | unknown
+            kind: LimitRange                   | kind: PersistentVolumeClaim                           | unknown
+            10.0.0.1                           | 10.0.0.2                                              | unknown
+            replicas: 2                        | replicas: 3                                           | unknown
+            replicas: 2                        | replicas: 1                                           | skip
+            port: 5432                         | port: 5432, targetPort: 5432, protocol: TCP           | skip
+            name: main                         | name: main, imagePullPolicy: IfNotPresent             | skip
+            unread: one                        | unread: two                                           | skip
+            """)
+    void noSkipIsForeseenOverAnotherTarget(String from, String to, String action) {
+        JobBuilder early = CLIENT.annotated("helm.sh/hook", "pre-upgrade");
+        JobBuilder late = CLIENT.annotated("helm.sh/hook", "post-upgrade");
+        assertThat(DATABASE).contains(from);
+
+        JsonNode afterwards = check(DATABASE + late, DATABASE.replace(from, to) + late, "helm");
+        JsonNode beforehand = check(DATABASE + early, DATABASE.replace(from, to) + early, "helm");
+
+        assertThat(afterwards.path("action").asText()).isEqualTo(action);
+        assertThat(beforehand.path("action").asText()).isEqualTo("skip");
+        assertThat(beforehand.path("warnings").toString().contains("only after the Job has been skipped"))
+                .isEqualTo(action.equals("unknown"));
+    }
+
+    @Test
+    void aChangeThatCannotReachTheJobLeavesItSkipped() {
+        JobBuilder late = CLIENT.annotated("helm.sh/hook", "post-upgrade");
+        JobBuilder apart = late.with(CONTAINER + "/args", "[]").with(CONTAINER + "/env", "[]");
+        JobBuilder once = late.setting("run", "once");
+        JobBuilder ignoring = late.setting("ignore-changes", "claim/spare");
+        String upgraded = DATABASE.replace("postgres:16", "postgres:17");
+        String withClaim = DATABASE.replace("LimitRange", "PersistentVolumeClaim");
+
+        assertThat(List.of(
+                        check(DATABASE + apart, upgraded + apart, "helm"),
+                        check(DATABASE + once, upgraded + once, "helm"),
+                        check(DATABASE + ignoring, withClaim + ignoring, "helm")))
+                .allSatisfy(
+                        forecast -> assertThat(forecast.path("action").asText()).isEqualTo("skip"));
+    }
+
+    @Test
+    void theWarningNamesTheLateChangeAndTheWayOut() {
+        JobBuilder job = CLIENT.setting("run-key", "migrate");
+
+        JsonNode forecast =
+                check(job + DATABASE, job.with("/metadata/name", "next") + DATABASE.replace("5432", "5433"), "kubectl");
+
+        assertThat(forecast.at("/warnings/0").asText())
+                .startsWith("The deploy changes Service db only after the Job has been skipped.")
+                .endsWith("Put the Job last in the manifests.");
     }
 
     private static String secret(String annotations, String url, String spare) {

@@ -31,6 +31,35 @@ class PlanIT {
     private static final JobBuilder READER =
             MIGRATION.with(CONTAINER + "/env", "[{name: URL, valueFrom: {secretKeyRef: {name: db, key: url}}}]");
     private static final String CHANGED = "The content of secret/db has changed since its last run began.";
+    private static final JobBuilder CLIENT = MIGRATION.with(CONTAINER + "/args", "[--host=db]");
+    private static final String WORKLOAD = """
+            apiVersion: apps/v1
+            kind: Deployment
+            metadata: {name: %s}
+            spec: {replicas: 0, selector: {matchLabels: {app: %s}}, template: {metadata: {labels: {app: %s}}, spec: {containers: [
+              {name: main, image: "%s", args: [--fast], ports: [{containerPort: 80}], resources: {limits: {cpu: 0.5}},
+               envFrom: [{configMapRef: {name: routes}}]}]}}}
+            ---
+            """;
+    private static final String DATABASE = """
+            {apiVersion: v1, kind: Service, metadata: {name: cache}, spec: {clusterIP: None}}
+            ---
+            {apiVersion: v1, kind: Service, metadata: {name: db}, spec: {selector: {app: db}, ports: [{port: 5432, nodePort: null}]}}
+            ---
+            {apiVersion: v1, kind: ConfigMap, metadata: {name: routes}, data: {upstream: one}}
+            ---
+            """ + WORKLOAD.formatted("pooler", "db", "db", "pooler:1")
+            + WORKLOAD.formatted("web", "web", "web", "web:1");
+    private static final String STORE = """
+            apiVersion: apps/v1
+            kind: StatefulSet
+            metadata: {name: store}
+            spec:
+              selector: {matchLabels: {app: store}}
+              template: {metadata: {labels: {app: store}}, spec: {containers: [{name: main, image: "store:1"}]}}
+              volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]
+            ---
+            """;
 
     private final Namespace namespace = Sandbox.shared().namespace();
 
@@ -63,6 +92,96 @@ class PlanIT {
             helm(secret(late, "three") + hook);
             assertThat(kubelet.ran()).hasSize(2);
         }
+    }
+
+    @Test
+    void aPostUpgradeHookIsForeseenOverWhatTheUpgradeLeaves() {
+        String hook =
+                CLIENT.annotated("helm.sh/hook", "post-install,post-upgrade").toString();
+        try (BusyKubelet kubelet = new BusyKubelet(namespace)) {
+            helm(DATABASE + hook);
+
+            String unrelated = DATABASE.replace("web:1", "web:2")
+                    .replace(
+                            "replicas: 0, selector: {matchLabels: {app: web}}",
+                            "replicas: 1, selector: {matchLabels: {app: web}}");
+            assertThat(action(plan(unrelated + hook))).isEqualTo("skip");
+            assertThat(action(check(unrelated + hook, "--tool=helm", "--release=shop")))
+                    .isEqualTo("skip");
+            String withoutCache = DATABASE.replaceFirst("(?m)^.*name: cache.*\n---\n", "");
+            assertThat(action(check(withoutCache + hook, "--tool=helm", "--release=shop")))
+                    .isEqualTo("unknown");
+            JsonNode stateful = plan(DATABASE + STORE + hook);
+            assertThat(action(stateful)).isEqualTo("unknown");
+            assertThat(stateful.path("reason").asText()).contains("adds a volume claim of StatefulSet store");
+            helm(unrelated + hook);
+            assertThat(kubelet.ran()).hasSize(1);
+
+            String chart = withoutCache;
+            assertRunsAsForeseen(chart + hook, "A Service that its namespace had at its last run is gone");
+            chart = chart.replace("pooler:1", "pooler:2");
+            assertRunsAsForeseen(chart + hook, "The pod template behind the Service db has changed");
+            chart = chart.replace("upstream: one", "upstream: two");
+            assertRunsAsForeseen(chart + hook, "A ConfigMap or Secret that the pods behind the Service db read");
+            chart = chart.replace("port: 5432", "port: 5433");
+            assertRunsAsForeseen(chart + hook, "The Service db, which it addresses, has changed");
+            chart += WORKLOAD.formatted("second", "db", "db", "pooler:2");
+            assertRunsAsForeseen(chart + hook, "The pod template behind the Service db has changed");
+            assertThat(kubelet.ran()).hasSize(6);
+        }
+    }
+
+    @Test
+    void kubectlChangesTheTargetBeforeOrAfterTheJob() {
+        apply(DATABASE + CLIENT).orThrow();
+        namespace.kubelet().succeed("migrate");
+        namespace.kubectl().ok("rollout", "restart", "deployment/web");
+        namespace.kubectl().ok("delete", "job", "migrate");
+        namespace.grant("deployer", "jobs", "get,create");
+        String upgraded = DATABASE.replace("pooler:1", "pooler:2");
+
+        JsonNode unchanged = check(DATABASE + CLIENT);
+        assertThat(action(unchanged)).isEqualTo("skip");
+        assertThat(unchanged.path("warnings")).isEmpty();
+        assertThat(action(check(upgraded + CLIENT))).isEqualTo("create");
+        assertThat(action(check(DATABASE.replace(", args: [--fast]", "") + CLIENT)))
+                .isEqualTo("create");
+        assertThat(action(check(upgraded + CLIENT, "--as=deployer"))).isEqualTo("unknown");
+
+        String jobFirst = CLIENT + "\n---\n" + upgraded.replace("web:1", "web:2");
+        JsonNode late = check(jobFirst);
+        assertThat(action(late)).isEqualTo("skip");
+        assertThat(late.at("/warnings/0").asText())
+                .startsWith("The deploy changes Deployment pooler only after the Job has been skipped.");
+        assertThat(apply(jobFirst).output()).contains("was skipped");
+    }
+
+    @Test
+    void aServiceOfAnotherNamespaceCountsToo() {
+        Namespace other = Sandbox.shared().namespace();
+        String database = DATABASE.replace("metadata: {name:", "metadata: {namespace: " + other.name() + ", name:");
+        JobBuilder job =
+                CLIENT.with(CONTAINER + "/env", "[]").with(CONTAINER + "/args", "[--host=db." + other.name() + "]");
+        other.kubectl().stdin(database).ok("apply", "-f", "-");
+        apply(job).orThrow();
+        namespace.kubelet().succeed("migrate");
+        namespace.kubectl().ok("delete", "job", "migrate");
+
+        assertThat(action(check(database + job))).isEqualTo("skip");
+        assertThat(action(check(database.replace("5432", "5433") + job))).isEqualTo("create");
+        assertThat(action(check(database.replace("pooler:1", "pooler:2") + job)))
+                .isEqualTo("unknown");
+    }
+
+    private void assertRunsAsForeseen(String template, String reason) {
+        JsonNode forecast = plan(template);
+        assertThat(action(forecast)).as(reason).isEqualTo("hook");
+        assertThat(forecast.path("reason").asText()).startsWith(reason);
+        assertThat(helm(template).output()).contains(reason);
+    }
+
+    private static String action(JsonNode forecast) {
+        return forecast.path("action").asText();
     }
 
     @Test

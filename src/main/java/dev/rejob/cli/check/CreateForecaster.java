@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 
 /**
  * Foresees a create. Whether the Job runs is never worked out here: Rejob is asked, and asked again with another plan to
- * learn whether a ConfigMap or Secret makes a difference.
+ * learn whether a step of the deploy makes a difference.
  *
  * @param manager the tool's name in {@code managedFields}
  * @param replacing a live Job is deleted first
@@ -36,6 +36,16 @@ record CreateForecaster(
         PredictedAction predicted = mayChangeBack(verdict, plan)
                 ? unknown(steps.changedFirst(), Action.SKIP, "")
                 : withUncompared(verdict, plan);
+        if (predicted.action() == Action.SKIP) {
+            Optional<TargetWrite> doubt = firstThatCounts(plan, steps.uncertain());
+            if (doubt.isPresent()) {
+                predicted = PredictedAction.unknown(
+                        Optional.empty(),
+                        "It is skipped unless the deploy " + doubt.get().words()
+                                + " before it sends the Job, which cannot be told from here.",
+                        "");
+            }
+        }
         boolean asAnnotated = settings.run().origin().annotation()
                 && verdict.policy().equals(settings.run().describe());
         if (target.policyUnknown()
@@ -55,9 +65,11 @@ record CreateForecaster(
      * bringing that back, as a revert does.
      */
     private boolean mayChangeBack(DryRunVerdict verdict, DeployPlan plan) {
+        List<String> changed =
+                steps.changedFirst().stream().map(ConfigWrite::name).toList();
         return verdict.outcome() == Outcome.STARTED
-                && !plan.changed().isEmpty()
-                && ask(plan.withUnchanged(plan.changed())).outcome() == Outcome.SKIPPED
+                && !changed.isEmpty()
+                && ask(plan.withUnchanged(changed)).outcome() == Outcome.SKIPPED
                 && ask(steps.planWithoutChanges()).outcome() != Outcome.SKIPPED;
     }
 
@@ -105,7 +117,25 @@ record CreateForecaster(
                         + steps.advice(late));
             }
         }
+        firstThatCounts(plan, steps.targetChangedTooLate())
+                .ifPresent(late ->
+                        warnings.add((late.certain() ? "The deploy " : "It may be that the deploy ") + late.words()
+                                + " only after the Job has been skipped. If the Job works on that, it would not run until the next deploy. "
+                                + steps.adviceToSendLast()));
         return warnings;
+    }
+
+    /** The first write that would keep the Job from being skipped. Most do not, so they are tried by halves. */
+    private Optional<TargetWrite> firstThatCounts(DeployPlan plan, List<TargetWrite> writes) {
+        if (writes.isEmpty() || ask(TargetWrite.added(plan, writes)).outcome() == Outcome.SKIPPED) {
+            return Optional.empty();
+        }
+        int half = writes.size() / 2;
+        return half == 0
+                ? Optional.of(writes.get(0))
+                : firstThatCounts(plan, writes.subList(0, half))
+                        .or(() -> firstThatCounts(
+                                TargetWrite.added(plan, writes.subList(0, half)), writes.subList(half, writes.size())));
     }
 
     private DryRunVerdict ask(DeployPlan plan) {

@@ -4,12 +4,18 @@ import dev.rejob.cli.check.ConfigWrite.Effect;
 import dev.rejob.cli.check.WriteOrder.Time;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.core.decision.DeployPlan;
+import dev.rejob.core.decision.RunRule;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.IgnoreChanges;
+import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.HelmCommandKind;
+import dev.rejob.core.watch.ConfigSource;
+import dev.rejob.core.watch.Use;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -19,13 +25,13 @@ final class DeploySteps {
     private final Optional<DeployPlan.Helm> helm;
     private final WriteOrder order;
     private final List<ConfigWrite> writes;
-    private final Set<String> claims;
+    private final List<TargetWrite> targetWrites;
 
     /** The release is empty if it is not known. */
     DeploySteps(
             Manifest source,
             Job job,
-            IgnoreChanges ignored,
+            Settings settings,
             Configuration deploy,
             DeployTarget target,
             DeployMethod method,
@@ -44,22 +50,49 @@ final class DeploySteps {
                 ? Optional.of(new DeployPlan.Helm(release, command, revision))
                 : Optional.empty();
         this.order = new WriteOrder(delivery.tool(), method, command, deploy.manifests());
-        this.writes = ConfigWrite.of(Configuration.workload(job).uses(), ignored, deploy, target, method, delivery);
-        this.claims = deploy.manifests().stream()
-                .filter(manifest -> manifest.kind().equals("PersistentVolumeClaim")
-                        && manifest.namespaceOr(deploy.defaultNamespace()).equals(job.namespace())
-                        && order.of(manifest, source) == Time.BEFORE)
-                .map(Manifest::name)
-                .collect(Collectors.toSet());
+        IgnoreChanges ignored = settings.ignoreChanges();
+        Map<ConfigSource, Use> uses = Configuration.workload(job).uses();
+        this.writes = ConfigWrite.of(uses, ignored, deploy, target, method, delivery);
+        this.targetWrites = RunRule.remembers(job, settings)
+                ? new TargetWrites(
+                                source,
+                                job.namespace(),
+                                ignored,
+                                uses.keySet(),
+                                deploy,
+                                target,
+                                order,
+                                delivery,
+                                release)
+                        .find()
+                : List.of();
     }
 
-    /** What is {@link #uncompared} counts as unchanged in it. */
+    /** What is {@link #uncompared} or {@link #uncertain} counts as unchanged in it. */
     DeployPlan plan() {
-        return new DeployPlan(
+        DeployPlan config = new DeployPlan(
                 helm,
                 names(changedFirst().stream()),
                 names(Stream.concat(written(Time.BEFORE, Effect.RESTORES), uncompared().stream())),
-                claims);
+                Set.of());
+        return TargetWrite.added(config, toTarget(write -> write.time() == Time.BEFORE && write.certain()));
+    }
+
+    /** What may or may not have happened to the target by the time the Job is sent. */
+    List<TargetWrite> uncertain() {
+        return toTarget(write -> write.time() == Time.BEFORE && !write.certain());
+    }
+
+    List<TargetWrite> targetChangedTooLate() {
+        return toTarget(write -> write.time() == Time.AFTER);
+    }
+
+    String adviceToSendLast() {
+        return order.adviceToSendLast();
+    }
+
+    private List<TargetWrite> toTarget(Predicate<TargetWrite> wanted) {
+        return targetWrites.stream().filter(wanted).toList();
     }
 
     /** Were the deploy to write what it changes as it was. One that is missing was as Helm's last revision had it. */

@@ -16,6 +16,7 @@ import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.watch.ConfigSource;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +49,12 @@ public abstract class DeployTarget {
 
     /** A ConfigMap or Secret as it is before the deploy; empty if there is none, or it may not be read. */
     abstract Optional<JsonNode> liveConfig(ConfigSource source);
+
+    /** The objects of a kind as they are before the deploy, perhaps among others; empty if they may not be listed. */
+    abstract Optional<List<Manifest>> liveObjects(ApiResource resource, String kind, String namespace);
+
+    /** Drops what has been read, for a forecast that is made anew. */
+    void forget() {}
 
     /** The answer to a dry run of the tool's own request. Empty if that cannot be asked, and has to be simulated. */
     abstract Optional<DryRunReply> ask(Call dryRun, Job manifest, DeployPlan plan);

@@ -32,15 +32,20 @@ import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
+import dev.rejob.core.run.ServiceName;
 import dev.rejob.core.run.Target;
 import dev.rejob.core.watch.ConfigSource;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Stands in for a cluster that has had these manifests deployed, and has no other webhook. */
@@ -51,6 +56,7 @@ public final class EarlierManifests extends DeployTarget {
     private final Requester requester;
     private final Instant now;
     private final boolean runsHooks;
+    private final Set<String> services;
     private final Map<List<String>, Manifest> jobs = new LinkedHashMap<>();
     private final Map<String, Map<String, String>> namespaceLabels = new HashMap<>();
 
@@ -69,6 +75,10 @@ public final class EarlierManifests extends DeployTarget {
         this.namespace = namespace.orElseGet(() -> soleNamespace(both));
         this.requester = requester;
         this.now = now;
+        this.services = both.stream()
+                .filter(manifest -> manifest.kind().equals("Service"))
+                .map(Manifest::name)
+                .collect(Collectors.toSet());
         this.runsHooks = method.tool()
                 .map(tool -> tool.helm() || tool == DeployTool.ARGO_CD)
                 .orElse(true);
@@ -147,6 +157,11 @@ public final class EarlierManifests extends DeployTarget {
         return new Configuration(earlier, namespace).find(source).map(Manifest::json);
     }
 
+    @Override
+    Optional<List<Manifest>> liveObjects(ApiResource resource, String kind, String inNamespace) {
+        return Optional.of(earlier);
+    }
+
     /** The policy is the one that was given. */
     @Override
     boolean policyUnknown() {
@@ -198,11 +213,31 @@ public final class EarlierManifests extends DeployTarget {
         if (verdict.outcome() != Outcome.SKIPPED) {
             return verdict;
         }
+        if (mayChangeTarget(job, settings, plan)) {
+            return new DryRunVerdict(
+                    Outcome.UNAVAILABLE,
+                    "The deploy first changes a volume claim, a Service or what stands behind one. Only a cluster shows whether the Job works on that.",
+                    "Check against the cluster.",
+                    "",
+                    false);
+        }
         // The rule's own words would give a time at which it ran.
         String reason = "Job \"" + Text.plain(memory.latest().orElseThrow().job())
                 + "\" of the earlier manifests is taken to have succeeded"
                 + (settings.run().once() ? "." : ", with the same inputs.");
         return new DryRunVerdict(Outcome.SKIPPED, reason, "", verdict.policy(), false);
+    }
+
+    /** Any Service is taken to be addressed by a Job that names one, or reads a ConfigMap or Secret. */
+    private boolean mayChangeTarget(Job job, Settings settings, DeployPlan plan) {
+        Set<String> words = new HashSet<>();
+        ServiceName.forEachIn(job.spec(), job.namespace(), word -> words.add(word.name()));
+        boolean mayAddress =
+                !Configuration.workload(job).uses().isEmpty() || words.stream().anyMatch(services::contains);
+        return Stream.concat(plan.changed().stream(), plan.claims().stream().map(claim -> TargetWrite.CLAIM + claim))
+                .filter(name -> !settings.ignoreChanges().coversSource(name.replaceFirst("^" + DeployPlan.GONE, "")))
+                .anyMatch(name -> name.startsWith(DeployPlan.GONE)
+                        || (!settings.run().once() && (mayAddress || name.startsWith(TargetWrite.CLAIM))));
     }
 
     /** The first earlier Job under the key has had its run, in the Helm release's last revision if there is one. */

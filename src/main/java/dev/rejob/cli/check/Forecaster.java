@@ -42,6 +42,7 @@ public final class Forecaster {
     }
 
     public List<Forecast> forecasts() {
+        target.forget();
         List<Manifest> sources = manifests.stream().filter(Manifest::isJob).toList();
         List<Job> named = sources.stream().map(this::named).toList();
         List<Optional<Job>> live = target.liveJobs(named);

@@ -64,8 +64,7 @@ final class JobForecaster {
                         ? owner.mark(earlier)
                         : earlier);
         this.settings = updates.settings(job);
-        this.steps = new DeploySteps(
-                source, job, settings.ignoreChanges(), configuration, target, method, delivery, release);
+        this.steps = new DeploySteps(source, job, settings, configuration, target, method, delivery, release);
     }
 
     HelmOrder.Placed forecast() {

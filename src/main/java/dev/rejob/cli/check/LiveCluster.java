@@ -33,6 +33,7 @@ import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.ClusterException;
+import dev.rejob.kube.ForbiddenException;
 import dev.rejob.kube.Jobs;
 import dev.rejob.kube.Reply;
 import java.time.Duration;
@@ -60,6 +61,10 @@ public final class LiveCluster extends DeployTarget {
     private final boolean hypothetical;
     /** The methods and namespaces for which the user has been turned away. */
     private final Set<List<String>> unauthorized = ConcurrentHashMap.newKeySet();
+
+    // The Jobs of a deploy ask for the same objects.
+    private final Map<ConfigSource, Reply> config = new ConcurrentHashMap<>();
+    private final Map<String, Optional<List<Manifest>>> lists = new ConcurrentHashMap<>();
 
     /** The installation is hypothetical if it has a policy to try, of which the cluster's own answers know nothing. */
     public LiveCluster(Session session, Installation installation, boolean hypothetical) {
@@ -173,12 +178,37 @@ public final class LiveCluster extends DeployTarget {
 
     @Override
     Optional<JsonNode> liveConfig(ConfigSource source) {
-        Reply reply = session.read(ApiResource.path(source));
+        Reply reply = config.computeIfAbsent(source, unread -> session.read(ApiResource.path(source)));
         if (reply.code() == 403) {
             session.note("You may not read " + Configuration.describe(source) + ", so it is not compared.");
             return Optional.empty();
         }
         return reply.found().map(JsonNode.class::cast);
+    }
+
+    @Override
+    Optional<List<Manifest>> liveObjects(ApiResource resource, String kind, String namespace) {
+        return lists.computeIfAbsent(resource.in(namespace), path -> {
+            List<Manifest> objects = new ArrayList<>();
+            try {
+                session.cluster().list(Call.get(path), Session.deadline(), item -> {
+                    ObjectNode object = ((ObjectNode) item)
+                            .put("apiVersion", resource.apiVersion())
+                            .put("kind", kind);
+                    Json.remove(object.path("metadata"), List.of("managedFields"));
+                    objects.add(new Manifest("the cluster", 0, object));
+                });
+            } catch (ForbiddenException noRight) {
+                return Optional.empty();
+            }
+            return Optional.of(objects);
+        });
+    }
+
+    @Override
+    void forget() {
+        config.clear();
+        lists.clear();
     }
 
     @Override

@@ -31,7 +31,7 @@ record WriteOrder(DeployTool tool, DeployMethod method, HelmCommandKind command,
         LAST_HOOKS
     }
 
-    /** Where all else is equal, Helm, Argo CD and Flux go by kind, and Jobs come after ConfigMaps and Secrets. */
+    /** Where all else is equal, Helm, Argo CD and Flux go by kind, and Jobs come after the kinds that they depend on. */
     private record Turn(Phase phase, int number, String name, boolean job) {}
 
     private static final Comparator<Turn> ORDER = Comparator.comparing(Turn::phase)
@@ -56,6 +56,24 @@ record WriteOrder(DeployTool tool, DeployMethod method, HelmCommandKind command,
             }
         }
         return Time.NEVER;
+    }
+
+    /** When the tool deletes what the manifests no longer have. Helm does after its other writes; another tool may before. */
+    Time ofRemoval(Manifest job) {
+        Phase first = tool.helm() ? Phase.LAST_HOOKS : Phase.OBJECTS;
+        return turns(job).stream()
+                .findFirst()
+                .map(turn -> turn.phase().compareTo(first) < 0 ? Time.AFTER : Time.BEFORE)
+                .orElse(Time.NEVER);
+    }
+
+    /** What it takes to have the Job sent last. */
+    String adviceToSendLast() {
+        return switch (tool) {
+            case HELM, HELM_SERVER_SIDE -> "Make the Job the last post-" + command.event() + " hook.";
+            case ARGO_CD -> "Make the Job the last PostSync hook.";
+            case KUBECTL, KUBECTL_SERVER_SIDE, FLUX -> "Put the Job last in the manifests.";
+        };
     }
 
     /** Whether the one is sent first, however long it stays. */

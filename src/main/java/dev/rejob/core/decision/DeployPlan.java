@@ -19,13 +19,26 @@ import java.util.stream.Stream;
  *
  * @param helm there if Helm sends the Job
  * @param changed the ConfigMaps and Secrets in which the Job's pod will find other content than any run has; and the
- *     Services and workloads, as in {@code deployment/pooler}, that will be new or have another spec or pod template
+ *     Services and workloads, as in {@code deployment/pooler}, that will be new or have another spec or pod template. The
+ *     prefixes below name what Rejob cannot tell from those.
  * @param unchanged those in which it will find what the run read that it is compared with, whatever they hold now
  * @param claims the names of the volume claims that will have been created, if they are missing
  */
 public record DeployPlan(Optional<Helm> helm, Set<String> changed, Set<String> unchanged, Set<String> claims) {
     /** A deploy that sends nothing before the Job. */
     public static final DeployPlan NOTHING = new DeployPlan(Optional.empty(), Set.of(), Set.of(), Set.of());
+
+    /** Before {@code service/NAME}, {@code claim/NAME} or {@code secret/NAME}: the one that is there now will have been deleted. */
+    public static final String GONE = "gone/";
+
+    /** Before a Service's name: it will select another workload. */
+    public static final String BEHIND = "behind/";
+
+    /** Before a workload: it will find other content in a ConfigMap or Secret, where the Job may not. */
+    public static final String READ_BY = "read-by/";
+
+    /** Before a namespace, or alone for the Job's own: what stands behind any of its Services will have changed. */
+    public static final String ALL_IN = "all-in/";
 
     private static final int VERSION = 1;
 
@@ -93,6 +106,10 @@ public record DeployPlan(Optional<Helm> helm, Set<String> changed, Set<String> u
 
     public DeployPlan withUnchanged(Collection<String> sources) {
         return new DeployPlan(helm, minus(changed, sources), plus(unchanged, sources), claims);
+    }
+
+    public DeployPlan withClaim(String name) {
+        return new DeployPlan(helm, changed, unchanged, plus(claims, Set.of(name)));
     }
 
     /** The plan of a deploy that leaves these as they are now. */

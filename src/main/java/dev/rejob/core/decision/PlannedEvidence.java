@@ -8,6 +8,7 @@ import dev.rejob.core.run.HelmRevision;
 import dev.rejob.core.run.ObjectRef;
 import dev.rejob.core.run.ReleaseSecret;
 import dev.rejob.core.run.RunInputs;
+import dev.rejob.core.run.ServiceName;
 import dev.rejob.core.run.Target;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -39,14 +40,42 @@ public record PlannedEvidence(DeployPlan plan, Instant now) {
 
     public Target target(Target current) {
         Map<String, Backend> addressed = new TreeMap<>(current.addressed());
-        addressed.replaceAll((name, backend) -> backend.after(plan.changed()));
+        addressed.keySet().removeIf(host -> gone("service/" + host) && !changed("service/" + host));
+        addressed.replaceAll((host, backend) -> backend(host, backend.after(plan.changed())));
         return new Target(
                 current.unreadable(),
-                current.claims().map(this::claims),
-                current.ownClaims(),
-                current.services(),
-                current.secrets(),
+                current.claims().map(claims -> claims(left("claim/", claims))),
+                left("claim/", current.ownClaims()),
+                left("service/", current.services()),
+                left("secret/", current.secrets()),
                 addressed);
+    }
+
+    private Backend backend(String host, Backend current) {
+        boolean otherPods = changed(DeployPlan.BEHIND + host)
+                || changed(DeployPlan.ALL_IN + ServiceName.of(host, "").namespace());
+        boolean otherConfig = current.objects().stream().anyMatch(object -> changed(DeployPlan.READ_BY + object));
+        return new Backend(
+                gone("service/" + host) ? NEW_UID : current.uid(),
+                changed("service/" + host) ? RunInputs.CHANGED : current.spec(),
+                otherPods ? RunInputs.CHANGED : current.templates(),
+                otherConfig ? RunInputs.CHANGED : current.config(),
+                current.claims(),
+                current.pods(),
+                current.endingPods(),
+                current.objects());
+    }
+
+    private List<ObjectRef> left(String kind, List<ObjectRef> objects) {
+        return objects.stream().filter(object -> !gone(kind + object.name())).toList();
+    }
+
+    private boolean gone(String object) {
+        return changed(DeployPlan.GONE + object);
+    }
+
+    private boolean changed(String name) {
+        return plan.changed().contains(name);
     }
 
     /** The Services that the deploy will have written, and that need not be there yet. */

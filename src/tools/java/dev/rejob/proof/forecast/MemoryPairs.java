@@ -50,6 +50,15 @@ final class MemoryPairs {
         IN_CHART
     }
 
+    /** What the last deploy does to the Service that the Job addresses, and to the Deployment behind it. */
+    private enum Database {
+        NONE,
+        KEPT,
+        OTHER_PORT,
+        OTHER_IMAGE,
+        LEFT_OUT
+    }
+
     private final Dice dice;
     private final String release;
     private final Pipeline pipeline;
@@ -57,6 +66,7 @@ final class MemoryPairs {
     private final Interlude interlude;
     private final Shape shape;
     private final Claim claim;
+    private final Database database;
     private final String name;
     private final List<DrawnConfig> configs = new ArrayList<>();
     private final String configEvents;
@@ -84,6 +94,10 @@ final class MemoryPairs {
         }
         configEvents = shape == Shape.LAST_HOOK && dice.chance(70) ? LAST_HOOKS : FIRST_HOOKS;
         job = job();
+        database = dice.chance(50) ? Database.NONE : dice.any(Database.values());
+        if (database != Database.NONE) {
+            container(job).putArray("args").add("--host=db");
+        }
     }
 
     private Interlude interlude() {
@@ -198,15 +212,9 @@ final class MemoryPairs {
 
         ObjectNode last = dice.chance(shape == Shape.STAYING ? 70 : 12) ? withImage("shop:2.0.0") : job.deepCopy();
         DeployPair.set(last, dice.chance(12) ? dice.any("rerun=2", "retry=2") : "");
-        return new DeployPair(
-                release,
-                pipeline,
-                checker,
-                labels,
-                history,
-                fates,
-                List.of(),
-                manifests(last, deploys == 1 || dice.chance(60)));
+        List<ObjectNode> manifests = manifests(last, deploys == 1 || dice.chance(60));
+        manifests.addAll(dice.chance(70) ? 0 : manifests.size(), database(database));
+        return new DeployPair(release, pipeline, checker, labels, history, fates, List.of(), manifests);
     }
 
     private void playInterlude() {
@@ -231,7 +239,9 @@ final class MemoryPairs {
 
     private void deploy(ObjectNode version) {
         // Another version may come with other configuration, which the last deploy then takes back.
-        step(Step.Kind.DEPLOY, manifests(version, deploys > 0 && dice.chance(15)));
+        List<ObjectNode> manifests = manifests(version, deploys > 0 && dice.chance(15));
+        manifests.addAll(0, database(database == Database.NONE ? database : Database.KEPT));
+        step(Step.Kind.DEPLOY, manifests);
         expire();
     }
 
@@ -278,6 +288,27 @@ final class MemoryPairs {
 
     private static ObjectNode container(ObjectNode job) {
         return job.withObject("/spec/template/spec/containers/0");
+    }
+
+    private static List<ObjectNode> database(Database state) {
+        if (state == Database.NONE || state == Database.LEFT_OUT) {
+            return List.of();
+        }
+        return List.of(Trees.yaml("""
+                apiVersion: v1
+                kind: Service
+                metadata: {name: db}
+                spec: {clusterIP: None, selector: {app: db}, ports: [{port: %d}]}
+                """.formatted(state == Database.OTHER_PORT ? 5433 : 5432)), Trees.yaml("""
+                apiVersion: apps/v1
+                kind: Deployment
+                metadata: {name: db}
+                spec:
+                  replicas: 0
+                  selector: {matchLabels: {app: db}}
+                  template: {metadata: {labels: {app: db}}, spec: {containers: [{name: main, image: "db:%d"}]}}
+                """.formatted(
+                        state == Database.OTHER_IMAGE ? 2 : 1)));
     }
 
     private static ObjectNode claim() {

@@ -71,6 +71,8 @@ final class ToolPairs {
 
     private void job(int index) {
         String key = name + "-" + (char) ('a' + index) + (dice.chance(20) ? dice.any("-recreate", "-keep") : "");
+        // A blanket replaces a set-up Job, and rejects the change of any other.
+        key += index == 0 ? "-migrate" : "";
         boolean numbered = checker == Checker.REJOB_HELM && dice.chance(12);
         ObjectNode before = Trees.yaml("""
                 apiVersion: batch/v1

@@ -32,7 +32,8 @@ public final class Manifests {
 
     private static final Pattern EXTENSION = Pattern.compile("\\.(ya?ml|json)$", Pattern.CASE_INSENSITIVE);
 
-    private static final Set<String> PLACED_BY_HELM = Set.of("Job", "ConfigMap", "Secret");
+    private static final Set<String> PLACED_BY_HELM = Set.of(
+            "Job", "ConfigMap", "Secret", "Service", "PersistentVolumeClaim", "Deployment", "StatefulSet", "DaemonSet");
 
     /** The group of a custom resource has a dot. */
     private static final Pattern CUSTOM_API_VERSION = Pattern.compile("[a-z0-9-]+\\.[a-z0-9.-]+/[a-z0-9]+");
