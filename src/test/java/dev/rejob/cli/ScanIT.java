@@ -47,11 +47,11 @@ class ScanIT {
                         .stdout())
                 .startsWith("""
                         NAME        STATUS     ON-CHANGE   FROM              ALSO                      AUDIT                   SKIPPABLE   RISKS
-                        a-kept      Complete   keep        annotation        -                         -                       no (name)   diverged
-                        b-failed    Failed     protect     namespace label   -                         -                       no (name)   failed
-                        c-chart     Active     protect     namespace label   -                         recreate (rule "try")   no (name)   version-labels,ttl
-                        d-ignored   Active     protect     namespace label   ignore-changes=cosmetic   -                       no (name)   -
-                        e-typo      Active     protect     annotation        -                         -                       no (name)   mistyped
+                        a-kept      Complete   keep        annotation        -                         -                       yes         diverged
+                        b-failed    Failed     protect     namespace label   -                         -                       yes         failed
+                        c-chart     Active     protect     namespace label   -                         recreate (rule "try")   yes         version-labels,ttl
+                        d-ignored   Active     protect     namespace label   ignore-changes=cosmetic   -                       yes         -
+                        e-typo      Active     protect     annotation        -                         -                       yes         mistyped
 
                         5 Jobs in namespace %s, 4 with a risk.
                         """.formatted(namespace.name()))

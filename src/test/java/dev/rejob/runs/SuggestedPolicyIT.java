@@ -6,11 +6,11 @@ import dev.rejob.sandbox.Chart;
 import dev.rejob.sandbox.Command;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Namespace;
-import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Trees;
 import java.nio.file.Path;
-import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,14 +26,13 @@ class SuggestedPolicyIT {
             kind: Job
             metadata:
               name: shop-migrate-{{ .Release.Revision }}
-              annotations: {rejob.dev/run: when-changed}
             spec:
               template:
-                metadata: {annotations: {rendered: "{{ now }}"}}
+                metadata: {annotations: {rendered: "{{ now }}"}, labels: {helm.sh/chart: "shop-{{ .Chart.Version }}"}}
                 spec:
                   restartPolicy: Never
                   initContainers: [{name: wait, image: busybox}]
-                  containers: [{name: main, image: "shop:1.0.0", envFrom: [{secretRef: {name: app}}]}]
+                  containers: [{name: main, image: "shop:{{ .Values.version }}", envFrom: [{secretRef: {name: app}}]}]
             ---
             apiVersion: batch/v1
             kind: Job
@@ -62,79 +61,113 @@ class SuggestedPolicyIT {
                   containers: [{name: %s, image: "%s:1.0.0"}]
             """;
 
-    private final Namespace namespace = Sandbox.shared().namespace();
+    /** A rule changes which creates the webhook is sent, so these tests have a registration of their own. */
+    private static Sandbox sandbox;
+
+    private final Namespace namespace = sandbox.namespace();
 
     @TempDir
     Path chart;
 
+    @BeforeAll
+    static void start() {
+        sandbox = Sandbox.builder()
+                .singleProcess()
+                .policy("defaults: {run: when-changed}")
+                .start();
+    }
+
+    @AfterAll
+    static void stop() {
+        sandbox.close();
+    }
+
     @Test
-    void itSkipsTheNeedlessRunsAndNotTheOneForANewDatabase() {
-        Io.write(chart.resolve("Chart.yaml"), "{apiVersion: v2, name: shop, version: 1.0.0}");
+    void nothingIsSkippedUntilTheReaderAcceptsARule() {
+        writeChart("1.0.0");
         Io.write(chart.resolve("templates/all.yaml"), TEMPLATES);
         Io.write(chart.resolve("templates/init.yaml"), INSTALL_ONLY);
         try (RunSite site = new RunSite(namespace)) {
-            deploy("db-1");
+            deploy("1.0.0", "db-1");
             assertThat(site.rejob("scan").orThrow().stdout())
-                    .containsPattern("shop-backup +Absent +shop .* no \\(name\\)")
+                    .containsPattern("shop-backup +Absent +shop .* yes")
                     .containsPattern("shop-init +Complete +shop .* no \\(install\\)")
                     .containsPattern("shop-migrate-1 +Complete +shop .* no \\(key\\)");
-            deploy("db-1");
+            deploy("1.0.0", "db-1");
 
             String values = site.rejob("scan", "--suggest").orThrow().stdout();
-            assertThat(values)
-                    .containsPattern("(?s)# - name: .*shop-init.*#   run: once")
-                    .doesNotContain("backup", "app/url");
+            assertThat(values).doesNotContain("backup", "app/url");
+            assertThat(Trees.yaml(values))
+                    .isEqualTo(Trees.yaml("policy: {defaults: {run: when-changed}, rules: null}"));
             Chart.template().stdin(values).ok("--values=-");
-            Sandbox.shared().addRules(Trees.yaml(values).at("/policy/rules").toString());
-            assertThat(site.rejob("scan").stdout()).containsPattern("shop-migrate-2 .* yes");
+            assertThat(migrationsOf(site, "1.0.0", "db-1")).isOne();
+
+            accept(values);
+            assertThat(site.rejob("scan").stdout()).containsPattern("shop-migrate-3 .* yes");
             assertThat(site.rejob("scan", "--suggest").stdout())
                     .endsWith(values.substring(values.indexOf("policy:\n")));
+            deploy("1.0.0", "db-1");
 
-            deploy("db-1");
-            long before = migrations(site);
-            deploy("db-1");
-            assertThat(migrations(site)).isEqualTo(before);
-            assertThat(deploy("db-2").stderr()).contains("The content of secret/app has changed");
-            assertThat(migrations(site)).isEqualTo(before + 1);
+            assertThat(migrationsOf(site, "1.0.0", "db-1")).as("unchanged").isZero();
+            writeChart("1.0.1");
+            assertThat(migrationsOf(site, "1.0.0", "db-1")).as("a new chart").isZero();
+            assertThat(migrationsOf(site, "1.1.0", "db-1")).as("a new image").isOne();
+            assertThat(migrationsOf(site, "1.0.0", "db-1")).as("the old image").isZero();
+            assertThat(migrationsOf(site, "1.0.0", "db-2")).as("a new database").isOne();
         }
     }
 
     @Test
-    void aJobWhoseNameSaysNothingIsSkippedOnlyIfItsContainersDo() {
-        Io.write(chart.resolve("Chart.yaml"), "{apiVersion: v2, name: shop, version: 1.0.0}");
+    void theRulesForSetUpJobsCanBeAcceptedWithoutTheOthers() {
+        writeChart("1.0.0");
         Io.write(chart.resolve("templates/job.yaml"), HOOK.formatted("shop-post-job", "make-bucket", "store"));
         Io.write(chart.resolve("templates/sync.yaml"), HOOK.formatted("shop-sync", "main", "sync"));
         Io.write(chart.resolve("templates/cert.yaml"), HOOK.formatted("shop-cert-init", "init", "cert"));
-        Namespace blanket = Sandbox.shared().namespace("blanket", Map.of("rejob.dev/run", "when-changed"));
-        Command upgrade = blanket.helm4().with("upgrade", "--install", "shop", chart.toString());
-        try (RunSite site = new RunSite(blanket)) {
+        Command upgrade = namespace.helm4().with("upgrade", "--install", "shop", chart.toString());
+        try (RunSite site = new RunSite(namespace)) {
             upgrade.ok();
             String values = site.rejob("scan", "--suggest").orThrow().stdout();
-            Sandbox.shared().addRules(Trees.yaml(values).at("/policy/rules").toString());
+            String others = values.substring(values.indexOf("## == Other Jobs"));
+            accept(values.replace(others, ""));
             upgrade.ok();
             int before = site.images().size();
 
             upgrade.ok();
 
             assertThat(site.images().stream().skip(before)).containsExactlyInAnyOrder("sync:1.0.0", "cert:1.0.0");
-            assertThat(values).containsPattern("#   runKey: .shop-sync.").doesNotContain("shop-cert-init");
+            assertThat(others).contains("shop-sync");
+            assertThat(values).doesNotContain("shop-cert-init");
         }
     }
 
-    private Result deploy(String database) {
-        return namespace
-                .helm4()
-                .ok(
-                        "upgrade",
-                        "--install",
-                        "shop",
-                        chart.toString(),
-                        "--set=url=" + database,
-                        "--wait",
-                        "--wait-for-jobs");
+    /** Removes the comment marks, as the file says, and puts its policy in force. */
+    private static void accept(String values) {
+        String accepted = values.replaceAll("(?m)^( *)# ", "$1");
+        Chart.template().stdin(accepted).ok("--values=-");
+        String policy = Trees.toYaml(Trees.yaml(accepted).path("policy"));
+        sandbox.setPolicy(policy);
+        sandbox.register(policy);
+        // Returns once the API server goes by the new registration.
+        sandbox.start();
     }
 
-    private static long migrations(RunSite site) {
-        return site.images().stream().filter(image -> image.startsWith("shop:")).count();
+    private void writeChart(String version) {
+        Io.write(chart.resolve("Chart.yaml"), "{apiVersion: v2, name: shop, version: %s}".formatted(version));
+    }
+
+    private long migrationsOf(RunSite site, String version, String database) {
+        int before = site.images().size();
+        deploy(version, database);
+        return site.images().stream()
+                .skip(before)
+                .filter(image -> image.startsWith("shop:"))
+                .count();
+    }
+
+    private void deploy(String version, String database) {
+        namespace
+                .helm4()
+                .with("upgrade", "--install", "shop", chart.toString(), "--wait", "--wait-for-jobs")
+                .ok("--set=version=" + version, "--set=url=" + database);
     }
 }

@@ -7,6 +7,7 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Keys;
 import dev.rejob.core.policy.Mode;
 import dev.rejob.core.policy.RunMode;
+import dev.rejob.core.policy.RunSettings;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.Spelling;
 import dev.rejob.core.policy.WatchConfig;
@@ -87,8 +88,7 @@ record IdleSettings(Job job, Settings settings, Installation installation) {
                                 Keys.RUN_KEY,
                                 "without run: when-changed or once"),
                         when(
-                                annotated(Keys.RUN)
-                                        && settings.run().exemption().isPresent(),
+                                annotated(Keys.RUN) && settings.run().exemptAs(RunSettings.Exemption.HOOK),
                                 Keys.RUN,
                                 "on a hook for tests, deletes or failed syncs"))
                 .flatMap(Function.identity());

@@ -12,6 +12,7 @@ import dev.rejob.core.policy.Mode;
 import dev.rejob.core.policy.RunMode;
 import dev.rejob.core.policy.RunSettings;
 import dev.rejob.core.policy.Settings;
+import dev.rejob.core.run.Volumes;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -30,6 +31,7 @@ enum Risk {
             "With Force=true and Replace=true, Argo CD deletes and creates it, so a sync runs it again even under keep or protect."),
     FORCE("Its force option turns a rejection into a delete, even while it runs. Choose recreate, keep or protect."),
     FLOATING_IMAGE("An image has a tag that can move, and no digest, so when-changed never skips it."),
+    UNCOMPARABLE_VOLUME("It mounts a volume whose content Rejob cannot compare, so when-changed never skips it."),
     OWNED("It has a controller, so recreate has no effect unless a rule says replaceOwned."),
     DIVERGED("It was kept while its manifest changed. To run the new version, delete it and deploy again."),
     FAILED("A deploy that does not change it succeeds, and leaves it failed. To run it again: rejob rerun."),
@@ -56,12 +58,11 @@ enum Risk {
         }
         RunSettings run = settings.run();
         Deployer deployer = new Deployer(job);
+        boolean proved = run.remembers() && run.mode() == RunMode.WHEN_CHANGED;
         boolean updated = deployer.hook().isEmpty();
         return Stream.of(values())
                 .filter(risk -> switch (risk) {
-                    case VERSION_LABELS ->
-                        (updated || run.mode() == RunMode.WHEN_CHANGED)
-                                && changesWithEachRelease(job, settings.ignoreChanges());
+                    case VERSION_LABELS -> (updated || proved) && changesWithEachRelease(job, settings.ignoreChanges());
                     case TTL -> updated && !run.remembers() && job.spec().hasNonNull("ttlSecondsAfterFinished");
                     case HOOK -> !run.remembers() && deployer.hookOfEachDeploy();
                     case HOOK_LEFT -> deployer.hookInTheWay();
@@ -69,10 +70,13 @@ enum Risk {
                     case FORCE_REPLACE -> updated && !run.remembers() && deployer.replacesByForce();
                     case FORCE -> updated && settings.mode() == Mode.REJECT && deployer.forcesOnRejection();
                     case FLOATING_IMAGE ->
-                        run.mode() == RunMode.WHEN_CHANGED
-                                && run.remembers()
+                        proved
                                 && ImageName.movingIn(job, settings.ignoreChanges())
                                         .findAny()
+                                        .isPresent();
+                    case UNCOMPARABLE_VOLUME ->
+                        proved
+                                && Volumes.uncomparable(job, settings.ignoreChanges())
                                         .isPresent();
                     case OWNED -> false;
                     case DIVERGED -> job.diverged();
@@ -87,7 +91,7 @@ enum Risk {
     }
 
     /** Whether {@code cosmetic} would cover a label or annotation that the Job's own setting does not. */
-    private static boolean changesWithEachRelease(Job job, IgnoreChanges ignored) {
+    static boolean changesWithEachRelease(Job job, IgnoreChanges ignored) {
         JsonNode metadata = job.spec().at("/template/metadata");
         Map<String, String> labels = Json.stringMap(metadata.path("labels"));
         Map<String, String> annotations = Json.stringMap(metadata.path("annotations"));

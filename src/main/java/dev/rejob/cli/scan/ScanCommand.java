@@ -39,7 +39,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "scan",
         header =
-                "List the Jobs of the cluster and of its Helm releases: their policy, their risks, and whether they can be skipped.",
+                "List the Jobs of the cluster and of its Helm releases: their policy, their risks, and whether they could be skipped.",
         footerHeading = "%nExamples:%n",
         footer = {
             "  rejob scan -A --risky",
@@ -63,7 +63,10 @@ public final class ScanCommand implements Callable<Integer> {
     @Option(names = "--risky", description = "Only Jobs that have a risk.")
     private boolean onlyRisky;
 
-    @Option(names = "--suggest", description = "Print a policy for these Jobs instead, as values for Rejob's chart.")
+    @Option(
+            names = "--suggest",
+            description =
+                    "Print values for Rejob's chart instead, with a commented rule for each Job that could be skipped.")
     private boolean suggest;
 
     @Mixin
@@ -175,7 +178,7 @@ public final class ScanCommand implements Callable<Integer> {
                 job.controller(),
                 settings,
                 installation.policy().trial(subject),
-                SkipOutlook.of(job, subject, stored, installation),
+                SkipOutlook.of(job, settings, stored, installation),
                 Risk.of(job, settings, installation),
                 new IdleSettings(job, settings, installation).explain());
     }

@@ -113,7 +113,7 @@ record ScanReport(
         if (!rows.isEmpty()) {
             terminal.out()
                     .printf(
-                            "%nUnder run: when-changed, %d can be skipped. For a policy:  rejob scan --suggest%n",
+                            "%n%d could be skipped if named under run: when-changed. For the rules:  rejob scan --suggest%n",
                             skippable);
         }
         Map<String, List<String>> jobsByReason = new TreeMap<>();

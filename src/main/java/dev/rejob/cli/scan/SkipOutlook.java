@@ -5,23 +5,22 @@ import dev.rejob.cli.check.helm.ReleaseJob;
 import dev.rejob.cli.check.manifest.Deployer;
 import dev.rejob.core.diff.ImageName;
 import dev.rejob.core.diff.Text;
+import dev.rejob.core.job.HookEvents;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.policy.IgnoreChanges;
+import dev.rejob.core.policy.Origin;
 import dev.rejob.core.policy.RunMode;
 import dev.rejob.core.policy.RunSettings;
 import dev.rejob.core.policy.Settings;
-import dev.rejob.core.policy.Subject;
-import dev.rejob.core.watch.Workload;
-import dev.rejob.core.watch.WorkloadName;
+import dev.rejob.core.run.Volumes;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Whether an unchanged deploy could skip a Job, with {@code when-changed} as the default.
+ * Whether an unchanged deploy could skip a Job, if a setting named it. A blanket never skips.
  *
  * @param cause a word for a table, which is empty if it could
  * @param explanation whole sentences
@@ -29,9 +28,7 @@ import java.util.stream.Stream;
 record SkipOutlook(String cause, String explanation) {
     private static final SkipOutlook SKIPPABLE = new SkipOutlook("", "");
 
-    static SkipOutlook of(Job job, Subject subject, Optional<ReleaseJob> stored, Installation installation) {
-        Settings settings =
-                installation.policy().withDefault(RunMode.WHEN_CHANGED).resolve(subject);
+    static SkipOutlook of(Job job, Settings settings, Optional<ReleaseJob> stored, Installation installation) {
         RunSettings run = settings.run();
         if (job.controller().isPresent()) {
             return new SkipOutlook("owned", "It has a controller.");
@@ -39,28 +36,31 @@ record SkipOutlook(String cause, String explanation) {
         if (installation.excluded().contains(job.namespace())) {
             return new SkipOutlook("namespace", "Rejob does not see its namespace.");
         }
-        if (run.exemption().isPresent()) {
-            RunSettings.Exemption exemption = run.exemption().get();
-            return new SkipOutlook(exemption.name().toLowerCase(Locale.ROOT), exemption.explanation());
+        if (HookEvents.in(job.annotations()).onlyOutsideDeploys()) {
+            return new SkipOutlook("hook", RunSettings.Exemption.HOOK.explanation());
         }
-        if (!run.remembers() || run.mistyped()) {
-            return new SkipOutlook(
-                    "policy",
-                    run.mistyped() ? "Its run setting is mistyped." : "Its policy is " + run.describe() + ".");
+        if (run.mistyped()) {
+            return new SkipOutlook("policy", "Its run setting is mistyped.");
         }
-        Optional<String> obstacle = SkipMark.obstacle(job);
-        if (obstacle.isPresent()) {
-            return new SkipOutlook("queue", "It cannot be made Complete: " + obstacle.get() + ".");
+        // A rule that names the Job would come before a namespace's label and the defaults.
+        if (run.mode() == RunMode.ALWAYS && run.origin().source().compareTo(Origin.Source.RULE) <= 0) {
+            return new SkipOutlook("policy", "Its policy is " + run.describe() + ".");
         }
         if (run.key().isEmpty()
                 && stored.map(known -> known.family().isPresent()).orElseGet(new Deployer(job)::versionedName)) {
             return new SkipOutlook("key", "Each revision gives it another name, so it needs a run key.");
         }
-        return run.once() ? SKIPPABLE : proof(job, settings.ignoreChanges(), stored, installation);
+        if (run.once()) {
+            return ofCompleting(job);
+        }
+        SkipOutlook work = ofWork(job, settings.ignoreChanges(), stored);
+        return !work.skippable() || (installation.mayWrite(job.namespace()) && installation.readsInputs())
+                ? work
+                : new SkipOutlook("rights", "Rejob may not read what the proof needs in its namespace.");
     }
 
-    private static SkipOutlook proof(
-            Job job, IgnoreChanges ignored, Optional<ReleaseJob> stored, Installation installation) {
+    /** What the Job itself shows, whatever the installation and the rest of the policy. */
+    static SkipOutlook ofWork(Job job, IgnoreChanges ignored, Optional<ReleaseJob> stored) {
         if (stored.filter(ReleaseJob::installOnly).isPresent()) {
             return new SkipOutlook("install", "Only an install creates it, and an install always runs it.");
         }
@@ -69,23 +69,29 @@ record SkipOutlook(String cause, String explanation) {
             return new SkipOutlook(
                     "image", "The image " + Text.clip(image.get(), 100) + " has a tag that can move, and no digest.");
         }
+        Optional<String> volume = Volumes.uncomparable(job, ignored);
+        if (volume.isPresent()) {
+            return new SkipOutlook(
+                    "volume", "It mounts the volume " + volume.get() + ", whose content Rejob cannot compare.");
+        }
         List<String> changing = stored.stream()
                 .flatMap(known -> Stream.concat(
                         known.unstable().stream(), known.noise().stream().filter(item -> !covers(ignored, item, job))))
                 .toList();
-        if (!changing.isEmpty()) {
-            return new SkipOutlook(
-                    "render", "Every render changes " + Text.clip(String.join(", ", changing), 300) + ".");
-        }
-        boolean needsInputs = stored.isPresent()
-                || !new Workload(WorkloadName.Kind.JOB, job.json()).uses().isEmpty();
-        return !installation.mayWrite(job.namespace()) || (needsInputs && !installation.readsInputs())
-                ? new SkipOutlook("rights", "Rejob may not read what the proof needs in its namespace.")
-                : SKIPPABLE;
+        return changing.isEmpty()
+                ? ofCompleting(job)
+                : new SkipOutlook(
+                        "render", "Every render changes " + Text.clip(String.join(", ", changing), 300) + ".");
+    }
+
+    private static SkipOutlook ofCompleting(Job job) {
+        return SkipMark.obstacle(job)
+                .map(obstacle -> new SkipOutlook("queue", "It cannot be made Complete: " + obstacle + "."))
+                .orElse(SKIPPABLE);
     }
 
     /** Whether this item of {@link ReleaseJob#noise} is ignored already. */
-    private static boolean covers(IgnoreChanges ignored, String item, Job job) {
+    static boolean covers(IgnoreChanges ignored, String item, Job job) {
         String[] parts = item.split(":", 2);
         if (parts.length == 1) {
             String source = item.substring(0, item.lastIndexOf('/'));

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RiskTest {
-    private static final Installation INSTALLED = new Installation(
+    static final Installation INSTALLED = new Installation(
             Installation.Presence.ENFORCING,
             "rejob",
             Policy.NONE,
