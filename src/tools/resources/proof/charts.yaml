@@ -1,9 +1,13 @@
-# The scenarios of scripts/charts. Each list of values goes to Helm as --set, on top of the lists before it.
-# "secrets" are those that a pod would have made, by their keys. "pause" is the seconds before each upgrade.
+# The scenarios of scripts/charts. TrialStep says what each step does.
 #
-# "needed" gives, for each Job, the steps at which its run has work to do: a new installation, new code, a new database,
-# or something that depends on the clock or that the deploy has undone. A run at any other step is needless, whether or
-# not a webhook could know that. These labels are model-labelled, from the charts' templates and before any result.
+# A list of values goes to Helm as --set, on top of the lists before it. "alias" names the database's ExternalName Service,
+# which the trial supplies. "kubectl" adds the steps apply and reapply. "secrets" are those that a pod would have made, by
+# their keys. "pause" is the seconds before each upgrade.
+#
+# "needed" gives, for each Job, the steps at which its run has work to do: a new installation, new code, a new or empty
+# database, or something that depends on the clock or that the deploy has undone. A run at any other step is needless,
+# whether or not a webhook could know that. These labels are model-labelled, from the charts' templates and before any
+# result of their step.
 
 airflow:
   values:
@@ -17,11 +21,12 @@ airflow:
     - airflow.dbMigrations.runAsJob=true
     - airflow.usersUpdate=false
   scale: [web.replicas=2]
+  alias: db-1
   version: [airflow.image.tag=2.9.3-python3.9]
   database: [externalDatabase.host=db-2]
   needed:
-    "*-db-migrations": [install, version, database, reinstall]
-    "*-sync-users": [install, version, database, reinstall]
+    "*-db-migrations": [install, alias, version, database, reinstall]
+    "*-sync-users": [install, alias, version, database, reinstall]
 
 anchore-enterprise:
   values:
@@ -32,11 +37,12 @@ anchore-enterprise:
     - ui-redis.chartEnabled=false
     - ui-redis.externalEndpoint=redis
   scale: [api.replicaCount=2]
+  alias: db-1
   version: ["image=docker.io/anchore/enterprise:v6.1.2"]
   database: [postgresql.externalEndpoint=db-2]
   needed:
     "*-pre-install": [install, reinstall]
-    "*-upgrade": [version, database]
+    "*-upgrade": [alias, version, database]
 
 argo-cd:
   values: [crds.install=false]
@@ -51,10 +57,12 @@ cadence:
     - config.persistence.database.driver=postgres
     - config.persistence.database.sql.hosts=db-1
   scale: [frontend.replicas=2]
+  alias: db-1
   version: [global.image.tag=v1.4.2]
   database: [config.persistence.database.sql.hosts=db-2]
+  kubectl: true
   needed:
-    "*-schema-server": [install, version, database, reinstall]
+    "*-schema-server": [install, alias, version, database, reinstall, apply, reapply]
 
 chatwoot:
   values:
@@ -64,10 +72,12 @@ chatwoot:
     - redis.host=redis
     - redis.port=6379
   scale: [web.replicaCount=2]
+  alias: db-1
   version: [image.tag=v4.15.0]
   database: [postgresql.postgresqlHost=db-2]
+  kubectl: true
   needed:
-    "*-migrate": [install, version, database, reinstall]
+    "*-migrate": [install, alias, version, database, reinstall, apply, reapply]
 
 cockroachdb:
   secrets: {app-cockroachdb-client-secret: [ca.crt, tls.crt, tls.key]}
@@ -104,14 +114,16 @@ contour:
 
 datahub:
   scale: [datahub-frontend.replicaCount=2]
+  alias: prerequisites-mysql
   version: [global.datahub.version=v1.7.1]
   database:
     - global.sql.datasource.host=db-2:3306
     - global.sql.datasource.hostForMysqlClient=db-2
     - global.sql.datasource.url=jdbc:mysql://db-2:3306/datahub
+  kubectl: true
   needed:
     "*-system-update": [always] # The server waits for a message that has the release's revision.
-    "*-system-update-nonblk": [install, version, database, reinstall]
+    "*-system-update-nonblk": [install, alias, version, database, reinstall, apply, reapply]
 
 defectdojo:
   pause: 60 # It names its Job after the minute.
@@ -125,10 +137,12 @@ defectdojo:
     - createValkeySecret=true
     - django.ingress.enabled=false
   scale: [django.replicas=2]
+  alias: db-1
   version: [images.django.image.tag=3.2.1]
   database: [postgresServer=db-2]
+  kubectl: true
   needed:
-    "*-initializer-*": [install, version, database, reinstall]
+    "*-initializer-*": [install, alias, version, database, reinstall, apply, reapply]
 
 etcd:
   values: [auth.rbac.rootPassword=trial, auth.token.enabled=false]
@@ -145,23 +159,27 @@ flagsmith:
     - databaseExternal.url=postgres://db-1/flagsmith
     - jobs.migrateDb.enabled=true
   scale: [api.replicacount=2]
+  alias: db-1
   version: [api.image.tag=2.228.0]
   database: ["databaseExternal.url=postgres://db-2/flagsmith"]
+  kubectl: true
   needed:
-    "*-migrate-db-*": [install, version, database, reinstall]
-    "*-secret-key": [install, reinstall]
+    "*-migrate-db-*": [install, alias, version, database, reinstall, apply, reapply]
+    "*-secret-key": [install, reinstall, apply, reapply]
 
 harbor:
   values: [enableMigrateHelmHook=true, core.image.tag=v2.13.1, database.type=external, database.external.host=db-1]
   scale: [portal.replicas=2]
+  alias: db-1
   version: [core.image.tag=v2.14.0]
   database: [database.external.host=db-2]
   needed:
-    "migration-job": [version] # At the database step it still reads the old address.
+    "migration-job": [alias, version] # At the database step it still reads the old address.
 
 hatchet-api:
   values: ["env.DATABASE_URL=postgres://db-1/hatchet", ingress.enabled=false]
   scale: [replicaCount=2]
+  alias: db-1
   version:
     - image.tag=v0.91.0
     - sharedConfig.image.tag=v0.91.0
@@ -169,9 +187,9 @@ hatchet-api:
     - setupJob.image.tag=v0.91.0
   database: ["env.DATABASE_URL=postgres://db-2/hatchet"]
   needed:
-    "*-migration": [version, database]
-    "*-worker-token": [install, version, database, reinstall]
-    "app-*": [install, version, database, reinstall]
+    "*-migration": [alias, version, database]
+    "*-worker-token": [install, alias, version, database, reinstall]
+    "app-*": [install, alias, version, database, reinstall]
 
 hydra:
   values:
@@ -181,10 +199,12 @@ hydra:
     - "hydra.config.secrets.cookie={trial-trial-trial-trial}"
     - maester.enabled=false
   scale: [replicaCount=2]
+  alias: db-1
   version: [image.tag=v26.3.0]
   database: ["hydra.config.dsn=postgres://db-2/hydra"]
+  kubectl: true
   needed:
-    "*-automigrate": [install, version, database, reinstall]
+    "*-automigrate": [install, alias, version, database, reinstall, apply, reapply]
 
 ingress-nginx:
   scale: [controller.replicaCount=2]
@@ -209,44 +229,51 @@ keycloak:
     - keycloakConfigCli.enabled=true
     - keycloakConfigCli.configuration.realm=shop
   scale: [replicaCount=2]
+  alias: db-1
   version: [image.tag=26.4.0-debian-12-r0]
   database: [externalDatabase.host=db-2]
   needed:
-    "*-config-cli": [install, database, reinstall]
+    "*-config-cli": [install, alias, database, reinstall]
 
 keystone:
   scale: [pod.replicas.api=2]
+  alias: mariadb
   version:
     - images.tags.keystone_db_sync=example.com/keystone:2026.2.0
     - images.tags.keystone_api=example.com/keystone:2026.2.0
   database: [endpoints.oslo_db.hosts.default=db-2]
+  kubectl: true
   needed:
-    "*-db-sync": [install, version, database, reinstall]
-    "*-db-init": [install, database, reinstall]
-    "*-bootstrap": [install, database, reinstall]
-    "*-domain-manage": [install, database, reinstall]
-    "*-credential-setup": [install, reinstall]
-    "*-fernet-setup": [install, reinstall]
-    "*-rabbit-init": [install, reinstall]
+    "*-db-sync": [install, alias, version, database, reinstall, apply, reapply]
+    "*-db-init": [install, alias, database, reinstall, apply, reapply]
+    "*-bootstrap": [install, alias, database, reinstall, apply, reapply]
+    "*-domain-manage": [install, alias, database, reinstall, apply, reapply]
+    "*-credential-setup": [install, reinstall, apply, reapply]
+    "*-fernet-setup": [install, reinstall, apply, reapply]
+    "*-rabbit-init": [install, reinstall, apply, reapply]
     "*-credential-cleanup": [always]
 
 kong:
   values: [env.database=postgres, env.pg_host=db-1, ingressController.enabled=false]
   scale: [replicaCount=2]
+  alias: db-1
   version: [image.tag=3.9.1]
   database: [env.pg_host=db-2]
+  kubectl: true
   needed:
-    "*-init-migrations": [install, reinstall]
-    "*-pre-upgrade-migrations": [version, database]
-    "*-post-upgrade-migrations": [version, database]
+    "*-init-migrations": [install, reinstall, apply, reapply]
+    "*-pre-upgrade-migrations": [alias, version, database]
+    "*-post-upgrade-migrations": [alias, version, database]
 
 kratos:
   values: [kratos.automigration.enabled=true, "kratos.config.dsn=postgres://db-1/kratos"]
   scale: [replicaCount=2]
+  alias: db-1
   version: [image.tag=v26.3.0]
   database: ["kratos.config.dsn=postgres://db-2/kratos"]
+  kubectl: true
   needed:
-    "*-automigrate": [install, version, database, reinstall]
+    "*-automigrate": [install, alias, version, database, reinstall, apply, reapply]
 
 lago:
   values:
@@ -255,10 +282,11 @@ lago:
     - global.databaseUrl=postgres://db-1/lago
     - global.redisUrl=redis://redis
   scale: [front.replicas=2]
+  alias: db-1
   version: [version=1.34.0]
   database: ["global.databaseUrl=postgres://db-2/lago"]
   needed:
-    "*-migrate-db": [install, version, database, reinstall]
+    "*-migrate-db": [install, alias, version, database, reinstall]
 
 longhorn:
   scale: [longhornUI.replicas=3]
@@ -285,12 +313,13 @@ mastodon:
     - mastodon.secrets.activeRecordEncryption.deterministicKey=trial
     - mastodon.secrets.activeRecordEncryption.keyDerivationSalt=trial
   scale: [mastodon.web.replicas=2]
+  alias: db-1
   version: [image.tag=v4.6.4]
   database: [postgresql.postgresqlHostname=db-2]
   needed:
     "*-db-prepare": [install, reinstall]
-    "*-pre-migrate": [version, database]
-    "*-post-migrate": [install, version, database, reinstall]
+    "*-pre-migrate": [alias, version, database]
+    "*-post-migrate": [install, alias, version, database, reinstall]
 
 matrix-stack:
   values:
@@ -327,8 +356,9 @@ milvus:
   scale: [dataNode.replicaCount=2]
   version: [milvus.image.tag=2.6.1-debian-12-r0]
   database: ["externalEtcd.servers={db-2}"]
+  kubectl: true
   needed:
-    "*-init": [install, reinstall]
+    "*-init": [install, reinstall, apply, reapply]
 
 minio:
   values: [mode=standalone, "buckets[0].name=orders", "buckets[0].policy=none"]
@@ -351,10 +381,12 @@ nautobot:
     - nautobot.singleInit=true
     - initJob.installHook=post-install
   scale: [nautobot.replicaCount=3]
+  alias: db-1
   version: [nautobot.image.tag=3.1-py3.13]
   database: [nautobot.db.host=db-2]
+  kubectl: true
   needed:
-    "*-init": [install, version, database, reinstall]
+    "*-init": [install, alias, version, database, reinstall, apply, reapply]
 
 oncall:
   values:
@@ -372,20 +404,24 @@ oncall:
     - externalRedis.password=trial
     - externalGrafana.url=http://grafana
   scale: [engine.replicaCount=2]
+  alias: db-1
   version: [image.tag=v1.16.0]
   database: [externalMysql.host=db-2]
+  kubectl: true
   needed:
-    "*-migrate-*": [install, version, database, reinstall]
+    "*-migrate-*": [install, alias, version, database, reinstall, apply, reapply]
     "*-startupapicheck": [always]
 
 openfga:
   # Its post-delete hook cannot start under the account that the uninstall has deleted.
   values: [datastore.engine=postgres, "datastore.uri=postgres://db-1/openfga", serviceAccount.create=false]
   scale: [replicaCount=2]
+  alias: db-1
   version: [image.tag=v1.19.0]
   database: ["datastore.uri=postgres://db-2/openfga"]
+  kubectl: true
   needed:
-    "*-migrate": [install, version, database, reinstall]
+    "*-migrate": [install, alias, version, database, reinstall, apply, reapply]
 
 openproject:
   values:
@@ -397,18 +433,20 @@ openproject:
     - postgresql.connection.port=5432
     - postgresql.auth.password=trial
   scale: [replicaCount=2]
+  alias: db-1
   version: [image.tag=17.8.0-slim]
   database: [postgresql.connection.host=db-2]
   needed:
-    "*-seeder-*": [install, version, database, reinstall]
+    "*-seeder-*": [install, alias, version, database, reinstall]
 
 plane-ce:
   values: [postgres.local_setup=false, "env.pgdb_remote_url=postgres://db-1/plane", ingress.enabled=false]
   scale: [web.replicas=2]
+  alias: db-1
   version: [planeVersion=v1.4.2]
   database: ["env.pgdb_remote_url=postgres://db-2/plane"]
   needed:
-    "*-migrate-*": [install, version, database, reinstall]
+    "*-migrate-*": [install, alias, version, database, reinstall]
     "*-minio-bucket-*": [install, reinstall]
 
 prefect-server:
@@ -423,10 +461,12 @@ prefect-server:
     - backgroundServices.runAsSeparateDeployment=true
     - backgroundServices.messaging.redis.host=redis
   scale: [server.replicaCount=2]
+  alias: db-1
   version: [global.prefect.image.prefectTag=3.4.11-python3.11]
   database: [externalDatabase.host=db-2]
+  kubectl: true
   needed:
-    "*-db-migrations": [install, version, database, reinstall]
+    "*-db-migrations": [install, alias, version, database, reinstall, apply, reapply]
 
 pulsar:
   values:
@@ -453,10 +493,12 @@ redash:
     - redash.cookieSecret=trial
     - redash.secretKey=trial
   scale: [server.replicaCount=2]
+  alias: db-1
   version: [image.tag=26.3.0]
   database: ["externalPostgreSQL=postgres://db-2/redash"]
+  kubectl: true
   needed:
-    "*-migrations": [install, version, database, reinstall]
+    "*-migrations": [install, alias, version, database, reinstall, apply, reapply]
 
 sentry:
   values:
@@ -473,14 +515,15 @@ sentry:
     - externalKafka.host=kafka
     - externalKafka.port=9092
   scale: [relay.replicas=2]
+  alias: db-1
   version: [images.sentry.tag=24.10.0, images.snuba.tag=24.10.0]
   database: [externalPostgresql.host=db-2]
   needed:
-    "*-db-check": [always] # It waits for the databases to be up.
+    "*-db-check": [alias, always] # It waits for the databases to be up.
     "*-snuba-db-init": [install, version, reinstall]
     "*-snuba-migrate": [install, version, reinstall]
-    "*-db-init": [install, version, database, reinstall]
-    "*-user-create": [install, version, database, reinstall]
+    "*-db-init": [install, alias, version, database, reinstall]
+    "*-user-create": [install, alias, version, database, reinstall]
 
 signoz:
   values:
@@ -489,10 +532,11 @@ signoz:
     - externalClickhouse.user=signoz
     - externalClickhouse.password=trial
   scale: [otelCollector.replicaCount=2]
+  alias: db-1
   version: [otelCollector.image.tag=v0.144.6]
   database: [externalClickhouse.host=db-2]
   needed:
-    "*-migrator": [install, version, database, reinstall]
+    "*-migrator": [install, alias, version, database, reinstall]
 
 stackstorm:
   values: [rabbitmq.enabled=false, mongodb.enabled=false, redis.enabled=false, st2.password=trial]
@@ -516,10 +560,12 @@ superset:
     - externalRedis.host=redis
     - externalRedis.password=trial
   scale: [web.replicaCount=2]
+  alias: db-1
   version: [image.tag=5.0.1-debian-12-r0]
   database: [externalDatabase.host=db-2]
+  kubectl: true
   needed:
-    "*-init": [install, version, database, reinstall]
+    "*-init": [install, alias, version, database, reinstall, apply, reapply]
 
 temporal:
   values:
@@ -534,10 +580,12 @@ temporal:
     - server.config.persistence.datastores.visibility.sql.user=temporal
     - server.config.persistence.datastores.visibility.sql.password=trial
   scale: [web.replicaCount=2]
+  alias: db-1
   version: [server.image.tag=1.32.0, admintools.image.tag=1.32.0]
   database: ["server.config.persistence.datastores.default.sql.connectAddr=db-2:5432"]
+  kubectl: true
   needed:
-    "*-schema": [install, version, database, reinstall]
+    "*-schema": [install, alias, version, database, reinstall, apply, reapply]
 
 velero:
   values: [backupsEnabled=false, snapshotsEnabled=false]
@@ -556,10 +604,12 @@ yugabyte:
 zabbix:
   values: [zabbixServer.zabbixServerHA.enabled=true, postgresql.enabled=false, postgresAccess.host=db-1]
   scale: [zabbixWeb.replicaCount=2]
+  alias: db-1
   version: [zabbixImageTag=ubuntu-7.2.1]
   database: [postgresAccess.host=db-2]
+  kubectl: true
   needed:
-    "*-create-upgrade-db": [install, version, database, reinstall]
+    "*-create-upgrade-db": [install, alias, version, database, reinstall, apply, reapply]
     "*-test-*": [always]
 
 zammad:
@@ -571,18 +621,243 @@ zammad:
     - zammadConfig.redis.enabled=false
     - zammadConfig.postgresql.host=db-1
   scale: [zammadConfig.nginx.replicas=2]
+  alias: db-1
   version: [image.tag=7.1.3-0001]
   database: [zammadConfig.postgresql.host=db-2]
+  kubectl: true
   needed:
-    "*-init-*": [install, version, database, reinstall]
+    "*-init-*": [install, alias, version, database, reinstall, apply, reapply]
     "*test*": [always]
 
 zitadel:
   values: [zitadel.masterkey=trial-trial-trial-trial-trial-32, zitadel.configmapConfig.Database.Postgres.Host=db-1]
   scale: [replicaCount=2]
+  alias: db-1
   version: [image.tag=v4.14.0]
   database: [zitadel.configmapConfig.Database.Postgres.Host=db-2]
+  kubectl: true
   needed:
-    "*-init": [install, version, database, reinstall]
-    "*-setup": [install, version, database, reinstall]
+    "*-init": [install, alias, version, database, reinstall, apply, reapply]
+    "*-setup": [install, alias, version, database, reinstall, apply, reapply]
     "*-cleanup": [always]
+
+# Variants: a chart above, with its values and secrets, set up with a pooler or a store of its own. A variant plays install,
+# unchanged and the steps that it names. "eviction" is the start of the names of the store's pods, and "lost-claim" names a
+# claim. A pre-upgrade hook runs before its upgrade moves the store, so it has work to do at the step after.
+# "accept-others" takes the suggested rules for Jobs that are not named for setting up, too.
+
+airflow-pooler:
+  chart: airflow
+  accept-others: true
+  values: [pgbouncer.enabled=true]
+  alias: db-1
+  database: [externalDatabase.host=db-2]
+  needed:
+    "*-db-migrations": [install, alias, database]
+    "*-sync-users": [install, alias, database]
+
+chatwoot-store:
+  chart: chatwoot
+  values:
+    - postgresql.enabled=true
+    - postgresql.primary.persistence.enabled=false
+  eviction: app-chatwoot-postgresql
+  claim: [postgresql.primary.persistence.enabled=true, postgresql.primary.persistence.existingClaim=data-1]
+  new-claim: [postgresql.primary.persistence.existingClaim=data-2]
+  needed:
+    "*-migrate": [install, eviction, claim, new-claim]
+
+chatwoot-claims:
+  chart: chatwoot
+  values: [postgresql.enabled=true, redis.enabled=true]
+  lost-claim: data-app-chatwoot-postgresql-0
+  needed:
+    "*-migrate": [install, lost-claim]
+
+cockroachdb-store:
+  chart: cockroachdb
+  values: [storage.persistentVolume.enabled=false]
+  eviction: app-cockroachdb
+  needed:
+    "*-self-signer": [always]
+    "*-init": [install, eviction]
+
+flagsmith-pooler:
+  chart: flagsmith
+  values: [pgbouncer.enabled=true, "databaseExternal.url=postgres://app:trial@db-1:5432/flagsmith"]
+  alias: db-1
+  database: ["databaseExternal.url=postgres://app:trial@db-2:5432/flagsmith"]
+  needed:
+    "*-migrate-db-*": [install, alias, database]
+    "*-secret-key": [install]
+
+harbor-store:
+  chart: harbor
+  values: [database.type=internal, persistence.persistentVolumeClaim.database.existingClaim=data-1]
+  new-claim: [persistence.persistentVolumeClaim.database.existingClaim=data-2]
+  needed:
+    "migration-job": [repeat]
+
+kafka-store:
+  chart: kafka
+  values:
+    - controller.replicaCount=1
+    - controller.persistence.enabled=false
+  eviction: app-kafka-controller
+  claim: [controller.persistence.enabled=true, controller.persistence.existingClaim=data-1]
+  new-claim: [controller.persistence.existingClaim=data-2]
+  needed:
+    "*-provisioning": [install, eviction, claim, new-claim]
+
+keycloak-application:
+  chart: keycloak
+  accept-others: true
+  alias: db-1
+  database: [externalDatabase.host=db-2]
+  needed:
+    "*-config-cli": [install, alias, database]
+
+keycloak-store:
+  chart: keycloak
+  accept-others: true
+  values:
+    - postgresql.enabled=true
+    - postgresql.auth.password=trial
+    - postgresql.auth.postgresPassword=trial
+    - postgresql.primary.persistence.enabled=false
+  eviction: app-postgresql
+  claim: [postgresql.primary.persistence.enabled=true, postgresql.primary.persistence.existingClaim=data-1]
+  new-claim: [postgresql.primary.persistence.existingClaim=data-2]
+  needed:
+    "*-config-cli": [install, eviction, claim, new-claim]
+
+kong-store:
+  chart: kong
+  values:
+    - postgresql.enabled=true
+    - postgresql.auth.password=trial
+    - postgresql.auth.postgresPassword=trial
+    - env.pg_host=null
+    - postgresql.image.registry=docker.io
+    - postgresql.image.repository=bitnami/postgresql
+    - postgresql.image.tag=17.6.0
+    - postgresql.primary.persistence.enabled=false
+  eviction: app-postgresql
+  claim: [postgresql.primary.persistence.enabled=true, postgresql.primary.persistence.existingClaim=data-1]
+  new-claim: [postgresql.primary.persistence.existingClaim=data-2]
+  needed:
+    "*-init-migrations": [install]
+    "*-pre-upgrade-migrations": [eviction, new-claim, repeat]
+    "*-post-upgrade-migrations": [eviction, claim, new-claim]
+
+mastodon-store:
+  chart: mastodon
+  values:
+    - postgresql.enabled=true
+    - postgresql.auth.password=trial
+    - postgresql.auth.postgresPassword=trial
+    - postgresql.primary.persistence.enabled=false
+  eviction: app-postgresql
+  claim: [postgresql.primary.persistence.enabled=true, postgresql.primary.persistence.existingClaim=data-1]
+  new-claim: [postgresql.primary.persistence.existingClaim=data-2]
+  needed:
+    "*-db-prepare": [install]
+    "*-pre-migrate": [eviction, new-claim, repeat]
+    "*-post-migrate": [install, eviction, claim, new-claim]
+
+minio-store:
+  chart: minio
+  values:
+    - persistence.enabled=false
+  eviction: app-minio
+  claim: [persistence.enabled=true, persistence.existingClaim=data-1]
+  new-claim: [persistence.existingClaim=data-2]
+  needed:
+    "*-post-job": [install, eviction, claim, new-claim]
+
+nautobot-store:
+  chart: nautobot
+  values:
+    - postgresql.enabled=true
+    - postgresql.auth.password=trial
+    - postgresql.auth.postgresPassword=trial
+    - postgresql.primary.persistence.enabled=false
+  eviction: app-postgresql
+  claim: [postgresql.primary.persistence.enabled=true, postgresql.primary.persistence.existingClaim=data-1]
+  new-claim: [postgresql.primary.persistence.existingClaim=data-2]
+  needed:
+    "*-init": [install, eviction, new-claim, repeat]
+
+oncall-store:
+  chart: oncall
+  values:
+    - mariadb.enabled=true
+    - mariadb.auth.rootPassword=trial
+    - mariadb.auth.password=trial
+    - mariadb.primary.persistence.enabled=false
+  eviction: app-mariadb
+  claim: [mariadb.primary.persistence.enabled=true, mariadb.primary.persistence.existingClaim=data-1]
+  new-claim: [mariadb.primary.persistence.existingClaim=data-2]
+  needed:
+    "*-migrate-*": [install, eviction, claim, new-claim]
+
+openfga-store:
+  chart: openfga
+  values:
+    - postgresql.enabled=true
+    - postgresql.auth.password=trial
+    - postgresql.auth.postgresPassword=trial
+    - datastore.uri=postgres://app-postgresql/openfga
+    - postgresql.primary.persistence.enabled=false
+  eviction: app-postgresql
+  claim: [postgresql.primary.persistence.enabled=true, postgresql.primary.persistence.existingClaim=data-1]
+  new-claim: [postgresql.primary.persistence.existingClaim=data-2]
+  needed:
+    "*-migrate": [install, eviction, claim, new-claim]
+
+openproject-store:
+  chart: openproject
+  values:
+    - postgresql.bundled=true
+    - postgresql.auth.postgresPassword=trial
+    - postgresql.primary.persistence.enabled=false
+  eviction: app-postgresql
+  claim: [postgresql.primary.persistence.enabled=true, postgresql.primary.persistence.existingClaim=data-1]
+  new-claim: [postgresql.primary.persistence.existingClaim=data-2]
+  needed:
+    "*-seeder-*": [install, eviction, claim, new-claim]
+
+plane-ce-claims:
+  chart: plane-ce
+  values: [postgres.local_setup=true]
+  lost-claim: pvc-app-pgdb-vol-app-pgdb-wl-0
+  needed:
+    "*-migrate-*": [install, lost-claim]
+    "*-minio-bucket-*": [install]
+
+prefect-server-store:
+  chart: prefect-server
+  values:
+    - postgresql.enabled=true
+    - postgresql.auth.password=trial
+    - postgresql.auth.postgresPassword=trial
+    - externalDatabase.host=app-postgresql
+    - postgresql.primary.persistence.enabled=false
+  eviction: app-postgresql
+  claim: [postgresql.primary.persistence.enabled=true, postgresql.primary.persistence.existingClaim=data-1]
+  new-claim: [postgresql.primary.persistence.existingClaim=data-2]
+  needed:
+    "*-db-migrations": [install, eviction, new-claim, repeat]
+
+zitadel-store:
+  chart: zitadel
+  values:
+    - postgresql.enabled=true
+    - zitadel.configmapConfig.Database.Postgres.Host=app-postgresql
+    - postgresql.primary.persistence.enabled=false
+  eviction: app-postgresql
+  claim: [postgresql.primary.persistence.enabled=true, postgresql.primary.persistence.existingClaim=data-1]
+  new-claim: [postgresql.primary.persistence.existingClaim=data-2]
+  needed:
+    "*-init": [install, eviction, new-claim, repeat]
+    "*-setup": [install, eviction, new-claim, repeat]

@@ -5,36 +5,47 @@ import dev.rejob.core.diff.Text;
 import dev.rejob.core.policy.SetUpNames;
 import dev.rejob.sandbox.Trees;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.stream.Collectors;
 
-/** Compares what the charts did under one policy with what they did without Rejob, by the labels. */
+/** Compares what the charts did under one policy with what they did without Rejob. */
 final class ChartScore {
     final List<String> faults = new ArrayList<>();
+    final List<String> stillFailing = new ArrayList<>();
+    /** The routine upgrades in which a set-up hook ran under the policy too. */
     final List<String> left = new ArrayList<>();
-    int needed;
-    int needlessWithout;
-    int mended;
-    /** The needless runs of the Jobs whose names a blanket covers, without Rejob and with it. */
-    int coveredWithout;
 
-    int coveredWith;
+    private final boolean maySkip;
+    private final Map<TrialStep, Integer> withSetUpHook = new EnumMap<>(TrialStep.class);
+    private final Map<TrialStep, Integer> spared = new EnumMap<>(TrialStep.class);
+    private int passing;
+    private int mended;
+    private int needed;
+
+    /** A policy that may not skip must give a pod to the same Jobs, and one that may to those that are needed. */
+    ChartScore(boolean maySkip) {
+        this.maySkip = maySkip;
+    }
 
     void add(ChartScenario scenario, JsonNode without, JsonNode with) {
-        for (TrialStep step :
-                Stream.of(TrialStep.values()).filter(scenario::plays).toList()) {
+        for (TrialStep step : scenario.steps()) {
             String where = scenario.name() + ", " + step + ": ";
             JsonNode stock = without.path(step.toString());
             JsonNode own = with.path(step.toString());
             List<String> before = labels(scenario, stock, where);
             List<String> after = labels(scenario, own, where);
-            if (failed(own) && (!failed(stock) || step == TrialStep.INSTALL)) {
-                faults.add(where + "the deploy fails: "
-                        + Text.clip(own.path("error").asText(), 500));
+            addDeploy(step, stock, own, where);
+            if (failed(own)) {
+                continue;
             }
-            // Where only Rejob gets the deploy through, the labels alone say what must run.
-            List<String> candidates = failed(stock) && !failed(own) ? scenario.labelsNaming(step) : before;
-            for (String job : candidates.stream()
+            if (!maySkip && !failed(stock) && !before.equals(after)) {
+                faults.add(where + after + " got a pod, and without Rejob " + before);
+            }
+            // After a failure, the play without Rejob has deleted the changed Jobs and deployed again.
+            for (String job : before.stream()
+                    .distinct()
                     .filter(label -> scenario.needs(label, step))
                     .toList()) {
                 needed++;
@@ -42,37 +53,49 @@ final class ChartScore {
                     faults.add(where + "a needed run of " + job + " did not happen");
                 }
             }
-            // A deploy that fails stops half way, so its needless runs cannot be compared.
-            if (failed(stock)) {
-                mended += failed(own) ? 0 : 1;
-            } else {
-                coveredWithout += covered(scenario, stock, step);
-                coveredWith += covered(scenario, own, step);
-                needlessWithout += (int) before.stream()
-                        .filter(label -> !scenario.needs(label, step))
-                        .count();
-                after.stream().filter(label -> !scenario.needs(label, step)).forEach(job -> left.add(where + job));
+            if (step.routine()
+                    && !scenario.variant()
+                    && !setUp(stock.path("hooks")).isEmpty()) {
+                List<String> hooks = setUp(own.path("hooks"));
+                withSetUpHook.merge(step, 1, Integer::sum);
+                if (hooks.isEmpty()) {
+                    spared.merge(step, 1, Integer::sum);
+                } else {
+                    left.add(where + String.join(", ", hooks));
+                }
             }
         }
     }
 
+    private void addDeploy(TrialStep step, JsonNode stock, JsonNode own, String where) {
+        String error = Text.clip(own.path("error").asText(), 400);
+        passing += failed(stock) ? 0 : 1;
+        if (!failed(own)) {
+            mended += failed(stock) ? 1 : 0;
+        } else if (!failed(stock) || step == TrialStep.INSTALL) {
+            faults.add(where + "the deploy fails: " + error);
+        } else if (!setUp(own.path("unchangeable")).isEmpty()) {
+            faults.add(where + "the change of a set-up Job fails the deploy: " + error);
+        } else {
+            stillFailing.add(where + error);
+        }
+    }
+
+    /** A Job's name may differ from play to play, so its label stands for it. */
     private List<String> labels(ChartScenario scenario, JsonNode outcome, String where) {
         List<String> labels = new ArrayList<>();
         for (JsonNode job : outcome.path("jobs")) {
             scenario.label(job.asText())
                     .ifPresentOrElse(labels::add, () -> faults.add(where + "Job " + job.asText() + " has no label"));
         }
-        return labels;
+        return labels.stream().sorted().toList();
     }
 
-    private static int covered(ChartScenario scenario, JsonNode outcome, TrialStep step) {
-        return (int) Trees.list(outcome.path("jobs")).stream()
+    private static List<String> setUp(JsonNode jobs) {
+        return Trees.list(jobs).stream()
                 .map(JsonNode::asText)
-                .filter(job -> SetUpNames.include(job)
-                        && scenario.label(job)
-                                .filter(label -> !scenario.needs(label, step))
-                                .isPresent())
-                .count();
+                .filter(SetUpNames::include)
+                .toList();
     }
 
     private static boolean failed(JsonNode outcome) {
@@ -81,16 +104,23 @@ final class ChartScore {
 
     @Override
     public String toString() {
-        int gone = needlessWithout - left.size();
-        return "%d needed runs, %d faults. Of %d needless runs, %d are gone (%d%%); of the %d that a blanket covers, %d. %d deploys pass that fail without Rejob."
+        int upgrades =
+                withSetUpHook.values().stream().mapToInt(Integer::intValue).sum();
+        int quiet = upgrades - left.size();
+        return "%d faults in %d steps that pass without Rejob and %d needed runs. %d deploys are mended, and %d still fail. No set-up hook runs in %d of %d routine upgrades that have one (%d%%%s)."
                 .formatted(
-                        needed,
                         faults.size(),
-                        needlessWithout,
-                        gone,
-                        100 * gone / Math.max(1, needlessWithout),
-                        coveredWithout,
-                        coveredWithout - coveredWith,
-                        mended);
+                        passing,
+                        needed,
+                        mended,
+                        stillFailing.size(),
+                        quiet,
+                        upgrades,
+                        100 * quiet / Math.max(1, upgrades),
+                        withSetUpHook.entrySet().stream()
+                                .map(step -> "; %s %d of %d"
+                                        .formatted(
+                                                step.getKey(), spared.getOrDefault(step.getKey(), 0), step.getValue()))
+                                .collect(Collectors.joining()));
     }
 }

@@ -10,12 +10,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A copy of a chart that names nothing for Helm or the API server to call: no schema, webhook or API service. */
 final class InertChart {
     private static final String GROUP = "inert.example.com";
     private static final String CALLING = "(admissionregistration|apiregistration)\\.k8s\\.io/v1\\w*";
+    private static final Pattern VERSION = Pattern.compile("(?m)^(version: *[\"']?v?\\d+\\.\\d+\\.)(\\d+)");
     private static final List<String> KINDS = List.of(
             "MutatingWebhookConfiguration",
             "ValidatingWebhookConfiguration",
@@ -42,6 +45,16 @@ final class InertChart {
             Io.write(template, Io.read(template).replaceAll(CALLING, GROUP + "/v1"));
         }
         return copy;
+    }
+
+    /** Gives a copy the next patch version, and changes nothing else. */
+    static void bumpVersion(Path copy) {
+        Path file = copy.resolve("Chart.yaml");
+        Matcher version = VERSION.matcher(Io.read(file));
+        if (!version.find()) {
+            throw new IllegalStateException(file + " has no line with a version.");
+        }
+        Io.write(file, version.replaceFirst(found -> found.group(1) + (Long.parseLong(found.group(2)) + 1)));
     }
 
     static void defineKinds(KubeCluster cluster) {
