@@ -60,10 +60,10 @@ record BackendReader(
             "status.containerStatuses.restartCount");
 
     Backend read() {
-        String object = "service/" + service.ref().name();
+
         if (service.selector().isEmpty()) {
             String spec = service.externalName().isEmpty() ? key.digest(endpoints()) : service.spec();
-            return new Backend(service.ref().uid(), spec, "", "", List.of(), List.of(), List.of(), Set.of(object));
+            return new Backend(service.ref().uid(), spec, "", "", List.of(), List.of(), List.of(), Set.of());
         }
         // A post-upgrade hook can come before a changed workload has a new pod, so the pods alone would not do.
         List<Supplier<List<Workload>>> reads = WorkloadName.Kind.LASTING.stream()
@@ -83,7 +83,7 @@ record BackendReader(
         });
         List<String> templates = new ArrayList<>();
         Map<String, String> config = new TreeMap<>();
-        Set<String> objects = new HashSet<>(Set.of(object));
+        Set<String> objects = new HashSet<>();
         for (Workload workload :
                 reads.stream().flatMap(read -> read.get().stream()).toList()) {
             JsonNode template = workload.json().at("/spec/template");

@@ -41,7 +41,7 @@ public record PlannedEvidence(DeployPlan plan, Instant now) {
     public Target target(Target current) {
         Map<String, Backend> addressed = new TreeMap<>(current.addressed());
         addressed.keySet().removeIf(host -> gone("service/" + host) && !changed("service/" + host));
-        addressed.replaceAll((host, backend) -> backend(host, backend.after(plan.changed())));
+        addressed.replaceAll(this::backend);
         return new Target(
                 current.unreadable(),
                 current.claims().map(claims -> claims(left("claim/", claims))),
@@ -53,8 +53,10 @@ public record PlannedEvidence(DeployPlan plan, Instant now) {
 
     private Backend backend(String host, Backend current) {
         boolean otherPods = changed(DeployPlan.BEHIND + host)
-                || changed(DeployPlan.ALL_IN + ServiceName.of(host, "").namespace());
-        boolean otherConfig = current.objects().stream().anyMatch(object -> changed(DeployPlan.READ_BY + object));
+                || changed(DeployPlan.ALL_IN + ServiceName.of(host, "").namespace())
+                || current.objects().stream().anyMatch(object -> changed(object) && !isConfig(object));
+        boolean otherConfig = current.objects().stream()
+                .anyMatch(object -> changed(DeployPlan.READ_BY + object) || (changed(object) && isConfig(object)));
         return new Backend(
                 gone("service/" + host) ? NEW_UID : current.uid(),
                 changed("service/" + host) ? RunInputs.CHANGED : current.spec(),
@@ -64,6 +66,10 @@ public record PlannedEvidence(DeployPlan plan, Instant now) {
                 current.pods(),
                 current.endingPods(),
                 current.objects());
+    }
+
+    private static boolean isConfig(String object) {
+        return object.matches("(configmap|secret)/.*");
     }
 
     private List<ObjectRef> left(String kind, List<ObjectRef> objects) {

@@ -3,7 +3,6 @@ package dev.rejob.core.run;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -15,7 +14,7 @@ import java.util.stream.Stream;
  * @param claims those that its pods and templates write to
  * @param pods those of its pods that keep nothing on a claim. A restart changes a pod's uid here, as it empties the pod.
  * @param endingPods more of those, which are being deleted
- * @param objects the Service, its workloads and what they read, as a {@code DeployPlan} names them
+ * @param objects its workloads and what they read, as a {@code DeployPlan} names them
  */
 public record Backend(
         String uid,
@@ -68,23 +67,6 @@ public record Backend(
                 config,
                 UidSet.digestOf(claims.stream()),
                 UidSet.of(Stream.concat(pods.stream(), endingPods.stream()).toList()));
-    }
-
-    /** As it will be once a deploy has written these objects. */
-    public Backend after(Set<String> written) {
-        BinaryOperator<String> planned = (digest, kinds) ->
-                objects.stream().anyMatch(object -> written.contains(object) && object.matches("(" + kinds + ")/.*"))
-                        ? RunInputs.CHANGED
-                        : digest;
-        return new Backend(
-                uid,
-                planned.apply(spec, "service"),
-                planned.apply(templates, "deployment|statefulset|daemonset"),
-                planned.apply(config, "configmap|secret"),
-                claims,
-                pods,
-                endingPods,
-                objects);
     }
 
     /** For a Service of another namespace, whose objects' names are no business of those who read the Job's JobRun. */
