@@ -415,3 +415,10 @@ facts: {memory: {runs: [{job: {pod: {volumes: [{name: v, nfs: {server: a, path: 
 brief: true
 then: |
   skip: The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
+---
+name: A Job that kubectl sends does not follow on from the hook of a Helm release
+create: {run: when-changed}
+facts: {memory: {runs: [{revision: 1}]}}
+brief: true
+then: |
+  start: Its last run belonged to a Helm release, and this Job does not.

@@ -99,8 +99,7 @@ class RunLookup implements RunFacts {
                 once,
                 start.continues(),
                 start.stopped().stream().map(Job::uid).toList(),
-                Optional.of(atStart.seenAt(
-                        atStart.helm().or(() -> memory().installation().flatMap(KnownInstallation::helm)))));
+                Optional.of(atStart));
         RunRequest request =
                 RunRequest.of(id, job, now(), user, cause, inputs(), occasion).after(memory());
         for (String uid : occasion.stopped()) {

@@ -189,6 +189,17 @@ class TargetIT {
         assertRunsOnce(MIGRATE, "A Service that its namespace had at its last run is gone or has been replaced");
     }
 
+    @Test
+    void case47AlsoIfItsMigrationCameBeforeItsFirstService() {
+        site.again(MIGRATE);
+        apply(service("web"));
+        assertSkipped(MIGRATE);
+
+        delete("services/web");
+
+        assertRunsOnce(MIGRATE, "A Service that its namespace had at its last run is gone");
+    }
+
     @ParameterizedTest
     @CsvSource({"fleetagent, helm.sh/hook, pre-upgrade", "helm-controller, meta.helm.sh/release-name, shop"})
     void case47AProgramThatEmbedsHelmKeepsTheReleaseElsewhere(String manager, String annotation, String value) {

@@ -31,16 +31,9 @@ public final class ControlPlane extends KubeCluster implements AutoCloseable {
         private Version version = Version.V1_34;
         private final List<String> apiServerFlags = new ArrayList<>();
         private boolean admissionClientCertificate;
-        private String controllers = CONTROLLERS;
 
         public Builder version(Version value) {
             version = value;
-            return this;
-        }
-
-        /** Deployments then get no pods, for which a trial of many charts has no use. */
-        public Builder withoutDeployments() {
-            controllers = controllers.replace("deployment,replicaset,", "");
             return this;
         }
 
@@ -219,7 +212,7 @@ public final class ControlPlane extends KubeCluster implements AutoCloseable {
                 .with(
                         "--kubeconfig="
                                 + config().with(identity).writeTo(home().resolve("controller-manager.kubeconfig")),
-                        "--controllers=" + options.controllers,
+                        "--controllers=" + CONTROLLERS,
                         "--secure-port=0",
                         "--leader-elect=false",
                         "--kube-api-qps=500",

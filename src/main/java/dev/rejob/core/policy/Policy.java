@@ -13,24 +13,6 @@ public record Policy(Choices defaults, List<Rule> rules) {
         rules = List.copyOf(rules);
     }
 
-    /** With this as the default for {@code run}, unless it has one. */
-    public Policy withDefault(RunMode run) {
-        return defaults.run() != null
-                ? this
-                : new Policy(
-                        new Choices(
-                                defaults.onChange(),
-                                defaults.whenRunning(),
-                                defaults.onRevert(),
-                                defaults.ignoreChanges(),
-                                defaults.watchConfig(),
-                                run,
-                                defaults.runKey(),
-                                defaults.replaceOwned(),
-                                defaults.waitLimit()),
-                        rules);
-    }
-
     /** The settings in force. Audit rules play no part, so that adding one changes nothing. */
     public Settings resolve(Subject subject) {
         List<Rule> matching = rules.stream()

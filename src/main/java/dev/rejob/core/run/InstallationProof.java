@@ -27,7 +27,7 @@ public record InstallationProof(Job job, IgnoreChanges ignored, RunMemory memory
                         .or(() -> claims(then.get(), ignoredThen, target))
                         .or(() -> addressed(then.get(), target))
                         .or(() -> losses(then.get(), ignoredThen, target)))
-                .or(() -> now.byHelm() ? helm(known.get().helm()) : Optional.empty());
+                .or(() -> helm(known.get().helm()));
     }
 
     private Optional<String> claims(KnownTarget then, IgnoreChanges ignoredThen, Target target) {
@@ -73,6 +73,9 @@ public record InstallationProof(Job job, IgnoreChanges ignored, RunMemory memory
     }
 
     private Optional<String> helm(Optional<HelmRevision> lastSeen) {
+        if (!now.byHelm()) {
+            return unless(lastSeen.isEmpty(), "Its last run belonged to a Helm release, and this Job does not.");
+        }
         if (now.release().isEmpty()) {
             return Optional.of(
                     "Helm seems to send it, and Rejob cannot find its release in this namespace. With Flux's targetNamespace, set storageNamespace to the same.");

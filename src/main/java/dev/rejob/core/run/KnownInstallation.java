@@ -136,6 +136,15 @@ public record KnownInstallation(
         return new KnownInstallation(Basis.Late, "", Optional.of(known), current.toString(), makesSecrets, helm);
     }
 
+    /** A first hook ends before its application has a Service, which would leave nothing to show a reinstall. */
+    KnownInstallation withFirstServices(Target now) {
+        return on(
+                basis,
+                target.map(known -> known.services().hasMembers()
+                        ? known
+                        : known.withServices(UidSet.of(now.services(ignoredChanges())))));
+    }
+
     public KnownInstallation seenAt(Optional<HelmRevision> revision) {
         return new KnownInstallation(basis, version, target, ignored, makesSecrets, revision.or(() -> helm));
     }

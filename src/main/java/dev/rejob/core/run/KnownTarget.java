@@ -37,6 +37,10 @@ public record KnownTarget(
         return new KnownTarget(Optional.empty(), UidSet.EMPTY, claims, UidSet.EMPTY, UidSet.EMPTY, Map.of());
     }
 
+    KnownTarget withServices(UidSet other) {
+        return new KnownTarget(flaw, claims, ownClaims, other, secrets, addressed);
+    }
+
     KnownTarget withFlaw(Optional<String> other) {
         return new KnownTarget(other, claims, ownClaims, services, secrets, addressed);
     }

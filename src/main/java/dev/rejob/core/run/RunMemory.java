@@ -239,14 +239,19 @@ public record RunMemory(
                 .orElse(this);
     }
 
-    /** The same for a Job that is skipped, which also shows a success without evidence what its target is. */
+    /** The same for a Job that is skipped, which also fills in what the evidence of the success lacks. */
     public RunMemory skippedIn(CurrentInstallation now, IgnoreChanges ignored) {
         KnownInstallation known = installation.orElse(KnownInstallation.BLANK);
         Optional<Target> listed = now.target().filter(target -> target.claims().isPresent());
-        return known.provisional() && listed.isPresent() && success.isPresent()
-                ? in(known.settledIn(listed.get(), success.get().end(), ignored))
-                        .seenIn(now)
-                : seenIn(now);
+        if (listed.isEmpty() || success.isEmpty()) {
+            return seenIn(now);
+        }
+        if (known.provisional()) {
+            return in(known.settledIn(listed.get(), success.get().end(), ignored))
+                    .seenIn(now);
+        }
+        // For a Job that is to run once, a later Service that goes would be a refusal and not a run.
+        return in(once ? known : known.withFirstServices(listed.get())).seenIn(now);
     }
 
     public RunMemory withTokensOf(Job job) {
