@@ -684,7 +684,9 @@ cockroachdb-store:
 
 flagsmith-pooler:
   chart: flagsmith
-  values: [pgbouncer.enabled=true, "databaseExternal.url=postgres://app:trial@db-1:5432/flagsmith"]
+  # The chart addresses its pooler as RELEASE-pgbouncer, but names the Service FULLNAME-pgbouncer.
+  values: [fullnameOverride=app, pgbouncer.enabled=true, "databaseExternal.url=postgres://app:trial@db-1:5432/flagsmith"]
+  secrets: {app-django-secret-key: [django-secret-key]}
   alias: db-1
   database: ["databaseExternal.url=postgres://app:trial@db-2:5432/flagsmith"]
   needed:

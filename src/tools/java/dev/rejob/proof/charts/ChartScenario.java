@@ -57,7 +57,7 @@ record ChartScenario(String name, JsonNode entry, JsonNode base) {
     }
 
     JsonNode secrets() {
-        return (variant() ? base : entry).path("secrets");
+        return (entry.has("secrets") ? entry : base).path("secrets");
     }
 
     Duration pause() {
