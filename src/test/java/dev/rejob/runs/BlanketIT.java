@@ -1,6 +1,6 @@
 package dev.rejob.runs;
 
-import static dev.rejob.runs.Surroundings.named;
+import static dev.rejob.runs.Neighbours.named;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rejob.JobBuilder;

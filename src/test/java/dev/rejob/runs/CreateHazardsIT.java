@@ -1,10 +1,10 @@
 package dev.rejob.runs;
 
+import static dev.rejob.runs.Neighbours.fillJobQuota;
+import static dev.rejob.runs.Neighbours.liftJobQuota;
+import static dev.rejob.runs.Neighbours.named;
+import static dev.rejob.runs.Neighbours.rejob;
 import static dev.rejob.runs.RunSite.job;
-import static dev.rejob.runs.Surroundings.fillJobQuota;
-import static dev.rejob.runs.Surroundings.liftJobQuota;
-import static dev.rejob.runs.Surroundings.named;
-import static dev.rejob.runs.Surroundings.rejob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

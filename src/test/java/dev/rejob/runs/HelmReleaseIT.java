@@ -1,10 +1,10 @@
 package dev.rejob.runs;
 
+import static dev.rejob.runs.Neighbours.CLAIM;
+import static dev.rejob.runs.Neighbours.named;
+import static dev.rejob.runs.Neighbours.object;
+import static dev.rejob.runs.Neighbours.rejob;
 import static dev.rejob.runs.RunSite.job;
-import static dev.rejob.runs.Surroundings.CLAIM;
-import static dev.rejob.runs.Surroundings.named;
-import static dev.rejob.runs.Surroundings.object;
-import static dev.rejob.runs.Surroundings.rejob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rejob.JobBuilder;
@@ -194,9 +194,9 @@ class HelmReleaseIT {
     /** Helm changes the pooler the moment its hook has succeeded, before Rejob has had a look. */
     @Test
     void case45AnUpgradeThatGivesThePoolerANewDatabaseAfterTheHookRunsItTheNextTime() {
-        JobBuilder service = object(Surroundings.service("db"));
+        JobBuilder service = object(Neighbours.service("db"));
         Function<String, JobBuilder> pooler =
-                host -> object(Surroundings.deployment("db", "{env: [{name: HOST, value: " + host + "}]}", "{}"));
+                host -> object(Neighbours.deployment("db", "{env: [{name: HOST, value: " + host + "}]}", "{}"));
         JobBuilder job = MIGRATE.annotated("helm.sh/hook-delete-policy", "hook-succeeded");
         deploy(service, pooler.apply("first"), job).orThrow();
         deploy(service, pooler.apply("second"), job.image("shop:2")).orThrow();

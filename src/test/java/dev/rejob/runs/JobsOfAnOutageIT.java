@@ -1,6 +1,6 @@
 package dev.rejob.runs;
 
-import static dev.rejob.runs.Surroundings.named;
+import static dev.rejob.runs.Neighbours.named;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rejob.JobBuilder;
@@ -108,7 +108,7 @@ class JobsOfAnOutageIT {
             site.again(named(RunSite.job("once"), "init"));
             Stream.of("ci-1-setup", "again-setup", "awaited-setup", "deployed-setup", "init", "now-once-init")
                     .forEach(site::delete);
-            namespace.apply(Surroundings.deployment(
+            namespace.apply(Neighbours.deployment(
                     "web", "{}", "{initContainers: [{name: wait, image: 'rejob:1', args: [wait, awaited-setup]}]}"));
             Wait.until(
                     "every outcome",

@@ -1,11 +1,11 @@
 package dev.rejob.runs;
 
+import static dev.rejob.runs.Neighbours.CLAIM;
+import static dev.rejob.runs.Neighbours.deleteClaim;
+import static dev.rejob.runs.Neighbours.named;
+import static dev.rejob.runs.Neighbours.object;
+import static dev.rejob.runs.Neighbours.rejob;
 import static dev.rejob.runs.RunSite.job;
-import static dev.rejob.runs.Surroundings.CLAIM;
-import static dev.rejob.runs.Surroundings.deleteClaim;
-import static dev.rejob.runs.Surroundings.named;
-import static dev.rejob.runs.Surroundings.object;
-import static dev.rejob.runs.Surroundings.rejob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

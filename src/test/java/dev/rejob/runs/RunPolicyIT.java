@@ -108,7 +108,7 @@ class RunPolicyIT {
         JobBuilder hook = named("audited-hook")
                 .annotated("helm.sh/hook", "pre-install,pre-upgrade")
                 .edit(job -> job.withObject("/metadata/labels").put("release", "shop"));
-        namespace.apply(Surroundings.service("db"));
+        namespace.apply(Neighbours.service("db"));
         site.deploy(Deployer.HELM_3, hook).orThrow();
         Wait.until("its success", () -> site.jobRun("audited-hook").text().contains("Succeeded"));
 

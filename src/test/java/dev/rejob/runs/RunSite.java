@@ -114,7 +114,7 @@ final class RunSite implements AutoCloseable {
     }
 
     Result rejob(String... arguments) {
-        return Surroundings.rejob(namespace, arguments);
+        return Neighbours.rejob(namespace, arguments);
     }
 
     /** The same namespace as seen by a user who has this built-in role there, and nothing else. */

@@ -1,12 +1,12 @@
 package dev.rejob.runs;
 
+import static dev.rejob.runs.Neighbours.alias;
+import static dev.rejob.runs.Neighbours.claim;
+import static dev.rejob.runs.Neighbours.deleteClaim;
+import static dev.rejob.runs.Neighbours.deployment;
+import static dev.rejob.runs.Neighbours.pod;
+import static dev.rejob.runs.Neighbours.service;
 import static dev.rejob.runs.RunSite.job;
-import static dev.rejob.runs.Surroundings.alias;
-import static dev.rejob.runs.Surroundings.claim;
-import static dev.rejob.runs.Surroundings.deleteClaim;
-import static dev.rejob.runs.Surroundings.deployment;
-import static dev.rejob.runs.Surroundings.pod;
-import static dev.rejob.runs.Surroundings.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rejob.JobBuilder;

@@ -1,7 +1,7 @@
 package dev.rejob.runs;
 
+import static dev.rejob.runs.Neighbours.named;
 import static dev.rejob.runs.RunSite.job;
-import static dev.rejob.runs.Surroundings.named;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rejob.JobBuilder;

@@ -12,13 +12,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What stands beside a Job in its namespace: volume claims, a database, a quota, and a person with the command line. */
-final class Surroundings {
+final class Neighbours {
     static final String CLAIM = """
             {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data},
              spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
             """;
 
-    private Surroundings() {}
+    private Neighbours() {}
 
     static String claim(String name) {
         return CLAIM.replace("data}", name + "}");
