@@ -12,7 +12,7 @@ class ModelIT {
     @Test
     void aFewStepsOfTheModelFindNoFault() {
         ModelCommand model = new ModelCommand();
-        model.lanes = Shape.COUNT;
+        model.lanes = Shape.FIRST_ROUND;
         model.steps = 128;
         model.disturbEvery = 48;
         model.longestPause = 2;

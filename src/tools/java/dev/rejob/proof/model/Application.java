@@ -7,21 +7,18 @@ import dev.rejob.proof.model.HelmHistory.Revision;
 import dev.rejob.proof.model.Shape.Delivery;
 import dev.rejob.proof.model.SimulatedPipeline.Outcome;
 import dev.rejob.proof.model.SimulatedPipeline.Twist;
+import dev.rejob.proof.model.Topology.Storage;
 import dev.rejob.proof.model.Weather.Kind;
 import dev.rejob.proof.model.Weather.Spell;
 import dev.rejob.sandbox.Api;
-import dev.rejob.sandbox.Mutator;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Wait;
-import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 
 /** One application in a namespace of its own, and what its team does to it, at random. */
 final class Application implements AutoCloseable {
-    private static final Duration WEBHOOK_DELAY = Duration.ofSeconds(4);
-
     private final Namespace namespace;
     private final Shape shape;
     private final Weather weather;
@@ -30,13 +27,16 @@ final class Application implements AutoCloseable {
     private final World world;
     private final SimulatedPipeline pipeline;
     private final HelmHistory helm;
+    private final Certainty certainty;
 
     /** Null where Helm deploys, as its release Secret keeps two deploys apart. */
-    private final Mutator slowWebhook;
+    private final SlowWebhook slowWebhook;
 
     private AppVersion release = new AppVersion("shop:1", "a");
     private Spell spell;
     private int serial;
+    private boolean lastDeploySucceeded;
+    private boolean justChanged;
 
     Application(Namespace namespace, Shape shape, Weather weather, Random random, Tally tally) {
         this.namespace = namespace;
@@ -44,11 +44,15 @@ final class Application implements AutoCloseable {
         this.weather = weather;
         this.random = random;
         this.story = new Story(namespace.name() + " (" + shape + ")", tally);
-        this.world = new World(namespace, shape.onVolume());
+        this.world = new World(namespace, shape.topology(), story, random);
         this.pipeline = new SimulatedPipeline(namespace, shape, world, weather, story, random);
         this.helm = new HelmHistory(namespace);
-        this.slowWebhook =
-                shape.helm() ? null : Mutator.afterRejob(namespace, "CREATE", (job, request) -> hold(request));
+        this.certainty =
+                new Certainty(shape.topology().storage, new Neighbours(namespace, story, random), weather, story);
+        this.slowWebhook = shape.helm() ? null : new SlowWebhook(namespace);
+        if (shape.blanket()) {
+            namespace.label("rejob.dev/run", shape.setting().run);
+        }
     }
 
     Story story() {
@@ -62,7 +66,11 @@ final class Application implements AutoCloseable {
                 if (spell.kind() != Kind.CALM) {
                     story.tell("Rejob is " + spell.kind());
                 }
-                step();
+                try {
+                    step();
+                } finally {
+                    weather.endStep();
+                }
             }
             // A Job that should not exist is found out when its pod starts.
             pipeline.drain();
@@ -80,26 +88,41 @@ final class Application implements AutoCloseable {
     }
 
     private void step() {
+        if (shape.once() && random.nextInt(4) == 0) {
+            certainty.stirNeighbours();
+        }
         int dice = random.nextInt(100);
-        if (dice < 52) {
+        boolean afterChange = justChanged;
+        justChanged = false;
+        // A change tests most between a success and the same release again, so the dice favour that order.
+        if (afterChange && random.nextInt(4) > 0) {
+            deployAndAnswer(Twist.NONE);
+        } else if (dice < 38 || (dice >= 66 && !lastDeploySucceeded && random.nextInt(3) > 0)) {
             deploy();
-        } else if (dice < 59) {
+        } else if (dice < 43) {
             rollBack();
-        } else if (dice < 67) {
+        } else if (dice < 50) {
             letPodsWork();
-        } else if (dice < 74) {
+        } else if (dice < 57) {
             deleteJobs();
-        } else if (dice < 78) {
+        } else if (dice < 61) {
             expireJobs();
-        } else if (dice < 86) {
-            moveData();
-        } else if (dice < 89) {
-            story.note("changes to a key that the Job does not read");
+        } else if (dice < 63) {
             world.changeUnreadKey();
-        } else if (dice < 95) {
-            uninstall();
+        } else if (dice < 66) {
+            loseDataAndSaySo("wipes", () -> {});
+        } else if (!world.installed() || (shape.helm() && !helm.installed())) {
+            deploy();
         } else {
-            wipeAndSaySo();
+            justChanged = true;
+            if (dice >= 75) {
+                changeDatabase();
+            } else if (certainty.othersClaimMayHoldTheData()) {
+                loseDataAndSaySo(
+                        "uninstalls of a once Job that another application's claim outlives,", this::uninstall);
+            } else {
+                uninstall();
+            }
         }
     }
 
@@ -114,7 +137,13 @@ final class Application implements AutoCloseable {
             beginInstallOrUpgrade();
             helm.end(false);
             story.note("Helm deploys that failed before their Job");
-        } else if (installOrUpgrade(twist()) == Outcome.IN_DOUBT && random.nextInt(4) > 0) {
+        } else {
+            deployAndAnswer(twist());
+        }
+    }
+
+    private void deployAndAnswer(Twist twist) {
+        if (installOrUpgrade(twist) == Outcome.IN_DOUBT && random.nextInt(4) > 0) {
             answerAndDeployAgain();
         }
     }
@@ -129,6 +158,8 @@ final class Application implements AutoCloseable {
             return Twist.RACED;
         } else if (dice < 6 && shape.delivery() == Delivery.APPLY_REVISION_NAMES) {
             return Twist.QUEUED;
+        } else if (dice >= 17 && !shape.once() && shape.topology().access != Topology.Access.DIRECT) {
+            return dice == 17 ? Twist.REPOINTED_FIRST : Twist.REPOINTED_LATER;
         }
         return Twist.NONE;
     }
@@ -136,10 +167,20 @@ final class Application implements AutoCloseable {
     private Outcome installOrUpgrade(Twist twist) {
         if (!shape.helm()) {
             story.note("applies");
-            return pipeline.deploy(jobName(++serial), release, twist);
+            return send(jobName(++serial), release, twist);
         }
-        Outcome outcome = pipeline.deploy(beginInstallOrUpgrade(), release, twist);
-        helm.end(outcome == Outcome.SUCCEEDED);
+        Outcome outcome = send(beginInstallOrUpgrade(), release, twist);
+        helm.end(outcome.succeeded());
+        return outcome;
+    }
+
+    private Outcome send(String job, AppVersion version, Twist twist) {
+        Spell begun = weather.now();
+        Outcome outcome = pipeline.deploy(job, version, twist);
+        lastDeploySucceeded = outcome.succeeded();
+        if (shape.once()) {
+            certainty.judge(outcome, begun);
+        }
         return outcome;
     }
 
@@ -173,7 +214,7 @@ final class Application implements AutoCloseable {
             world.database().schema = target.release();
             helm.end(true);
         } else {
-            helm.end(pipeline.deploy(target.job(), target.release(), Twist.NONE) == Outcome.SUCCEEDED);
+            helm.end(send(target.job(), target.release(), Twist.NONE).succeeded());
         }
     }
 
@@ -210,42 +251,40 @@ final class Application implements AutoCloseable {
         }
     }
 
-    /** Changes which data the application has, in a way that the cluster shows, and tells nobody. */
-    private void moveData() {
-        if (shape.onVolume()) {
-            boolean replaced = random.nextBoolean();
-            story.note(replaced ? "volumes replaced" : "volumes deleted");
-            world.deleteVolume();
-            if (replaced) {
-                world.database();
-            }
-        } else if (shape.once()) {
-            // A once Job is not meant to follow its Secret.
-            wipeAndSaySo();
+    /** Changes the application's database in a way that the cluster shows. */
+    private void changeDatabase() {
+        Storage storage = shape.topology().storage;
+        int dice = random.nextInt(10);
+        if (storage == Storage.OUTSIDE || dice < 2) {
+            switchData(() -> world.pointAtAnotherServer(""));
+        } else if (storage == Storage.NONE) {
+            switchData(dice < 6 ? world::replacePod : world::restartContainer);
+        } else if (dice < 5) {
+            switchData(world::moveToAnotherClaim);
+        } else if (dice < 9) {
+            certainty.lose();
+            world.deleteClaim();
         } else {
-            String address = "db-" + random.nextInt(3);
-            story.note("Secrets pointed at a database", address);
-            world.pointAt(address);
+            world.replacePod();
+        }
+    }
+
+    /** A migration has to follow by itself. {@code once} means that a seed does not, so its team asks for the run. */
+    private void switchData(Runnable change) {
+        if (shape.once()) {
+            loseDataAndSaySo("new databases for a once Job,", change);
+        } else {
+            change.run();
         }
     }
 
     private void uninstall() {
-        if (shape.helm() && !helm.installed()) {
-            deploy();
-            return;
-        }
         removeRelease();
-        // Without Helm's records, data that is lost behind the same address leaves no trace.
-        if (random.nextBoolean() || (!shape.onVolume() && !shape.helm())) {
-            story.note("uninstalls that kept the data");
-        } else {
-            story.note("uninstalls that lost the data");
-            world.deleteVolume();
-            world.wipe();
-        }
+        world.uninstall(shape.helm() ? "Helm" : "kubectl");
     }
 
     private void removeRelease() {
+        certainty.lose();
         // Helm leaves its hooks behind.
         Runnable deleteJobs =
                 () -> pipeline.jobs().stream().filter(job -> !shape.hook()).forEach(pipeline::delete);
@@ -256,17 +295,20 @@ final class Application implements AutoCloseable {
         }
     }
 
-    /** Empties the database where no webhook can see it, and then does what the manual says. */
-    private void wipeAndSaySo() {
+    /** Asks for another run as the manual says, and then makes the change, which ends in an empty database. */
+    private void loseDataAndSaySo(String what, Runnable change) {
         pipeline.drain();
+        certainty.lose();
         if (!shape.helm() && random.nextBoolean()) {
             pipeline.setRerunToken("t" + ++serial);
-            story.note("wipes with a new rerun token");
-            world.wipe();
+            story.note(what + " with a new rerun token");
         } else if (spell.kind() == Kind.CALM && forget()) {
-            story.note("wipes with forget");
-            world.wipe();
+            story.note(what + " with forget");
+        } else {
+            return;
         }
+        change.run();
+        world.wipe();
     }
 
     /** Returns whether Rejob now remembers nothing. */
@@ -308,12 +350,5 @@ final class Application implements AutoCloseable {
 
     private String path(JsonNode job) {
         return namespace.jobPath(SimulatedNode.name(job));
-    }
-
-    private static void hold(JsonNode request) {
-        if (request.at("/options/fieldManager").asText().equals(SimulatedPipeline.SLOW_CLIENT)
-                && !request.path("dryRun").asBoolean()) {
-            Wait.sleep(WEBHOOK_DELAY);
-        }
     }
 }

@@ -1,14 +1,29 @@
 package dev.rejob.proof.model;
 
-/**
- * How one lane's application is built and deployed.
- *
- * @param once whether its Job seeds the database under {@code once}, or migrates it under {@code when-changed}
- * @param onVolume whether the database is on a volume claim, or behind an address in a Secret
- */
-record Shape(boolean once, Delivery delivery, boolean onVolume) {
-    /** The number of different shapes. */
-    static final int COUNT = 16;
+import java.util.ArrayList;
+import java.util.List;
+
+/** How one lane's application is built and deployed. */
+record Shape(Setting setting, Delivery delivery, Topology topology) {
+    /** A short run may take only the first round of these, which has every setting, delivery and topology. */
+    static final List<Shape> ALL = all();
+
+    static final int FIRST_ROUND = 1 + 2 * Topology.values().length;
+
+    enum Setting {
+        /** The Job migrates the database, and has its own annotation. */
+        WHEN_CHANGED("when-changed"),
+        /** The Job seeds the database, and has its own annotation. */
+        ONCE("once"),
+        /** The Job migrates the database, and only its namespace has a label. */
+        BLANKET("when-changed");
+
+        final String run;
+
+        Setting(String run) {
+            this.run = run;
+        }
+    }
 
     enum Delivery {
         HELM_HOOK,
@@ -17,8 +32,32 @@ record Shape(boolean once, Delivery delivery, boolean onVolume) {
         APPLY_REVISION_NAMES
     }
 
-    static Shape of(int lane) {
-        return new Shape(lane % 2 == 1, Delivery.values()[lane / 2 % 4], lane / 8 % 2 == 0);
+    /** Each topology has a migration in every delivery, and a seed by Helm and one by kubectl. */
+    private static List<Shape> all() {
+        List<Shape> shapes = new ArrayList<>();
+        Delivery[] deliveries = Delivery.values();
+        for (int round = 0; round < deliveries.length; round++) {
+            boolean even = round % 2 == 0;
+            if (even) {
+                shapes.add(new Shape(Setting.BLANKET, deliveries[round], Topology.ON_CLAIM));
+            }
+            for (Topology topology : Topology.values()) {
+                Delivery delivery = deliveries[(round + topology.ordinal()) % deliveries.length];
+                shapes.add(new Shape(Setting.WHEN_CHANGED, delivery, topology));
+                if (even) {
+                    shapes.add(new Shape(Setting.ONCE, delivery, topology));
+                }
+            }
+        }
+        return List.copyOf(shapes);
+    }
+
+    boolean once() {
+        return setting == Setting.ONCE;
+    }
+
+    boolean blanket() {
+        return setting == Setting.BLANKET;
     }
 
     boolean helm() {
@@ -33,12 +72,13 @@ record Shape(boolean once, Delivery delivery, boolean onVolume) {
         return delivery == Delivery.HELM_REVISION_NAMES || delivery == Delivery.APPLY_REVISION_NAMES;
     }
 
-    String run() {
-        return once ? "once" : "when-changed";
+    /** The name under which its skips are counted. */
+    String skips() {
+        return "skips under " + setting.run + ", with " + topology;
     }
 
     @Override
     public String toString() {
-        return run() + ", " + delivery + ", " + (onVolume ? "on a volume" : "behind an address");
+        return setting + ", " + delivery + ", " + topology;
     }
 }

@@ -2,7 +2,6 @@ package dev.rejob.proof.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.rejob.proof.model.World.Database;
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Trees;
@@ -21,12 +20,12 @@ final class SimulatedNode {
      * How a Job came to be.
      *
      * @param token its rerun token, or empty
-     * @param calm whether Rejob was well all through its create
+     * @param decided whether Rejob was asked about its create, and was well enough to decide
      */
-    record Origin(String token, boolean calm) {}
+    record Origin(String token, boolean decided) {}
 
     /** A pod that runs, with what it read as it started. */
-    private record Work(JsonNode pod, Origin origin, Database database, AppVersion release) {}
+    private record Work(JsonNode pod, Origin origin, Database database, int disconnections, AppVersion release) {}
 
     private final Namespace namespace;
     private final World world;
@@ -113,14 +112,17 @@ final class SimulatedNode {
         }
         ((ObjectNode) pod).withObject("/spec").put("nodeName", "node-1");
         AppVersion release = new AppVersion(pod.at("/spec/containers/0/image").asText(), world.script());
-        Work work = new Work(pod, origins.apply(jobUid(pod)), world.database(), release);
+        Database database = world.database();
+        world.notePodStart();
+        Work work = new Work(pod, origins.apply(jobUid(pod)), database, database.disconnections, release);
         namespace.kubelet().runPod(pod);
         story.note("pods started", name(pod) + ", " + release);
 
-        // A when-changed Job that is created while Rejob is away is not held back, as without Rejob.
+        // A when-changed Job that is created while Rejob is away, or under a blanket, is not held back, as without
+        // Rejob.
         if (running.values().stream()
-                .anyMatch(
-                        other -> once || (other.origin().calm() && work.origin().calm()))) {
+                .anyMatch(other ->
+                        once || (other.origin().decided() && work.origin().decided()))) {
             story.fault("an overlap");
         }
         if (once
@@ -134,12 +136,11 @@ final class SimulatedNode {
 
     /** A migration that fails leaves the schema broken. Seeding is one transaction, so it leaves nothing. */
     private boolean end(Work work, boolean succeed) {
-        boolean succeeds = succeed && !work.database().lost;
+        boolean succeeds = succeed && work.database().disconnections == work.disconnections();
         running.remove(name(work.pod()));
         work.database().schema = succeeds ? work.release() : null;
         if (succeeds) {
             work.database().seeded = true;
-            world.noteSuccess();
             fulfilledTokens.add(work.origin().token());
         }
         JsonNode pod = namespace.kubelet().exitPod(work.pod(), succeeds ? 0 : 1, "");
@@ -175,9 +176,8 @@ final class SimulatedNode {
     }
 
     private List<JsonNode> pods() {
-        return namespace
-                .api()
-                .list(namespace.path("pods?fieldSelector=status.phase!%3DSucceeded,status.phase!%3DFailed"));
+        String unfinished = "fieldSelector=status.phase!%3DSucceeded,status.phase!%3DFailed";
+        return namespace.api().list(namespace.path("pods?labelSelector=job-name&" + unfinished));
     }
 
     private String path(JsonNode pod) {
@@ -188,7 +188,7 @@ final class SimulatedNode {
         return !pod.path("spec").has("nodeName") && !terminating(pod);
     }
 
-    private static boolean terminating(JsonNode pod) {
+    static boolean terminating(JsonNode pod) {
         return pod.path("metadata").has("deletionTimestamp");
     }
 

@@ -2,23 +2,24 @@ package dev.rejob.proof.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rejob.proof.model.Refusals.Circumstances;
 import dev.rejob.proof.model.SimulatedNode.Origin;
 import dev.rejob.proof.model.Weather.Kind;
 import dev.rejob.proof.model.Weather.Spell;
-import dev.rejob.proof.model.World.Database;
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Response;
-import dev.rejob.sandbox.Trees;
 import dev.rejob.sandbox.Wait;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -27,19 +28,22 @@ import java.util.function.Supplier;
 final class SimulatedPipeline {
     static final String KEY = "migrate";
 
-    /** The field manager of the creates that a later webhook holds up. */
-    static final String SLOW_CLIENT = "slow-client";
-
     private static final int TRIES = 4;
 
-    /** How long a request that an outage cut off may stand in the way of the next. */
-    private static final Duration AFTERMATH = Duration.ofSeconds(60);
-
     enum Outcome {
-        SUCCEEDED,
-        FAILED,
+        RAN,
+        SKIPPED,
+        /** The Job that was there has stayed. */
+        UNTOUCHED,
+        /** A Job was created, and has failed or is still to end. */
+        UNFINISHED,
+        REFUSED,
         /** Rejob has asked for a person's answer. */
-        IN_DOUBT
+        IN_DOUBT;
+
+        boolean succeeded() {
+            return this == RAN || this == SKIPPED || this == UNTOUCHED;
+        }
     }
 
     /** What is special about one deploy. */
@@ -50,7 +54,11 @@ final class SimulatedPipeline {
         /** The Job is created suspended, and a queueing system resumes it later. */
         QUEUED,
         /** A second client creates the same Job, and a later webhook holds its request. */
-        RACED
+        RACED,
+        /** The deploy points the application at another database before it sends the Job. */
+        REPOINTED_FIRST,
+        /** It does so after it has sent the Job: before the pod starts, while it runs, or after the skip. */
+        REPOINTED_LATER
     }
 
     private final Namespace namespace;
@@ -60,12 +68,15 @@ final class SimulatedPipeline {
     private final Story story;
     private final Random random;
     private final SimulatedNode node;
+    private final JobManifests manifests;
+    private final Refusals refusals;
     private final boolean serverSideApply;
     private final Map<String, Origin> origins = new HashMap<>();
+    private final Set<String> observed = new HashSet<>();
     private final Deque<String> queued = new ArrayDeque<>();
     private Spell spell;
     private String token = "";
-    private Instant lastCutOff = Instant.EPOCH;
+    private Duration lastRequestTook = Duration.ZERO;
 
     SimulatedPipeline(Namespace namespace, Shape shape, World world, Weather weather, Story story, Random random) {
         this.namespace = namespace;
@@ -75,6 +86,8 @@ final class SimulatedPipeline {
         this.story = story;
         this.random = random;
         this.node = new SimulatedNode(namespace, world, story, random, shape.once(), this::origin);
+        this.manifests = new JobManifests(namespace.name(), shape, random);
+        this.refusals = new Refusals(shape.once(), story);
         this.serverSideApply = random.nextBoolean();
         this.spell = weather.now();
     }
@@ -91,20 +104,26 @@ final class SimulatedPipeline {
     Outcome deploy(String name, AppVersion release, Twist twist) {
         spell = weather.now();
         world.writeScript(release.script());
-        // A StatefulSet's claim may come before or after a plain Job. The hook runs after both.
-        if (shape.hook() || random.nextBoolean()) {
+        if (twist == Twist.REPOINTED_FIRST) {
+            world.pointAtAnotherServer(" just before the Job is sent");
+        }
+        // The other objects may come before or after a plain Job. A hook comes after them, but need not wait for pods.
+        int dice = random.nextInt(3);
+        if (dice == 0) {
             world.database();
+        } else if (dice == 1 || shape.hook()) {
+            world.install();
         }
         if (shape.hook() || twist == Twist.RACED || (!shape.revisionNames() && random.nextInt(3) > 0)) {
             jobs().stream().filter(job -> SimulatedNode.name(job).equals(name)).forEach(this::delete);
         }
-        ObjectNode manifest = manifest(name, release, twist);
+        ObjectNode manifest = manifests.draw(name, release, token, twist);
         story.tell("deploying %s as %s, twist %s, %s %s"
                 .formatted(release, name, twist, manifest.at("/metadata/annotations"), ttlOf(manifest)));
         Outcome outcome =
                 switch (twist) {
                     case OVER_QUOTA -> withFullQuota(() -> rollOut(manifest, release, twist));
-                    case RACED -> race(manifest, () -> rollOut(manifest, release, twist));
+                    case RACED -> race(manifest, release, () -> rollOut(manifest, release, twist));
                     default -> rollOut(manifest, release, twist);
                 };
         jobs().forEach(this::observe);
@@ -152,14 +171,11 @@ final class SimulatedPipeline {
         String before = uid(namespace.api().get(namespace.jobPath(name)).json());
         Response response = sendUntilAnswered(manifest, before.isEmpty(), twist);
         if (!response.succeeded()) {
-            return refused(response, twist);
+            return refusals.judge(
+                    response, new Circumstances(twist, lastRequestTook, weather.stayed(Kind.CALM, spell), node.busy()));
         }
         JsonNode job = response.json();
-        // As in an outage, Rejob has let it through undecided, and says so.
-        if (response.warnings().stream().anyMatch(warning -> warning.contains("could not look up"))) {
-            story.note("creates that Rejob had no time to decide on");
-            origins.put(uid(job), new Origin(token, false));
-        }
+        noteIfUndecided(response);
         observe(job);
         if (shape.revisionNames() && (shape.helm() || random.nextInt(4) == 0)) {
             jobs().stream().filter(old -> !uid(old).equals(uid(job))).forEach(this::delete);
@@ -173,21 +189,31 @@ final class SimulatedPipeline {
                             .equals(release.image())) {
                 story.fault("a change that was lost");
             }
-            return Outcome.SUCCEEDED;
+            return Outcome.UNTOUCHED;
         }
-        if (job.at("/metadata/annotations").has("rejob.dev/skipped")) {
-            return skipped(job, release);
+        if (skipped(job)) {
+            judgeSkip(job, release);
+            if (twist == Twist.REPOINTED_LATER) {
+                world.pointAtAnotherServer(" just after a skip");
+            }
+            return Outcome.SKIPPED;
         }
-        story.note(fits(release) && !shape.once() ? "runs that were needless" : "runs", response.warnings());
+        story.note("runs", response.warnings());
         if (twist == Twist.QUEUED) {
             queued.add(name);
-            return Outcome.FAILED;
+            return Outcome.UNFINISHED;
         }
-        return run(job, release);
+        return run(job, release, twist);
     }
 
-    private Outcome skipped(JsonNode job, AppVersion release) {
+    /** Nothing excuses a skip that leaves the database unfit: no outage, no race and no delay. */
+    private void judgeSkip(JsonNode job, AppVersion release) {
         story.note("skips");
+        if (shape.blanket()) {
+            story.fault("a skip under a blanket");
+        } else {
+            story.note(shape.skips());
+        }
         Wait.until("the skipped Job to be Complete", () -> {
             JsonNode stored = namespace
                     .api()
@@ -195,67 +221,54 @@ final class SimulatedPipeline {
                     .json();
             return !uid(stored).equals(uid(job)) || SimulatedNode.finished(stored);
         });
-        return succeeded(release);
+        if (!fits(world.database(), release)) {
+            String change = world.lastChange().isEmpty() ? "" : " (" + world.lastChange() + ")";
+            story.fault("a false skip under " + shape.setting().run + change);
+        }
     }
 
     /** Some pipelines time out, before or after the pod has started, and leave the Job to later steps. */
-    private Outcome run(JsonNode job, AppVersion release) {
+    private Outcome run(JsonNode job, AppVersion release, Twist twist) {
+        boolean repointEarly = random.nextBoolean();
+        if (twist == Twist.REPOINTED_LATER && repointEarly) {
+            world.pointAtAnotherServer(" before the Job's pod starts");
+        }
         int dice = random.nextInt(100);
-        if (dice >= 8) {
-            node.startPods();
+        if (dice < 8) {
+            story.note("deploys that timed out");
+            return Outcome.UNFINISHED;
+        }
+        Database database = world.database();
+        if (shape.setting() == Shape.Setting.WHEN_CHANGED && fits(database, release)) {
+            story.note("runs of named Jobs that were needless");
+        }
+        node.startPods();
+        if (twist == Twist.REPOINTED_LATER && !repointEarly) {
+            world.pointAtAnotherServer(" while the Job's pod runs");
         }
         if (dice < 18) {
             story.note("deploys that timed out");
-            return Outcome.FAILED;
+            return Outcome.UNFINISHED;
         }
-        return node.finish(uid(job), dice >= 28) ? succeeded(release) : Outcome.FAILED;
+        if (!node.finish(uid(job), dice >= 28)) {
+            return Outcome.UNFINISHED;
+        }
+        if (!fits(database, release)) {
+            story.fault("a run that did not do the release's work");
+        }
+        return Outcome.RAN;
     }
 
-    private Outcome succeeded(AppVersion release) {
-        story.note("deploys that succeeded");
-        if (!fits(release)) {
-            story.fault(shape.once() ? "a false skip of a once Job" : "a false skip");
-        }
-        return Outcome.SUCCEEDED;
-    }
-
-    private boolean fits(AppVersion release) {
-        Database database = world.database();
+    private boolean fits(Database database, AppVersion release) {
         return shape.once() ? database.seeded : release.equals(database.schema);
-    }
-
-    private Outcome refused(Response response, Twist twist) {
-        String message = response.message();
-        if (!weather.stayed(Kind.CALM, spell)) {
-            lastCutOff = Instant.now();
-        }
-        if (shape.once() && response.status() == 403 && message.contains("rejob forget")) {
-            story.note("refusals in doubt", message);
-            return Outcome.IN_DOUBT;
-        }
-        if (twist == Twist.INVALID || message.contains("quota")) {
-            story.note("refusals by validation or quota", message);
-        } else if (message.contains("failed calling webhook \"mutator.example.com\"")) {
-            story.note("failures of the model's own slow webhook", message);
-        } else if (response.status() == 429) {
-            story.note(node.busy() ? "deploys that gave up waiting" : "deploys that waited for no pod", message);
-        } else if (twist == Twist.RACED && response.status() == 409) {
-            story.note("races lost", message);
-        } else if (twist == Twist.QUEUED && shape.once() && response.status() == 403) {
-            story.note("refusals of a suspended once Job", message);
-        } else if (Instant.now().isBefore(lastCutOff.plus(AFTERMATH))) {
-            story.note("refusals in or after an outage", message);
-        } else {
-            story.tell(response.status() + " " + message);
-            story.fault("a refusal without a cause");
-        }
-        return Outcome.FAILED;
     }
 
     private Response sendUntilAnswered(ObjectNode manifest, boolean creates, Twist twist) {
         for (int tries = 1; ; tries++) {
             Spell atStart = weather.now();
+            Instant sent = Instant.now();
             Response response = awaitAnswer(async(() -> send(manifest, creates, shape.helm() ? "helm" : "kubectl")));
+            lastRequestTook = Duration.between(sent, Instant.now());
             if (creates && twist == Twist.NONE && weather.stayed(Kind.DOWN, atStart)) {
                 checkAnswerInOutage(response);
             }
@@ -288,21 +301,26 @@ final class SimulatedPipeline {
     }
 
     private Response send(ObjectNode manifest, boolean creates, String manager) {
-        if (creates && (!serverSideApply || manager.equals(SLOW_CLIENT))) {
+        if (creates && (!serverSideApply || manager.equals(SlowWebhook.CLIENT))) {
             return namespace.api().post(namespace.jobsPath() + "?fieldManager=" + manager, manifest);
         }
         String path = namespace.jobPath(SimulatedNode.name(manifest)) + "?force=true&fieldManager=" + manager;
         return namespace.api().patch(path, Api.APPLY_PATCH, manifest);
     }
 
-    private Outcome race(ObjectNode manifest, Supplier<Outcome> deploy) {
-        CompletableFuture<Response> held = async(() -> send(manifest, true, SLOW_CLIENT));
+    private Outcome race(ObjectNode manifest, AppVersion release, Supplier<Outcome> deploy) {
+        CompletableFuture<Response> held = async(() -> send(manifest, true, SlowWebhook.CLIENT));
         Wait.sleep(Duration.ofMillis(random.nextInt(500)));
         Outcome outcome = deploy.get();
         Response late = awaitAnswer(held);
         story.note("creates held by a later webhook", late.status());
         if (late.succeeded()) {
+            noteIfUndecided(late);
             observe(late.json());
+            if (!skipped(late.json())) {
+                return Outcome.UNFINISHED;
+            }
+            judgeSkip(late.json(), release);
         }
         return outcome;
     }
@@ -319,70 +337,34 @@ final class SimulatedPipeline {
         return outcome;
     }
 
+    /** A Job that Rejob had no time to decide on runs, as in an outage, and its warning says so. It may overlap. */
+    private void noteIfUndecided(Response response) {
+        if (response.warnings().stream().anyMatch(warning -> warning.contains("could not look up"))) {
+            story.note("creates that Rejob had no time to decide on");
+            origins.put(uid(response.json()), new Origin(token, false));
+        }
+    }
+
     /** Notes where a new Job came from, and lets the Job controller take it up. */
     private void observe(JsonNode job) {
-        if (origins.containsKey(uid(job))) {
+        if (!observed.add(uid(job))) {
             return;
         }
-        boolean calm = origin(uid(job)).calm();
-        if (!calm) {
+        if (!origin(uid(job)).decided() && !shape.blanket()) {
             story.tell(SimulatedNode.name(job) + " was created while Rejob was not well");
         }
-        if (!job.at("/metadata/annotations").has("rejob.dev/skipped")) {
+        if (!skipped(job)) {
             node.awaitPod(job);
         }
     }
 
     private Origin origin(String uid) {
-        return origins.computeIfAbsent(uid, unused -> new Origin(token, weather.stayed(Kind.CALM, spell)));
+        return origins.computeIfAbsent(
+                uid, unused -> new Origin(token, !shape.blanket() && weather.stayed(Kind.CALM, spell)));
     }
 
-    private ObjectNode manifest(String name, AppVersion release, Twist twist) {
-        ObjectNode job = Trees.yaml("""
-                apiVersion: batch/v1
-                kind: Job
-                metadata: {name: %s, annotations: {rejob.dev/run: %s}}
-                spec:
-                  backoffLimit: 0
-                  completions: 1
-                  template:
-                    spec:
-                      restartPolicy: Never
-                      containers:
-                        - name: main
-                          image: %s
-                          envFrom: [{configMapRef: {name: script}}]
-                          env: [{name: DB_URL, valueFrom: {secretKeyRef: {name: database, key: url}}}]
-                """.formatted(name, shape.run(), release.image()));
-        ObjectNode annotations = job.withObject("/metadata/annotations");
-        ObjectNode spec = job.withObject("/spec");
-        if (shape.revisionNames()) {
-            annotations.put("rejob.dev/run-key", KEY);
-        }
-        if (shape.hook()) {
-            annotations.put("helm.sh/hook", "post-install,post-upgrade");
-        } else if (shape.helm()) {
-            annotations
-                    .put("meta.helm.sh/release-name", "shop")
-                    .put("meta.helm.sh/release-namespace", namespace.name());
-            job.withObject("/metadata/labels").put("app.kubernetes.io/managed-by", "Helm");
-        }
-        if (!token.isEmpty()) {
-            annotations.put("rejob.dev/rerun", token);
-        }
-        if (!shape.once() && random.nextInt(4) == 0) {
-            annotations.put("rejob.dev/when-running", "interrupt");
-        }
-        if (twist == Twist.RACED || random.nextInt(5) == 0) {
-            spec.put("ttlSecondsAfterFinished", 0);
-        }
-        if (twist == Twist.INVALID) {
-            spec.put("parallelism", -1);
-        }
-        if (twist == Twist.QUEUED) {
-            spec.put("suspend", true);
-        }
-        return job;
+    private static boolean skipped(JsonNode job) {
+        return job.at("/metadata/annotations").has("rejob.dev/skipped");
     }
 
     private static String ttlOf(JsonNode job) {

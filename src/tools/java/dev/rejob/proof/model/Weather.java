@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 
 /** Kills, pauses and floods Rejob while the lanes play, and tells them how it is. */
 final class Weather {
@@ -33,6 +34,7 @@ final class Weather {
     private final Random random;
     private Spell spell = new Spell(Kind.CALM, 0);
     private int steps;
+    private final Semaphore slots;
 
     /** An outage lasts for some steps. Those beyond it wait for the restart, or most steps would fall into one. */
     private int lastStepOfOutage;
@@ -45,10 +47,24 @@ final class Weather {
         this.options = options;
         this.tally = tally;
         this.random = new Random(options.seed);
+        this.slots = new Semaphore(options.atOnce, true);
     }
 
     /** Waits until a lane may take its next step. Returns false when all have been taken. */
-    synchronized boolean beginStep() {
+    boolean beginStep() {
+        slots.acquireUninterruptibly();
+        boolean begun = countStep();
+        if (!begun) {
+            endStep();
+        }
+        return begun;
+    }
+
+    void endStep() {
+        slots.release();
+    }
+
+    private synchronized boolean countStep() {
         while (spell.kind() != Kind.CALM && steps >= lastStepOfOutage && !over) {
             await(Duration.ofSeconds(1));
         }
@@ -169,7 +185,7 @@ final class Weather {
 
     /** Returns how many steps it is to last. */
     private synchronized int beginOutage() {
-        int length = options.lanes * (1 + random.nextInt(3));
+        int length = options.atOnce * (1 + random.nextInt(3));
         lastStepOfOutage = steps + length;
         change(Kind.ROUGH);
         return length;

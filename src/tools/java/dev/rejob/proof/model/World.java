@@ -1,53 +1,67 @@
 package dev.rejob.proof.model;
 
-import dev.rejob.sandbox.Api;
+import dev.rejob.proof.model.Topology.Storage;
+import dev.rejob.proof.model.Workload.Kind;
 import dev.rejob.sandbox.Namespace;
-import dev.rejob.sandbox.Trees;
-import dev.rejob.sandbox.Wait;
-import java.time.Instant;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
 
 /**
- * One application's databases, and the claim, Secret and ConfigMap that are all that a cluster shows of them. This is the
- * model's oracle. Only pods and down hooks write to a database, and nothing here knows Rejob's rules.
+ * One application apart from its Job: three database servers, the route to one of them, a script, a Service of its own and
+ * perhaps a cache. This is the model's oracle. Nothing here knows Rejob's rules, or looks at what Rejob has written.
  */
 final class World {
-    static final class Database {
-        /** The release that the schema fits. Null while the database is empty or half migrated. */
-        AppVersion schema;
-
-        boolean seeded;
-        boolean lost;
-    }
-
     private final Namespace namespace;
-    private final boolean onVolume;
-    private final Map<String, Database> databases = new HashMap<>();
-    private String address = "db-0";
+    private final Topology topology;
+    private final Story story;
+    private final Random random;
+    private final List<DatabaseServer> servers;
+    private final DatabaseServer cache;
+    private final Route route;
+    private DatabaseServer server;
     private String script = "";
-    private boolean claimed;
-    private int unreadKey;
-    private Instant lastRunOnNewVolume = Instant.EPOCH;
-    private int runsOnVolume;
+    private boolean installed;
+    private boolean cached;
+    private String lastChange = "";
 
-    World(Namespace namespace, boolean onVolume) {
+    World(Namespace namespace, Topology topology, Story story, Random random) {
         this.namespace = namespace;
-        this.onVolume = onVolume;
-        writeSecret();
+        this.topology = topology;
+        this.story = story;
+        this.random = random;
+        this.servers = Stream.of("pg0", "pg1", "pg2")
+                .map(name -> new DatabaseServer(
+                        namespace, name, topology.storage, random.nextBoolean() ? Kind.Deployment : Kind.StatefulSet))
+                .toList();
+        this.cache = new DatabaseServer(namespace, "cache", Storage.CLAIM, Kind.StatefulSet);
+        this.server = servers.get(0);
+        this.route = new Route(namespace, topology.access, random.nextBoolean(), server.host());
     }
 
-    /** The database that a pod reaches if it starts now. One that has no volume gets an empty one first. */
-    Database database() {
-        if (onVolume && !claimed) {
-            namespace.apply("""
-                    {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data},
-                     spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
-                    """);
-            claimed = true;
-            runsOnVolume = 0;
+    boolean installed() {
+        return installed;
+    }
+
+    /** Creates the objects that are missing, and waits for no database's pod. */
+    void install() {
+        if (!installed) {
+            installed = true;
+            namespace.apply("{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}");
+            cached |= topology.storage == Storage.CLAIM && random.nextInt(3) > 0;
+            if (cached) {
+                cache.connect();
+            }
         }
-        return databases.computeIfAbsent(address, unused -> new Database());
+        server.install();
+        route.install();
+    }
+
+    /** The database that a pod reaches if it starts now. All that is on the way to it comes up first. */
+    Database database() {
+        install();
+        route.awaitOpen();
+        return server.connect();
     }
 
     String script() {
@@ -62,54 +76,81 @@ final class World {
         }
     }
 
-    void pointAt(String newAddress) {
-        address = newAddress;
-        writeSecret();
+    void changeUnreadKey() {
+        story.note("changes to a key that the Job does not read");
+        route.changeUnreadKey();
     }
 
-    /** Changes a key of the Secret that the Job does not name. */
-    void changeUnreadKey() {
-        unreadKey++;
-        writeSecret();
+    /** @param moment empty, or words on where in a deploy this falls */
+    void pointAtAnotherServer(String moment) {
+        server = servers.get((servers.indexOf(server) + 1 + random.nextInt(2)) % servers.size());
+        change(route.pointer() + " pointed at another database" + moment, server.host());
+        server.install();
+        route.pointAt(server.host());
+    }
+
+    void replacePod() {
+        change("pods replaced, of " + topology, server.host(), topology.storage == Storage.NONE);
+        server.replacePod();
+    }
+
+    void restartContainer() {
+        change("containers restarted, of " + topology, server.host());
+        server.restartContainer();
+    }
+
+    void moveToAnotherClaim() {
+        change("moves to another claim while the old one stays", server.host());
+        server.moveToAnotherClaim(random.nextBoolean());
+    }
+
+    void deleteClaim() {
+        boolean replaced = random.nextInt(4) == 0;
+        change((replaced ? "claims replaced" : "claims deleted") + (cached ? " while a cache's stays" : ""), "");
+        server.deleteClaim();
+        if (replaced) {
+            server.install();
+        }
     }
 
     /** Empties the database, and leaves no trace of that in the cluster. */
     void wipe() {
-        Database gone = databases.remove(address);
-        if (gone != null) {
-            gone.lost = true;
+        server.wipe();
+    }
+
+    /** The Secret and the ConfigMaps stay, so that they give nothing away. */
+    void uninstall(String tool) {
+        boolean keepData = topology.storage != Storage.NONE && random.nextBoolean();
+        String outcome = keepData ? "kept the data" : "lost the data";
+        String claim = topology.storage == Storage.CLAIM ? "a claim" : "no claim";
+        change("uninstalls by %s, with %s, that %s".formatted(tool, claim, outcome), "", !keepData);
+        if (installed) {
+            namespace.api().delete(namespace.path("services/web")).orThrow();
         }
+        route.uninstall();
+        servers.forEach(each -> each.uninstall(keepData));
+        cached &= keepData || random.nextBoolean();
+        cache.uninstall(cached);
+        installed = false;
     }
 
-    void noteSuccess() {
-        if (runsOnVolume++ == 0) {
-            lastRunOnNewVolume = Instant.now();
+    /** The last thing that has happened to the data since a pod last started, or nothing. It only labels a fault. */
+    String lastChange() {
+        return lastChange;
+    }
+
+    void notePodStart() {
+        lastChange = "";
+    }
+
+    private void change(String what, String detail) {
+        change(what, detail, true);
+    }
+
+    private void change(String what, String detail, boolean touchesData) {
+        if (touchesData) {
+            lastChange = what;
         }
-    }
-
-    void deleteVolume() {
-        if (claimed) {
-            String path = namespace.path("persistentvolumeclaims/data");
-            awaitSight(namespace.api().get(path).orThrow().at("/metadata/uid").asText());
-            namespace.api().delete(path).orThrow();
-            // The controller that lifts the protection finalizer does not run in the sandbox.
-            namespace.api().patch(path, Api.MERGE_PATCH, Trees.yaml("{metadata: {finalizers: null}}"));
-            claimed = false;
-            wipe();
-        }
-    }
-
-    /** A volume that is made during a run and deleted before Rejob sees that end leaves no trace, as the manual says. */
-    private void awaitSight(String claimUid) {
-        String jobRuns = "/apis/rejob.dev/v1/namespaces/" + namespace.name() + "/jobruns";
-        Wait.until(
-                "Rejob to have had time to see the volume",
-                () -> Instant.now().isAfter(lastRunOnNewVolume.plusSeconds(45))
-                        || namespace.api().get(jobRuns).text().contains(claimUid));
-    }
-
-    private void writeSecret() {
-        namespace.apply("{apiVersion: v1, kind: Secret, metadata: {name: database}, stringData: {url: %s, other: v%d}}"
-                .formatted(address, unreadKey));
+        story.note(what, detail);
     }
 }
