@@ -109,7 +109,6 @@ public final class ModelCommand implements Callable<Integer> {
         try (Sandbox sandbox =
                 Sandbox.builder().replicas(replicas).set("swapLimit=100000").start()) {
             List<String> faults = play(sandbox);
-            faults.forEach(System.out::println);
             System.out.print(tally);
             System.out.printf("%d faults. Logs, and the story of each lane: %s%n", faults.size(), logs(sandbox));
             List<String> missing = missingSkips();
@@ -144,6 +143,7 @@ public final class ModelCommand implements Callable<Integer> {
         List<Application> all = shapes().stream()
                 .map(shape -> new Application(sandbox.namespace(), shape, weather, new Random(seeds.nextLong()), tally))
                 .toList();
+        weather.awaitDecisions();
         CompletableFuture<Void> disturbances = async(weather::run);
         all.stream().map(lane -> async(lane::play)).toList().forEach(CompletableFuture::join);
         weather.stop();

@@ -5,6 +5,7 @@ import dev.rejob.proof.model.SimulatedPipeline.Twist;
 import dev.rejob.sandbox.Response;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.regex.Pattern;
 
 /** Finds the cause of each refused Job. One that has none is a fault. */
 final class Refusals {
@@ -13,6 +14,8 @@ final class Refusals {
 
     /** A machine that keeps Rejob from answering for this long has, for that request, taken it down. */
     private static final Duration STALL = Duration.ofSeconds(3);
+
+    private static final Pattern UNDECIDED = Pattern.compile("Rejob did not answer|Rejob could not look up");
 
     /**
      * @param took how long the API server took to answer
@@ -49,7 +52,7 @@ final class Refusals {
             story.note("refusals of a suspended once Job", message);
         } else if (Instant.now().isBefore(lastCutOff.plus(AFTERMATH))) {
             story.note("refusals in or after an outage", message);
-        } else if (once && message.contains("Rejob did not answer") && at.took().compareTo(STALL) >= 0) {
+        } else if (once && UNDECIDED.matcher(message).find() && at.took().compareTo(STALL) >= 0) {
             story.note("refusals of a once Job that Rejob had no time to decide on", at.took());
         } else {
             story.tell(response.status() + " after " + at.took() + ": " + message);

@@ -35,11 +35,14 @@ final class Story {
         lines.add(LocalTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MILLIS) + " " + line.replace('\n', ' '));
     }
 
+    /** Prints it at once, as a run can take long. */
     void fault(String what) {
         tally.add("FAULT: " + what);
         List<String> last = lines.subList(Math.max(0, lines.size() - SHOWN), lines.size());
-        faults.add("%s in %s, after:%n%s"
-                .formatted(what, title, String.join("\n", last).indent(2)));
+        String report = "%s in %s, after:%n%s"
+                .formatted(what, title, String.join("\n", last).indent(2));
+        faults.add(report);
+        System.out.println(report);
         tell("FAULT: " + what);
     }
 

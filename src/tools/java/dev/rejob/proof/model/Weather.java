@@ -8,12 +8,14 @@ import dev.rejob.sandbox.Replica;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Server;
 import dev.rejob.sandbox.Trees;
+import dev.rejob.sandbox.Wait;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.stream.IntStream;
 
 /** Kills, pauses and floods Rejob while the lanes play, and tells them how it is. */
 final class Weather {
@@ -32,6 +34,7 @@ final class Weather {
     private final ModelCommand options;
     private final Tally tally;
     private final Random random;
+    private final Namespace probes;
     private Spell spell = new Spell(Kind.CALM, 0);
     private int steps;
     private final Semaphore slots;
@@ -47,6 +50,7 @@ final class Weather {
         this.options = options;
         this.tally = tally;
         this.random = new Random(options.seed);
+        this.probes = sandbox.namespace();
         this.slots = new Semaphore(options.atOnce, true);
     }
 
@@ -72,6 +76,9 @@ final class Weather {
             return false;
         }
         over = ++steps == options.steps;
+        if (steps % 500 == 0) {
+            System.err.println(steps + " steps");
+        }
         notifyAll();
         tally.add(spell.kind() == Kind.CALM ? "steps with Rejob well" : "steps in an outage or a pause");
         return true;
@@ -104,6 +111,23 @@ final class Weather {
         }
     }
 
+    /** On a busy machine a process is ready some time before it decides in time. A once Job passes only if it does. */
+    void awaitDecisions() {
+        var job = Trees.yaml("""
+                {metadata: {generateName: probe-, annotations: {rejob.dev/run: once}},
+                 spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'other:1'}]}}}}
+                """);
+        Wait.until(
+                "Rejob to decide on several Jobs at once",
+                () -> IntStream.range(0, 4)
+                        .mapToObj(unused -> CompletableFuture.supplyAsync(
+                                () -> probes.api().post(probes.jobsPath() + "?dryRun=All", job),
+                                task -> new Thread(task).start()))
+                        .toList()
+                        .stream()
+                        .allMatch(answer -> answer.join().succeeded()));
+    }
+
     private void kill() {
         int length = beginOutage();
         List<Replica> replicas = someReplicas();
@@ -113,6 +137,7 @@ final class Weather {
         awaitSteps(length, Duration.ofSeconds(20));
         change(Kind.ROUGH);
         sandbox.start();
+        awaitDecisions();
         change(Kind.CALM);
     }
 
@@ -127,6 +152,7 @@ final class Weather {
             servers.forEach(Server::resume);
         }
         sandbox.start();
+        awaitDecisions();
         change(Kind.CALM);
     }
 
