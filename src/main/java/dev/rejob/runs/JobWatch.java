@@ -197,6 +197,7 @@ public final class JobWatch implements AutoCloseable {
         Optional<Map<String, String>> labels = cachedLabels.apply(job.namespace());
         List<Tracking> trackings = trackings(job, labels.orElse(Map.of()));
         if (!trackings.isEmpty() || (labels.isEmpty() && job.controller().isEmpty())) {
+            store.seenJobs.noteSuccess(whole);
             enqueue(job, trackings);
         }
     }

@@ -58,6 +58,10 @@ final class RunTransaction {
         return memory;
     }
 
+    SeenJobs seenJobs() {
+        return store.seenJobs;
+    }
+
     boolean readOnly() {
         return readOnly;
     }

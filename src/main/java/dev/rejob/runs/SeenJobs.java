@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** What the watch on Jobs has delivered. A decision takes in what has not been written yet, so it waits for no backlog. */
 final class SeenJobs {
@@ -17,6 +18,9 @@ final class SeenJobs {
     record SeenJob(Job job, Tracking tracking, Instant time) {}
 
     private final Map<RunKey, Map<String, SeenJob>> unwritten = new HashMap<>();
+
+    /** By uid, oldest first. A Job may be written again before its success has been recorded. */
+    private final Map<String, String> successVersions = new LinkedHashMap<>();
 
     private int size;
 
@@ -46,6 +50,20 @@ final class SeenJobs {
                 }
             }
         }
+    }
+
+    /** Takes a Job's metadata with its managedFields, in the order of the watch. */
+    synchronized void noteSuccess(Job job) {
+        if (job.unwrittenSinceItsSuccess()) {
+            successVersions.putIfAbsent(job.uid(), job.resourceVersion());
+        }
+        if (successVersions.size() > MOST) {
+            successVersions.remove(successVersions.keySet().iterator().next());
+        }
+    }
+
+    synchronized Optional<String> versionOfSuccess(Job job) {
+        return Optional.ofNullable(successVersions.get(job.uid()));
     }
 
     synchronized List<SeenJob> unwritten(RunKey key) {

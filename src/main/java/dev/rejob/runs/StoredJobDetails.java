@@ -44,4 +44,9 @@ record StoredJobDetails(RunTransaction transaction, boolean remembered, Optional
     public List<Pod> pods(Job job) {
         return transaction.pods(job);
     }
+
+    @Override
+    public String versionOfSuccess(Job job) {
+        return transaction.seenJobs().versionOfSuccess(job).orElseGet(() -> JobDetails.super.versionOfSuccess(job));
+    }
 }

@@ -37,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -147,6 +148,24 @@ class UnseenJobsTest {
         store.marker.began(RAN.plusSeconds(1));
 
         assertThat(runs()).isTrue();
+    }
+
+    @Test
+    void aSuccessKeepsItsMomentIfItsJobIsWrittenAgainBeforeRejobHasLooked() {
+        String status =
+                "{subresource: status, time: '%s', fieldsV1: {'f:status': {'f:completionTime': {}}}}".formatted(RAN);
+        JobBuilder job = JOB.metadata("{uid: second, resourceVersion: '7', managedFields: [" + status + "]}");
+        Job written = job.metadata("{resourceVersion: '9', managedFields: [%s, {time: '%s'}]}"
+                        .formatted(status, RAN.plusSeconds(1)))
+                .document();
+
+        store.seenJobs.noteSuccess(written);
+        assertThat(store.seenJobs.versionOfSuccess(written))
+                .as("if the watch missed that moment")
+                .isEmpty();
+
+        Stream.of(job.document(), written).forEach(store.seenJobs::noteSuccess);
+        assertThat(store.seenJobs.versionOfSuccess(written)).contains("7");
     }
 
     @Test

@@ -175,11 +175,16 @@ public record Job(ObjectNode json, boolean argumentsHidden) {
                 .flatMap(c -> Json.time(c.path("lastTransitionTime")));
     }
 
-    /** Whether it has finished, and the write that said so is, to the second, its last. */
-    public boolean unwrittenSinceItsEnd() {
+    /** Whether it has succeeded, and the write that said so is, to the second, its last. Its metadata alone can show that. */
+    public boolean unwrittenSinceItsSuccess() {
+        List<JsonNode> writes = Json.items(metadata().path("managedFields")).toList();
+        Optional<Instant> success = finishedAt()
+                .or(() -> writes.stream()
+                        .filter(entry -> entry.at("/fieldsV1/f:status").has("f:completionTime"))
+                        .findFirst()
+                        .flatMap(entry -> Json.time(entry.path("time"))));
         return !terminating()
-                && finishedAt()
-                        .filter(end -> Json.items(metadata().path("managedFields"))
+                && success.filter(end -> writes.stream()
                                 .filter(entry ->
                                         !Json.text(entry.path("subresource")).equals("status"))
                                 .flatMap(entry -> Json.time(entry.path("time")).stream())

@@ -17,4 +17,9 @@ public interface JobDetails {
     default List<Pod> pods(Job job) {
         return List.of();
     }
+
+    /** The resourceVersion at which the Job became Complete, or empty if that is not known. */
+    default String versionOfSuccess(Job job) {
+        return job.unwrittenSinceItsSuccess() ? job.resourceVersion() : "";
+    }
 }

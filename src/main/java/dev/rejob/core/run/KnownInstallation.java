@@ -1,6 +1,5 @@
 package dev.rejob.core.run;
 
-import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.policy.InvalidValueException;
 import java.time.Instant;
@@ -84,9 +83,8 @@ public record KnownInstallation(
         return target.map(known -> known.addressed().keySet()).orElse(Set.of());
     }
 
-    /** Notes where to find the moment at which this Job succeeded. */
-    KnownInstallation endedBy(Job job) {
-        String moment = job.unwrittenSinceItsEnd() ? job.resourceVersion() : "";
+    /** Notes the resourceVersion at which the run succeeded, which is empty if that is not known. */
+    KnownInstallation succeededAt(String moment) {
         return new KnownInstallation(Basis.Awaited, moment, target, ignored, makesSecrets, helm);
     }
 

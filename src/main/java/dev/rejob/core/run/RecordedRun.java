@@ -65,11 +65,11 @@ public record RecordedRun(
         return new RecordedRun(uid, job, time, true, podLabels, known, result);
     }
 
-    /** It has succeeded as this Job, and the evidence is yet to be gathered. */
-    RecordedRun awaitingEvidence(Job succeeded) {
+    /** It has succeeded at that resourceVersion, and the evidence is yet to be gathered. */
+    RecordedRun awaitingEvidence(String version) {
         RunContext occasion = request.occasion();
         return with(request.on(occasion.in(Optional.of(
-                occasion.installation().orElse(KnownInstallation.BLANK).endedBy(succeeded)))));
+                occasion.installation().orElse(KnownInstallation.BLANK).succeededAt(version)))));
     }
 
     /** When it ended, cut to the second as Kubernetes gives a Job's times. */

@@ -145,7 +145,7 @@ public record RunMemory(
             }
         }
         if (run.counts() && known.filter(RecordedRun::counts).isEmpty()) {
-            run = run.awaitingEvidence(job);
+            run = run.awaitingEvidence(details.versionOfSuccess(job));
         }
         return known.isEmpty() ? noted.withStarted(run) : noted.with(run);
     }
