@@ -144,7 +144,9 @@ class DeployToolsIT {
         }
     }
 
+    /** The shared registration does not know of the rule. The label has it send the creates, and the rule overrides the label. */
     private void nameTheJob() {
+        namespace.label("rejob.dev/run", "once");
         Sandbox.shared()
                 .addRules("[{name: %s, match: {namespaces: [%1$s], names: [migrate]}, run: when-changed}]"
                         .formatted(namespace.name()));

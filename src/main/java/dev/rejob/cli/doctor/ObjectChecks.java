@@ -63,7 +63,12 @@ record ObjectChecks(Installed installed, Probes probes) {
         if (entry.isEmpty()) {
             return Optional.of("is missing");
         }
-        String operation = name.equals(Registration.UPDATES) ? "UPDATE" : "CREATE";
+        String operation =
+                switch (name) {
+                    case Registration.UPDATES -> "UPDATE";
+                    case Registration.LABELLED_DELETES -> "DELETE";
+                    default -> "CREATE";
+                };
         if (Json.items(entry.get().path("rules"))
                 .noneMatch(
                         rule -> lists(rule.path("operations"), operation) && lists(rule.path("resources"), "jobs"))) {
