@@ -47,8 +47,8 @@ final class Application implements AutoCloseable {
         this.world = new World(namespace, shape.topology(), story, random);
         this.pipeline = new SimulatedPipeline(namespace, shape, world, weather, story, random);
         this.helm = new HelmHistory(namespace);
-        this.certainty =
-                new Certainty(shape.topology().storage, new Neighbours(namespace, story, random), weather, story);
+        this.certainty = new Certainty(
+                shape.topology().storage, new OtherApplications(namespace, story, random), weather, story);
         this.slowWebhook = shape.helm() ? null : new SlowWebhook(namespace);
         if (shape.blanket()) {
             namespace.label("rejob.dev/run", shape.setting().run);

@@ -8,7 +8,7 @@ import dev.rejob.proof.model.Weather.Spell;
 /** Whether anyone who watched the cluster would know that a {@code once} Job's data is seeded. A doubt is then a fault. */
 final class Certainty {
     private final Storage storage;
-    private final Neighbours neighbours;
+    private final OtherApplications neighbours;
     private final Weather weather;
     private final Story story;
     private boolean certain;
@@ -17,7 +17,7 @@ final class Certainty {
     /** The spell in which the run ended, until a skip shows that Rejob knows of that end. Otherwise null. */
     private Spell ranIn;
 
-    Certainty(Storage storage, Neighbours neighbours, Weather weather, Story story) {
+    Certainty(Storage storage, OtherApplications neighbours, Weather weather, Story story) {
         this.storage = storage;
         this.neighbours = neighbours;
         this.weather = weather;

@@ -10,15 +10,15 @@ import java.util.Map;
 final class DatabaseServer {
     private final String name;
     private final Storage storage;
-    private final Workload workload;
+    private final SimulatedWorkload workload;
     private final Claims claims;
     private final Map<String, Database> byVolume = new HashMap<>();
     private String volume = "data0";
 
-    DatabaseServer(Namespace namespace, String name, Storage storage, Workload.Kind kind) {
+    DatabaseServer(Namespace namespace, String name, Storage storage, SimulatedWorkload.Kind kind) {
         this.name = name;
         this.storage = storage;
-        this.workload = new Workload(namespace, name, kind);
+        this.workload = new SimulatedWorkload(namespace, name, kind);
         this.claims = new Claims(namespace);
     }
 

@@ -10,7 +10,7 @@ import dev.rejob.sandbox.Namespace;
 final class Route {
     private final Namespace namespace;
     private final Access access;
-    private final Workload pooler;
+    private final SimulatedWorkload pooler;
 
     /** Whether the pooler reloads its ConfigMap, or has its server in its pod template. */
     private final boolean reloads;
@@ -25,7 +25,7 @@ final class Route {
         this.namespace = namespace;
         this.access = access;
         this.reloads = reloads;
-        this.pooler = new Workload(namespace, "pooler", Workload.Kind.Deployment);
+        this.pooler = new SimulatedWorkload(namespace, "pooler", SimulatedWorkload.Kind.Deployment);
         this.host = host;
         writeSecret();
     }

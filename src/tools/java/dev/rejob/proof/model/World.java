@@ -1,7 +1,7 @@
 package dev.rejob.proof.model;
 
+import dev.rejob.proof.model.SimulatedWorkload.Kind;
 import dev.rejob.proof.model.Topology.Storage;
-import dev.rejob.proof.model.Workload.Kind;
 import dev.rejob.sandbox.Namespace;
 import java.util.List;
 import java.util.Random;

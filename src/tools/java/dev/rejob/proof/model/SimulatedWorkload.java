@@ -15,7 +15,7 @@ import java.util.Map;
  * A Service, and the Deployment or StatefulSet of one pod behind it. The pod follows a change only in {@link #awaitPod},
  * so a Job can arrive in the middle of a rollout. The sandbox runs no StatefulSet controller, so that pod is written here.
  */
-final class Workload {
+final class SimulatedWorkload {
     enum Kind {
         Deployment,
         StatefulSet
@@ -31,7 +31,7 @@ final class Workload {
     private String uid = "";
     private boolean rolledOut;
 
-    Workload(Namespace namespace, String name, Kind kind) {
+    SimulatedWorkload(Namespace namespace, String name, Kind kind) {
         this.namespace = namespace;
         this.name = name;
         this.kind = kind;

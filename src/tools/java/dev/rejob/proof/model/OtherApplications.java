@@ -7,7 +7,7 @@ import java.util.Random;
 import java.util.Set;
 
 /** Other applications in the namespace, whose claims come and go: a workflow, and a StatefulSet that is scaled. */
-final class Neighbours {
+final class OtherApplications {
     private enum Neighbour {
         WORKFLOW,
         SEARCH
@@ -21,11 +21,11 @@ final class Neighbours {
     private final Set<Neighbour> marked = new HashSet<>();
     private int workflows;
 
-    Neighbours(Namespace namespace, Story story, Random random) {
+    OtherApplications(Namespace namespace, Story story, Random random) {
         this.story = story;
         this.random = random;
         this.workflow = new Claims(namespace);
-        this.search = new DatabaseServer(namespace, "search", Storage.CLAIM, Workload.Kind.StatefulSet);
+        this.search = new DatabaseServer(namespace, "search", Storage.CLAIM, SimulatedWorkload.Kind.StatefulSet);
     }
 
     /** Marks the claims that are there now. */
