@@ -20,6 +20,7 @@ import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
+import dev.rejob.core.run.Target;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Snapshot;
 import dev.rejob.runs.Installations;
@@ -76,7 +77,10 @@ record SimulatedCreate(Session session, Job job, Settings settings) {
         for (Job created : memory.admittedJobs(name -> session.jobs().get(job.namespace(), name, Session.deadline()))) {
             memory = memory.withObserved(created, true, JobDetails.NONE, Instant.now());
         }
-        return memory;
+        // Rejob will have read the target of a success that has only just come.
+        return memory.awaitsEvidence() && !settings.run().once()
+                ? memory.in(memory.installation().orElseThrow().atSuccess(Target.of(List.of()), false))
+                : memory;
     }
 
     private RunFacts.EarlierRun earlier(RecordedRun run) {
