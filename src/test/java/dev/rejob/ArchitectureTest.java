@@ -33,7 +33,7 @@ class ArchitectureTest {
 
     /** Each may use only those after it. */
     private static final List<String> LAYERS =
-            List.of("app", "cli", "admission", "configwatch", "runs", "swap", "config", "kube", "core");
+            List.of("app", "cli", "admission", "configwatch", "runs", "config", "kube", "core");
 
     @Test
     void eachPackageUsesOnlyThoseBelowIt() {
@@ -141,7 +141,7 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
-                        "dev.rejob.kube..", "dev.rejob.swap..", "dev.rejob.admission.controller..", "io.fabric8..")
+                        "dev.rejob.kube..", "dev.rejob.runs..", "dev.rejob.admission.controller..", "io.fabric8..")
                 .check(SOURCE);
     }
 

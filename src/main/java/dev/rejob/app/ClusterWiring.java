@@ -4,7 +4,7 @@ import dev.rejob.admission.controller.ClusterCache;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Events;
 import dev.rejob.kube.Fabric8Cluster;
-import dev.rejob.swap.history.Records;
+import dev.rejob.runs.backups.Records;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.quarkus.runtime.configuration.ConfigurationException;

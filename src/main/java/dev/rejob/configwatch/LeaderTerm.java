@@ -11,7 +11,7 @@ import dev.rejob.core.watch.WorkloadName;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.MetadataFeed;
 import dev.rejob.kube.MetadataStreams;
-import dev.rejob.swap.history.Records;
+import dev.rejob.runs.backups.Records;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -23,7 +23,7 @@ import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Projection;
 import dev.rejob.kube.Snapshot;
 import dev.rejob.runs.Installations;
-import dev.rejob.swap.history.Records;
+import dev.rejob.runs.backups.Records;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

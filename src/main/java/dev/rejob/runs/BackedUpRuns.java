@@ -5,7 +5,7 @@ import dev.rejob.core.decision.Lineage;
 import dev.rejob.core.diff.Diff;
 import dev.rejob.core.job.Job;
 import dev.rejob.kube.Deadline;
-import dev.rejob.swap.history.Records;
+import dev.rejob.runs.backups.Records;
 import java.util.List;
 
 /**

@@ -3,7 +3,7 @@ package dev.rejob.runs;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
 import dev.rejob.kube.Deadline;
-import dev.rejob.swap.Interrupter;
+import dev.rejob.runs.swap.Interrupter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -36,15 +36,7 @@ public record JobLogs(Cluster cluster) {
     public Optional<Tail> read(RunKey key, Deadline deadline) {
         return cluster.send(Call.get(path(key)), deadline)
                 .found()
-                .map(object -> object.path("spec"))
-                .map(spec -> new Tail(
-                        Json.text(spec.path("job")),
-                        Json.text(spec.path("uid")),
-                        Json.text(spec.path("pod")),
-                        Json.text(spec.path("container")),
-                        spec.path("exitCode").asInt(),
-                        Json.text(spec.path("time")),
-                        Json.text(spec.path("text"))));
+                .flatMap(object -> Json.record(object.path("spec"), Tail.class));
     }
 
     /** A log that cannot be had holds nothing up. */
@@ -96,14 +88,11 @@ public record JobLogs(Cluster cluster) {
                 .put("kind", "JobRun")
                 .put("name", name)
                 .put("uid", owner.uid());
-        object.putObject("spec")
-                .put("job", job.name())
-                .put("uid", job.uid())
-                .put("pod", pod.name())
-                .put("container", exit.container())
-                .put("exitCode", exit.code())
-                .put("time", deadline.now().truncatedTo(ChronoUnit.SECONDS).toString())
-                .put("text", new Redactor(job).tail(log, MOST_BYTES));
+        String time = deadline.now().truncatedTo(ChronoUnit.SECONDS).toString();
+        String text = new Redactor(job).tail(log, MOST_BYTES);
+        object.set(
+                "spec",
+                Json.tree(new Tail(job.name(), job.uid(), pod.name(), exit.container(), exit.code(), time, text)));
         if (cluster.send(Call.mergePatch(path(owner.key()), object).metadataOnly(), deadline)
                 .found()
                 .isEmpty()) {

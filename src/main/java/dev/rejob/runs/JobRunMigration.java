@@ -32,7 +32,7 @@ final class JobRunMigration {
 
     /** It has no occasions, installation or list of skips. */
     private static void fromVersionOne(ObjectNode spec) {
-        requests(spec).forEach(request -> request.set("occasion", JobRuns.MAPPER.valueToTree(RunContext.UNSEEN)));
+        requests(spec).forEach(request -> request.set("occasion", Json.tree(RunContext.UNSEEN)));
         if (spec.path("skips") instanceof ObjectNode skips) {
             skips.putArray("recent");
         }
@@ -64,7 +64,7 @@ final class JobRunMigration {
                 .toList();
         holder.set(
                 "installation",
-                JobRuns.MAPPER.valueToTree(new KnownInstallation(
+                Json.tree(new KnownInstallation(
                         basis,
                         "",
                         basis == KnownInstallation.Basis.Start

@@ -1,13 +1,7 @@
 package dev.rejob.runs;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
-import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
@@ -37,13 +31,6 @@ public record JobRuns(Cluster cluster) {
 
     static final String STATE_LABEL = "rejob.dev/state";
     static final String OPEN = "open";
-
-    static final JsonMapper MAPPER = JsonMapper.builder()
-            .addModules(new Jdk8Module(), new JavaTimeModule())
-            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-            .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
-            .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
-            .build();
 
     /**
      * Its uid and resourceVersion are empty if there is no object yet.
@@ -85,7 +72,7 @@ public record JobRuns(Cluster cluster) {
         ObjectNode object = Json.object()
                 .put("apiVersion", ApiResource.JOB_RUNS.apiVersion())
                 .put("kind", "JobRun")
-                .set("spec", MAPPER.<ObjectNode>valueToTree(memory).put("version", VERSION));
+                .set("spec", Json.tree(memory).put("version", VERSION));
         object.set(
                 "metadata",
                 stored.others()
@@ -133,19 +120,12 @@ public record JobRuns(Cluster cluster) {
     static Stored decode(RunKey key, JsonNode object) {
         JsonNode metadata = object.path("metadata");
         int version = object.at("/spec/version").asInt(1);
-        RunMemory memory;
-        try {
-            JsonNode spec = JobRunMigration.toCurrent(object.path("spec"), version);
-            memory = version > VERSION ? null : MAPPER.treeToValue(spec, RunMemory.class);
-        } catch (JsonProcessingException damaged) {
-            memory = null;
-        }
-        if (memory == null) {
-            Instant time = Json.time(metadata.path("creationTimestamp")).orElse(Instant.EPOCH);
-            memory = RunMemory.blank(key.key(), Json.text(object.at("/spec/id")))
-                    .markUnknown(RunRequest.unseen("", "its JobRun could not be read", time))
-                    .markOnce();
-        }
+        Instant created = Json.time(metadata.path("creationTimestamp")).orElse(Instant.EPOCH);
+        RunMemory memory = Json.record(JobRunMigration.toCurrent(object.path("spec"), version), RunMemory.class)
+                .filter(decoded -> version <= VERSION)
+                .orElseGet(() -> RunMemory.blank(key.key(), Json.text(object.at("/spec/id")))
+                        .markUnknown(RunRequest.unseen("", "its JobRun could not be read", created))
+                        .markOnce());
         return stored(key, memory, metadata, version > VERSION);
     }
 

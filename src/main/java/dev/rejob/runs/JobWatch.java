@@ -21,7 +21,7 @@ import dev.rejob.kube.Call;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.MetadataFeed;
 import dev.rejob.kube.MetadataStreams;
-import dev.rejob.swap.SwapListener;
+import dev.rejob.runs.swap.SwapListener;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

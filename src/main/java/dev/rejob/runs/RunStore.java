@@ -20,7 +20,7 @@ import dev.rejob.kube.Events;
 import dev.rejob.kube.Jobs;
 import dev.rejob.kube.Lazy;
 import dev.rejob.kube.Snapshot;
-import dev.rejob.swap.history.Records;
+import dev.rejob.runs.backups.Records;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;

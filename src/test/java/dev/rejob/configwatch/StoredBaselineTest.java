@@ -1,6 +1,6 @@
 package dev.rejob.configwatch;
 
-import static dev.rejob.swap.history.StoredFormatsTest.stored;
+import static dev.rejob.runs.backups.StoredFormatsTest.stored;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

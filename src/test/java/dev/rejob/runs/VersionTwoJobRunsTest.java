@@ -90,7 +90,7 @@ class VersionTwoJobRunsTest {
         ObjectNode old = read("jobrun-" + name + ".json");
         RunMemory memory = memory(old);
 
-        ObjectNode written = JobRuns.MAPPER.valueToTree(memory);
+        ObjectNode written = Json.tree(memory);
         assertThat(memory(Json.object().set("spec", written.deepCopy().put("version", 3))))
                 .isEqualTo(memory);
         assertThat(memory.unusedSince(NOW)).isEqualTo(mayExpire);

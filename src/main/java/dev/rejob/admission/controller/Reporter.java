@@ -14,7 +14,7 @@ import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.kube.Events;
 import dev.rejob.kube.Events.About;
-import dev.rejob.swap.Swap;
+import dev.rejob.runs.swap.Swap;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;

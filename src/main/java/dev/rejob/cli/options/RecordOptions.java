@@ -4,7 +4,7 @@ import dev.rejob.cli.access.Discovery;
 import dev.rejob.cli.access.Session;
 import dev.rejob.cli.output.Refusal;
 import dev.rejob.kube.ApiResource;
-import dev.rejob.swap.history.Records;
+import dev.rejob.runs.backups.Records;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -19,7 +19,7 @@ import dev.rejob.kube.Jobs;
 import dev.rejob.runs.JobRuns;
 import dev.rejob.runs.Reservation;
 import dev.rejob.runs.RunStore;
-import dev.rejob.swap.SwapListener;
+import dev.rejob.runs.swap.SwapListener;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;

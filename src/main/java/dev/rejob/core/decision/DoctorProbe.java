@@ -54,8 +54,7 @@ public final class DoctorProbe {
     }
 
     public static Optional<SettingsInForce> settings(String message) {
-        return Optional.ofNullable(read(message).get(SETTINGS))
-                .flatMap(said -> Json.record(said, SettingsInForce.class));
+        return Json.record(read(message).path(SETTINGS), SettingsInForce.class);
     }
 
     public static boolean is(JobRequest request) {
@@ -66,11 +65,7 @@ public final class DoctorProbe {
     }
 
     public static Answer answer(ControllerInfo controllerInfo) {
-        return denial(Json.object()
-                .put("version", controllerInfo.version())
-                .put("policy", controllerInfo.policy())
-                .put("audit", controllerInfo.audit())
-                .put("covered", controllerInfo.covered()));
+        return denial(Json.tree(controllerInfo));
     }
 
     /** Anyone who can reach the webhook may get this one, so it tells nothing else. */
@@ -79,15 +74,7 @@ public final class DoctorProbe {
     }
 
     public static Optional<ControllerInfo> controllerInfo(String message) {
-        JsonNode said = read(message);
-        if (!said.has("version")) {
-            return Optional.empty();
-        }
-        return Optional.of(new ControllerInfo(
-                Json.text(said.path("version")),
-                Json.text(said.path("policy")),
-                said.path("audit").asBoolean(),
-                said.path("covered").asBoolean()));
+        return Json.record(read(message), ControllerInfo.class);
     }
 
     public static Optional<Fallback> fallback(String message) {

@@ -1,6 +1,5 @@
 package dev.rejob.core.job;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -17,13 +16,14 @@ public record Divergence(List<String> removed, boolean lostFields) {
 
     private static final int MOST_NAMES = 10;
 
+    private record Stored(List<String> removed) {}
+
     /** A mark of version 1, or one that cannot be read, is taken at its worst. */
     public static Optional<Divergence> on(Job job) {
-        return job.annotation(Markers.DIVERGED).map(Json::parse).map(json -> {
-            boolean readable =
-                    json.path("v").asInt() == 2 && json.path("removed").isArray();
-            return readable ? NOTHING_LOST.plus(Json.strings(json.path("removed"))) : new Divergence(List.of(), true);
-        });
+        return job.annotation(Markers.DIVERGED)
+                .map(text -> Json.decode(text, 2, Stored.class)
+                        .map(stored -> NOTHING_LOST.plus(stored.removed()))
+                        .orElse(new Divergence(List.of(), true)));
     }
 
     public static boolean lostFields(Job job) {
@@ -40,11 +40,6 @@ public record Divergence(List<String> removed, boolean lostFields) {
     }
 
     public String encode() {
-        if (lostFields && removed.isEmpty()) {
-            return "v1";
-        }
-        ObjectNode json = Json.object().put("v", 2);
-        removed.forEach(json.putArray("removed")::add);
-        return json.toString();
+        return lostFields && removed.isEmpty() ? "v1" : Json.encode(2, new Stored(removed));
     }
 }

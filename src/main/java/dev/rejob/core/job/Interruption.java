@@ -11,18 +11,11 @@ import java.util.Optional;
 public record Interruption(String resourceVersion, boolean suspendNew) {
     public static Optional<Interruption> on(Job job) {
         return job.annotation(Markers.INTERRUPTED)
-                .map(Json::parse)
-                .filter(json -> job.suspended() && json.path("v").asInt() == 1)
-                .map(json -> new Interruption(
-                        Json.text(json.path("resourceVersion")),
-                        json.path("suspendNew").asBoolean()));
+                .filter(text -> job.suspended())
+                .flatMap(text -> Json.decode(text, 1, Interruption.class));
     }
 
     public String encode() {
-        return Json.object()
-                .put("v", 1)
-                .put("resourceVersion", resourceVersion)
-                .put("suspendNew", suspendNew)
-                .toString();
+        return Json.encode(1, this);
     }
 }

@@ -1,14 +1,17 @@
 package dev.rejob.core.job;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.IOException;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Collection;
@@ -20,7 +23,14 @@ import java.util.stream.Stream;
 
 /** Small helpers for JSON trees. */
 public final class Json {
-    private static final ObjectMapper MAPPER = new ObjectMapper();
+    private static final JsonMapper MAPPER = JsonMapper.builder()
+            .addModules(new Jdk8Module(), new JavaTimeModule())
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+            .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
+            .defaultPropertyInclusion(
+                    JsonInclude.Value.construct(JsonInclude.Include.NON_ABSENT, JsonInclude.Include.ALWAYS))
+            .build();
 
     private Json() {}
 
@@ -49,19 +59,29 @@ public final class Json {
         }
     }
 
-    public static JsonNode tree(Record value) {
+    /** Leaves out each component that is an empty {@code Optional}. */
+    public static ObjectNode tree(Record value) {
         return MAPPER.valueToTree(value);
     }
 
-    /** Empty unless the tree is one that {@link #tree} has made of such a record. */
+    /** Empty unless the tree has every component of such a record, but for numbers, booleans and optional ones. */
     public static <T extends Record> Optional<T> record(JsonNode tree, Class<T> type) {
         try {
-            return Optional.ofNullable(MAPPER.readerFor(type)
-                    .with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
-                    .<T>readValue(tree));
-        } catch (IOException other) {
+            return Optional.ofNullable(MAPPER.treeToValue(tree, type));
+        } catch (JsonProcessingException other) {
             return Optional.empty();
         }
+    }
+
+    /** The text of an annotation: the version of its format as {@code v}, and then the record. */
+    public static String encode(int version, Record value) {
+        return object().put("v", version).setAll(tree(value)).toString();
+    }
+
+    /** Empty unless {@link #encode} has written the text, in that version. */
+    public static <T extends Record> Optional<T> decode(String text, int version, Class<T> type) {
+        JsonNode tree = parse(text);
+        return tree.path("v").asInt() == version ? record(tree, type) : Optional.empty();
     }
 
     public static boolean absent(JsonNode node) {

@@ -15,10 +15,7 @@ public record Stamp(String key, String memory, String request) {
     /** Empty unless it names a key. */
     public static Optional<Stamp> on(Job job) {
         return job.annotation(Markers.STAMP)
-                .map(Json::parse)
-                .filter(json -> json.path("v").asInt() == 1)
-                .map(json -> new Stamp(
-                        Json.text(json.path("key")), Json.text(json.path("memory")), Json.text(json.path("request"))))
+                .flatMap(text -> Json.decode(text, 1, Stamp.class))
                 .filter(stamp -> !stamp.key.isEmpty());
     }
 
@@ -39,11 +36,6 @@ public record Stamp(String key, String memory, String request) {
     }
 
     public String encode() {
-        return Json.object()
-                .put("v", 1)
-                .put("key", key)
-                .put("memory", memory)
-                .put("request", request)
-                .toString();
+        return Json.encode(1, this);
     }
 }

@@ -1,7 +1,5 @@
 package dev.rejob.core.job;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -19,14 +17,11 @@ public record Ticket(String record, String user, String edit, Instant expires) {
     private static final Duration LONGEST = Duration.ofSeconds(40);
 
     public static Optional<Ticket> on(Job job) {
-        JsonNode json = job.annotation(Markers.TICKET).map(Json::parse).orElse(MissingNode.getInstance());
-        return Json.time(json.path("expires"))
-                .filter(expires -> json.path("v").asInt() == 1)
-                .map(expires -> new Ticket(
-                        Json.text(json.path("record")),
-                        Json.text(json.path("user")),
-                        Json.text(json.path("edit")),
-                        expires));
+        return job.annotation(Markers.TICKET).flatMap(text -> Json.decode(text, 1, Ticket.class));
+    }
+
+    public static Optional<Ticket> validOn(Job job, Instant now) {
+        return on(job).filter(ticket -> ticket.validAt(now));
     }
 
     public boolean validAt(Instant now) {
@@ -42,12 +37,6 @@ public record Ticket(String record, String user, String edit, Instant expires) {
     }
 
     public String encode() {
-        return Json.object()
-                .put("v", 1)
-                .put("record", record)
-                .put("user", user)
-                .put("edit", edit)
-                .put("expires", expires.toString())
-                .toString();
+        return Json.encode(1, this);
     }
 }

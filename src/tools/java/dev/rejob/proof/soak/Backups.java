@@ -9,13 +9,13 @@ import dev.rejob.kube.Jobs;
 import dev.rejob.kube.Reply;
 import dev.rejob.proof.ProofClient;
 import dev.rejob.proof.Tally;
+import dev.rejob.runs.backups.RecordHeader;
+import dev.rejob.runs.backups.RecordHeader.State;
+import dev.rejob.runs.backups.Records;
+import dev.rejob.runs.backups.SwapRecord;
+import dev.rejob.runs.swap.FieldOwners;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Wait;
-import dev.rejob.swap.FieldOwners;
-import dev.rejob.swap.history.RecordHeader;
-import dev.rejob.swap.history.RecordHeader.State;
-import dev.rejob.swap.history.Records;
-import dev.rejob.swap.history.SwapRecord;
 import java.util.Optional;
 
 /** Rejob's records, as someone who has to recover from a crash uses them. */

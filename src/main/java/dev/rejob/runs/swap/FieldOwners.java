@@ -1,4 +1,4 @@
-package dev.rejob.swap;
+package dev.rejob.runs.swap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;

@@ -1,4 +1,4 @@
-package dev.rejob.swap;
+package dev.rejob.runs.swap;
 
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.diff.Redactor;

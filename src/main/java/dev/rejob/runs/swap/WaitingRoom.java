@@ -1,11 +1,11 @@
-package dev.rejob.swap;
+package dev.rejob.runs.swap;
 
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.decision.WaitingDeploy;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
-import dev.rejob.swap.history.Records;
+import dev.rejob.runs.backups.Records;
 import java.time.Duration;
 import org.jboss.logging.Logger;
 

@@ -1,4 +1,4 @@
-package dev.rejob.swap.history;
+package dev.rejob.runs.backups;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -1,4 +1,4 @@
-package dev.rejob.swap.history;
+package dev.rejob.runs.backups;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

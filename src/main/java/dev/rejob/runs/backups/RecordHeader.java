@@ -1,4 +1,4 @@
-package dev.rejob.swap.history;
+package dev.rejob.runs.backups;
 
 import dev.rejob.core.diff.Diff;
 import dev.rejob.core.job.Job;

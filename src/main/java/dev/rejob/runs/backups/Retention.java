@@ -1,7 +1,7 @@
-package dev.rejob.swap.history;
+package dev.rejob.runs.backups;
 
 import dev.rejob.core.decision.SwapLimits;
-import dev.rejob.swap.history.RecordHeader.State;
+import dev.rejob.runs.backups.RecordHeader.State;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,5 +1,5 @@
 /** Replacing one Job. */
 @NullMarked
-package dev.rejob.swap;
+package dev.rejob.runs.swap;
 
 import org.jspecify.annotations.NullMarked;

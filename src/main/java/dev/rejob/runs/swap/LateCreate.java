@@ -1,4 +1,4 @@
-package dev.rejob.swap;
+package dev.rejob.runs.swap;
 
 import dev.rejob.core.diff.Redactor;
 import dev.rejob.core.job.Digest;
@@ -8,9 +8,9 @@ import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Jobs;
 import dev.rejob.kube.Reply;
-import dev.rejob.swap.history.RecordHeader;
-import dev.rejob.swap.history.Records;
-import dev.rejob.swap.history.SwapRecord;
+import dev.rejob.runs.backups.RecordHeader;
+import dev.rejob.runs.backups.Records;
+import dev.rejob.runs.backups.SwapRecord;
 import java.time.Instant;
 
 /** Creates the Job of an unfinished swap. Whether that Job is still wanted is for the caller to judge. */

@@ -1,4 +1,4 @@
-package dev.rejob.swap.history;
+package dev.rejob.runs.backups;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.decision.WaitingDeploy;
@@ -10,7 +10,7 @@ import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Reply;
-import dev.rejob.swap.history.RecordHeader.State;
+import dev.rejob.runs.backups.RecordHeader.State;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

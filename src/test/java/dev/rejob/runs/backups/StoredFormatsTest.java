@@ -1,4 +1,4 @@
-package dev.rejob.swap.history;
+package dev.rejob.runs.backups;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,10 +11,10 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.job.Ticket;
 import dev.rejob.core.watch.BrokenRerun;
+import dev.rejob.runs.backups.RecordHeader.State;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Project;
 import dev.rejob.sandbox.Trees;
-import dev.rejob.swap.history.RecordHeader.State;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;

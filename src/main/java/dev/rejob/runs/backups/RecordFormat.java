@@ -1,4 +1,4 @@
-package dev.rejob.swap.history;
+package dev.rejob.runs.backups;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,7 +10,7 @@ import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Pod;
-import dev.rejob.swap.history.RecordHeader.State;
+import dev.rejob.runs.backups.RecordHeader.State;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

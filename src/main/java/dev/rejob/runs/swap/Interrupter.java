@@ -1,4 +1,4 @@
-package dev.rejob.swap;
+package dev.rejob.runs.swap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -12,9 +12,9 @@ import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Jobs;
-import dev.rejob.swap.history.RecordHeader;
-import dev.rejob.swap.history.RecordHeader.State;
-import dev.rejob.swap.history.Records;
+import dev.rejob.runs.backups.RecordHeader;
+import dev.rejob.runs.backups.RecordHeader.State;
+import dev.rejob.runs.backups.Records;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package dev.rejob.swap;
+package dev.rejob.runs.swap;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.decision.Facts;
@@ -23,9 +23,9 @@ import dev.rejob.kube.Jobs;
 import dev.rejob.kube.Lazy;
 import dev.rejob.kube.Reply;
 import dev.rejob.kube.Right;
-import dev.rejob.swap.history.RecordHeader;
-import dev.rejob.swap.history.RecordHeader.State;
-import dev.rejob.swap.history.Records;
+import dev.rejob.runs.backups.RecordHeader;
+import dev.rejob.runs.backups.RecordHeader.State;
+import dev.rejob.runs.backups.Records;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.time.Instant;
 import java.util.List;

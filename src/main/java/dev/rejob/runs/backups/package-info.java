@@ -1,5 +1,5 @@
 /** The records that make a swap recoverable, and the notes of deploys that wait for one. */
 @NullMarked
-package dev.rejob.swap.history;
+package dev.rejob.runs.backups;
 
 import org.jspecify.annotations.NullMarked;

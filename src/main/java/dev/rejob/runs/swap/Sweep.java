@@ -1,4 +1,4 @@
-package dev.rejob.swap;
+package dev.rejob.runs.swap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.decision.Advice;
@@ -15,11 +15,11 @@ import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Events;
 import dev.rejob.kube.Jobs;
-import dev.rejob.swap.history.RecordHeader;
-import dev.rejob.swap.history.RecordHeader.State;
-import dev.rejob.swap.history.Records;
-import dev.rejob.swap.history.Retention;
-import dev.rejob.swap.history.SwapRecord;
+import dev.rejob.runs.backups.RecordHeader;
+import dev.rejob.runs.backups.RecordHeader.State;
+import dev.rejob.runs.backups.Records;
+import dev.rejob.runs.backups.Retention;
+import dev.rejob.runs.backups.SwapRecord;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

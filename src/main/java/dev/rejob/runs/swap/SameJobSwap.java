@@ -1,4 +1,4 @@
-package dev.rejob.swap;
+package dev.rejob.runs.swap;
 
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.Obstacle;
@@ -9,7 +9,7 @@ import dev.rejob.core.job.Markers;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Deadline;
-import dev.rejob.swap.history.Records;
+import dev.rejob.runs.backups.Records;
 import java.util.Optional;
 
 /** A swap of a Job for itself, outside any update. Whether the Job may run again is for the caller to judge. */
