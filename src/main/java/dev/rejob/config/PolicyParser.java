@@ -46,6 +46,7 @@ public final class PolicyParser {
     // A name is repeated in refusals, warnings and Events, which have little room and one line.
     private static final Pattern RULE_NAME = Pattern.compile("[^\\p{C}\\p{Zl}\\p{Zp}\"]{1,63}");
     private static final Pattern OBJECT_NAME_GLOB = Pattern.compile("[a-z0-9.*?-]+");
+    private static final Pattern NO_DOT = Pattern.compile("[^.]+");
     private static final Pattern LABEL_KEY = Pattern.compile("[\\w./-]+");
     private static final Pattern LABEL_VALUE_GLOB = Pattern.compile("[\\w.*?-]*");
 
@@ -70,7 +71,14 @@ public final class PolicyParser {
     }
 
     private void document(PolicyValue document) throws InputException {
-        Map<String, PolicyValue> top = document.fields(TOP);
+        PolicyValue wrapper = document.fields().get("policy");
+        if (wrapper != null) {
+            throw wrapper.error(
+                    wrapper.node().isNull()
+                            ? "\"policy\" is empty. In chart values, indent the rules and defaults under it; in a policy file, remove it."
+                            : "\"policy\" is a key of the chart's values, and cannot stand in the policy itself.");
+        }
+        Map<String, PolicyValue> top = document.fields(TOP, Map.of("defaults", SETTINGS, "rules", RULE));
         PolicyValue version = top.get("version");
         if (version != null && !version.text().equals(VERSION)) {
             throw version.error("this Rejob reads only version " + VERSION + " of the policy format.");
@@ -81,7 +89,7 @@ public final class PolicyParser {
             if (defaults != null) {
                 throw given.error("an earlier document already has defaults.");
             }
-            defaults = choices(given.fields(SETTINGS));
+            defaults = choices(given.fields(SETTINGS, TOP));
         }
         PolicyValue listed = top.get("rules");
         if (listed != null && !listed.node().isNull()) {
@@ -92,7 +100,7 @@ public final class PolicyParser {
     }
 
     private Rule rule(PolicyValue rule) throws InputException {
-        Map<String, PolicyValue> fields = rule.fields(RULE);
+        Map<String, PolicyValue> fields = rule.fields(RULE, Map.of("match", MATCH));
         PolicyValue named = fields.get("name");
         String name = named == null
                 ? "#" + (rules.size() + 1)
@@ -104,7 +112,7 @@ public final class PolicyParser {
         PolicyValue match = fields.get("match");
         Rule parsed = new Rule(
                 name,
-                match == null ? Match.ALL : match(match.fields(MATCH)),
+                match == null ? Match.ALL : match(match.fields(MATCH, RULE)),
                 choices(fields),
                 flag(fields.get("enforce")),
                 flag(fields.get("audit")));
@@ -156,7 +164,7 @@ public final class PolicyParser {
     private static Match match(Map<String, PolicyValue> fields) throws InputException {
         return new Match(
                 kinds(fields.get("kinds")),
-                globs(fields.get("namespaces"), true),
+                namespaces(fields.get("namespaces")),
                 globs(fields.get("names"), true),
                 labels(fields.get("labels")),
                 globs(fields.get("helmReleases"), true),
@@ -172,6 +180,14 @@ public final class PolicyParser {
         return kinds;
     }
 
+    private static List<Glob> namespaces(@Nullable PolicyValue value) throws InputException {
+        List<Glob> globs = globs(value, true);
+        for (PolicyValue item : alternatives(value)) {
+            item.text(NO_DOT, "no namespace has a dot. In a glob, * alone stands for any text.");
+        }
+        return globs;
+    }
+
     private static List<Glob> globs(@Nullable PolicyValue value, boolean objectNames) throws InputException {
         List<Glob> globs = new ArrayList<>();
         for (PolicyValue item : alternatives(value)) {
@@ -180,7 +196,7 @@ public final class PolicyParser {
                     ? item.text(
                             OBJECT_NAME_GLOB, "a pattern has only a-z, 0-9, \"-\", \".\" and the wildcards * and ?.")
                     : item.text();
-            globs.add(new Glob(pattern));
+            globs.add(item.parse(pattern, Glob::parse));
         }
         return globs;
     }
@@ -210,7 +226,7 @@ public final class PolicyParser {
                     .text(
                             LABEL_VALUE_GLOB,
                             "a label's pattern has only letters, digits, \"-_.\" and the wildcards * and ?.");
-            labels.put(label.getKey(), new Glob(pattern));
+            labels.put(label.getKey(), label.getValue().parse(pattern, Glob::parse));
         }
         return labels;
     }

@@ -36,17 +36,34 @@ record PolicyValue(String file, int line, String what, InputNode node) {
         return fields;
     }
 
-    Map<String, PolicyValue> fields(List<String> known) throws InputException {
+    /** The sections are some of the known keys, each with the keys that stand under it. */
+    Map<String, PolicyValue> fields(List<String> known, Map<String, List<String>> sections) throws InputException {
         Map<String, PolicyValue> fields = fields();
         for (Map.Entry<String, PolicyValue> field : fields.entrySet()) {
             String key = field.getKey();
             if (!known.contains(key)) {
-                throw field.getValue()
-                        .error("unknown key " + Spelling.quote(key) + " in " + what + "; "
-                                + Spelling.advice(key, known));
+                String advice = known.stream()
+                        .filter(section ->
+                                sections.getOrDefault(section, List.of()).contains(key))
+                        .findFirst()
+                        .map(section -> "indent it under " + Spelling.quote(section) + ".")
+                        .orElseGet(() -> Spelling.advice(key, known));
+                throw field.getValue().error("unknown key " + Spelling.quote(key) + " in " + what + "; " + advice);
             }
         }
         return fields;
+    }
+
+    /** For a map whose keys would belong beside it if they are among those of its parent. */
+    Map<String, PolicyValue> fields(List<String> known, List<String> ofParent) throws InputException {
+        for (Map.Entry<String, PolicyValue> field : fields().entrySet()) {
+            if (!known.contains(field.getKey()) && ofParent.contains(field.getKey())) {
+                throw field.getValue()
+                        .error(field.getValue().what() + " is indented too far; it stands beside " + what
+                                + ", not under it.");
+            }
+        }
+        return fields(known, Map.of());
     }
 
     List<PolicyValue> items(String whatEach) throws InputException {

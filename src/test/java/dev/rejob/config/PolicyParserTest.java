@@ -100,6 +100,11 @@ class PolicyParserTest {
             match: {kinds: CronJob}       | "kinds": "CronJob" is not valid; use one of Job, Deployment, StatefulSet, DaemonSet.
             match: {kinds: []}            | "kinds" is empty. List at least one, or remove the key to match all.
             match: {names: "a,b"}         | "names": "a,b" is not valid; a pattern has only a-z, 0-9, "-", "." and the wildcards * and ?.
+            match: {names: shop-.*}       | "names": "shop-.*" looks like a regular expression; as a glob it is "shop-*".
+            match: {labels: {a: .*}}      | "a": ".*" looks like a regular expression; as a glob it is "*".
+            match: {namespaces: shop.*}   | "namespaces": "shop.*" is not valid; no namespace has a dot. In a glob, * alone stands for any text.
+            names: [a]                    | unknown key "names" in a rule; indent it under "match".
+            match: {run: once}            | "run" is indented too far; it stands beside "match", not under it.
             match: {users: [!bob ]}       | quote a value that starts with "!".
             match: {labels: [a=b]}        | "labels" must be a map of keys and values.
             match: {labels: {a=b: c}}     | "a=b" is not a label key.
@@ -113,6 +118,8 @@ class PolicyParserTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             rule: []                                    | unknown key "rule" in the policy; did you mean "rules"?
             kind: ConfigMap                             | unknown key "kind" in the policy; use one of version, defaults, rules.
+            onChange: keep                              | unknown key "onChange" in the policy; indent it under "defaults".
+            {policy: , rules: []}                       | "policy" is empty. In chart values, indent the rules and defaults under it; in a policy file, remove it.
             version: 2                                  | this Rejob reads only version 1 of the policy format.
             keep                                        | the policy must be a map of keys and values.
             rules: {name: a}                            | "rules" must be a list, with "- " before each entry.

@@ -1,10 +1,10 @@
 package dev.rejob.config.yaml;
 
-import java.io.ByteArrayInputStream;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.StringWriter;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -12,7 +12,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.yaml.snakeyaml.reader.UnicodeReader;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 
 /**
  * The text of a user's file: YAML or JSON, with any number of documents.
@@ -31,6 +32,8 @@ public record InputFile(String name, String text) {
         text = BYTE_ORDER_MARKS
                 .matcher(text.replace("\r\n", "\n").replace('\r', '\n'))
                 .replaceAll("");
+        // kubectl splits a file before it parses YAML, and needs no space between a separator and a comment.
+        text = text.replace("\n---#", "\n--- #");
     }
 
     public static InputFile of(Path file) throws InputException {
@@ -61,17 +64,17 @@ public record InputFile(String name, String text) {
         return new InputFile(name, text);
     }
 
+    /** As kubectl does: UTF-8 unless a mark says UTF-16, with U+FFFD for a byte that does not fit. */
     private static InputFile decode(String name, byte[] bytes) throws IOException, InputException {
-        StringWriter text = new StringWriter(bytes.length);
-        try (UnicodeReader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
-            reader.transferTo(text);
-        } catch (CharacterCodingException e) {
+        BOMInputStream in = BOMInputStream.builder()
+                .setByteArray(bytes)
+                .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+        String text = new String(bytes, in.hasBOM() ? UTF_16 : UTF_8);
+        if (text.contains("\0")) {
             throw new InputException(name, NOT_UNICODE);
         }
-        if (text.getBuffer().indexOf("\0") >= 0) {
-            throw new InputException(name, NOT_UNICODE);
-        }
-        return new InputFile(name, text.toString());
+        return new InputFile(name, text);
     }
 
     static InputException unreadable(String name, IOException e) {

@@ -1,7 +1,5 @@
 package dev.rejob.config.yaml;
 
-import dev.rejob.core.policy.Spelling;
-
 /** What the readers of YAML and JSON both refuse, and their words for it. */
 final class InputLimits {
     /** Large CustomResourceDefinitions nest about 50 levels. */
@@ -14,8 +12,4 @@ final class InputLimits {
     static final String TOO_MANY_VALUES = "the file has more than the limit of " + MOST_VALUES + " keys and values.";
 
     private InputLimits() {}
-
-    static String repeated(String key, int earlierLine) {
-        return Spelling.quote(key) + " is already set on line " + earlierLine + ".";
-    }
 }

@@ -5,8 +5,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.job.Json;
+import dev.rejob.core.policy.Spelling;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A value in a user's file, with the line on which it starts. */
 public sealed interface InputNode {
@@ -51,8 +53,17 @@ public sealed interface InputNode {
         }
     }
 
-    /** An entry of a map, with the line of its key. */
-    record Field(int line, String key, InputNode value) {}
+    /**
+     * An entry of a map, with the line of its key.
+     *
+     * @param overridden the last entry before it that has the same key
+     */
+    record Field(int line, String key, InputNode value, Optional<Field> overridden) {
+        /** Says so if the key is given twice. */
+        public Optional<String> repetition() {
+            return overridden.map(earlier -> Spelling.quote(key) + " is already set on line " + earlier.line() + ".");
+        }
+    }
 
     default boolean isNull() {
         return this instanceof Scalar scalar && scalar.toJson().isNull();

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Reads JSON with Jackson's parser, since SnakeYAML takes neither tabs for indentation nor one value after another. */
 final class JsonDocuments {
@@ -82,10 +83,10 @@ final class JsonDocuments {
             int line = parser.currentTokenLocation().getLineNr();
             values++;
             parser.nextToken();
-            InputNode.Field earlier = fields.put(key, new InputNode.Field(line, key, value(parser)));
-            if (earlier != null && rules == KeyRules.STRICT) {
-                throw new InputException(file.name(), line, InputLimits.repeated(key, earlier.line()));
-            }
+            fields.put(
+                    key,
+                    rules.field(
+                            file, new InputNode.Field(line, key, value(parser), Optional.ofNullable(fields.get(key)))));
         }
         return Collections.unmodifiableMap(fields);
     }

@@ -8,5 +8,14 @@ public enum KeyRules {
      */
     KUBECTL,
     /** Keys are text, a repeated key is an error, and a merge never overrides a key that is written out. */
-    STRICT
+    STRICT;
+
+    /** Returns the field, if these rules allow it. */
+    InputNode.Field field(InputFile file, InputNode.Field field) throws InputException {
+        if (this == STRICT && field.repetition().isPresent()) {
+            throw new InputException(
+                    file.name(), field.line(), field.repetition().get());
+        }
+        return field;
+    }
 }

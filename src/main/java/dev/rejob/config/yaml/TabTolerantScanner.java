@@ -1,19 +1,31 @@
 package dev.rejob.config.yaml;
 
-import java.util.function.IntPredicate;
+import java.util.BitSet;
+import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.scanner.Scanner;
 import org.yaml.snakeyaml.scanner.ScannerException;
+import org.yaml.snakeyaml.scanner.ScannerImpl;
 import org.yaml.snakeyaml.tokens.Token;
 
 /**
- * Steps over a tab that separates two tokens, as in {@code key:<tab>value}. YAML and kubectl allow that; SnakeYAML
- * takes every such tab for indentation.
- *
- * @param indentedWithTab tells, of a line counted from zero, whether the complaint is right
+ * Steps over a tab that separates two tokens, as in {@code key:<tab>value}, or that indents a line inside brackets. YAML and
+ * kubectl allow both; SnakeYAML takes every such tab for the indentation of a block.
  */
-record TabTolerantScanner(Scanner scanner, StreamReader reader, IntPredicate indentedWithTab) implements Scanner {
+final class TabTolerantScanner implements Scanner {
     static final String PROBLEM = "found character '\\t";
+
+    private final Scanner scanner;
+    private final StreamReader reader;
+    private final BitSet startsWithTab;
+    private int openBrackets;
+
+    /** The lines that start with a tab are counted from zero. */
+    TabTolerantScanner(StreamReader reader, LoaderOptions options, BitSet startsWithTab) {
+        this.scanner = new ScannerImpl(reader, options);
+        this.reader = reader;
+        this.startsWithTab = startsWithTab;
+    }
 
     @Override
     public boolean checkToken(Token.ID... choices) {
@@ -29,7 +41,13 @@ record TabTolerantScanner(Scanner scanner, StreamReader reader, IntPredicate ind
 
     @Override
     public Token getToken() {
-        return scanner.getToken();
+        Token token = scanner.getToken();
+        openBrackets += switch (token.getTokenId()) {
+            case FlowMappingStart, FlowSequenceStart -> 1;
+            case FlowMappingEnd, FlowSequenceEnd -> -1;
+            default -> 0;
+        };
+        return token;
     }
 
     @Override
@@ -43,8 +61,13 @@ record TabTolerantScanner(Scanner scanner, StreamReader reader, IntPredicate ind
                 scanner.checkToken();
                 return;
             } catch (ScannerException e) {
-                if (!String.valueOf(e.getProblem()).startsWith(PROBLEM) || indentedWithTab.test(reader.getLine())) {
+                if (!String.valueOf(e.getProblem()).startsWith(PROBLEM)) {
                     throw e;
+                }
+                if (openBrackets == 0 && startsWithTab.get(reader.getLine())) {
+                    // This fails again unless tokens are waiting, among which a bracket may be.
+                    scanner.checkToken();
+                    return;
                 }
                 while (reader.peek() == '\t' || reader.peek() == ' ') {
                     reader.forward();

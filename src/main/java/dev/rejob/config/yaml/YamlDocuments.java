@@ -45,7 +45,13 @@ final class YamlDocuments {
 
     private static final Set<Tag> TYPED = Set.of(PLAIN, Tag.INT, Tag.FLOAT, Tag.BOOL, Tag.NULL);
 
+    static {
+        // An escape that kubectl takes, and SnakeYAML lacks.
+        ScannerImpl.ESCAPE_REPLACEMENTS.put('\'', "'");
+    }
+
     private final InputFile file;
+    private final KeyRules rules;
     private final boolean strict;
     private final StreamReader reader;
     private final Composer composer;
@@ -55,6 +61,7 @@ final class YamlDocuments {
 
     YamlDocuments(InputFile file, KeyRules rules) throws InputException {
         this.file = file;
+        this.rules = rules;
         this.strict = rules == KeyRules.STRICT;
         this.reader = new StreamReader(file.text());
         LoaderOptions options = new LoaderOptions();
@@ -63,8 +70,7 @@ final class YamlDocuments {
         // It is the size of what aliases expand to that counts. No tag does harm, as no object is constructed.
         options.setMaxAliasesForCollections(Integer.MAX_VALUE);
         options.setTagInspector(tag -> true);
-        var scanner =
-                new TabTolerantScanner(new ScannerImpl(reader, options), reader, YamlErrors.checkLines(file)::get);
+        var scanner = new TabTolerantScanner(reader, options, YamlErrors.checkLines(file));
         Resolver untyped = new Resolver() {
             @Override
             public Tag resolve(NodeId kind, @Nullable String value, boolean implicit) {
@@ -131,7 +137,7 @@ final class YamlDocuments {
 
     private Scalar scalar(ScalarNode node, int line) throws InputException {
         String text = node.getValue();
-        if (node.isPlain() && YamlErrors.NO_BREAK_SPACE.matcher(text).lookingAt()) {
+        if (strict && node.isPlain() && YamlErrors.NO_BREAK_SPACE.matcher(text).lookingAt()) {
             throw error(line, YamlErrors.NO_BREAK_SPACE_CAUSE);
         }
         if (node.getTag().equals(Tag.BINARY)) {
@@ -152,23 +158,24 @@ final class YamlDocuments {
 
     private Mapping mapping(MappingNode node, int line, int depth, boolean aliased) throws InputException {
         Map<String, Field> fields = new LinkedHashMap<>();
-        Map<String, Integer> writtenAt = new HashMap<>();
+        Map<String, Field> written = new HashMap<>();
         for (NodeTuple entry : node.getValue()) {
             InputNode name = convert(entry.getKeyNode(), depth + 1, aliased);
             if (!(name instanceof Scalar key)) {
                 throw error(name.line(), "a key is a map or a list. If this is a {{ template }}, render it first.");
             }
+            if (key.text().startsWith("\u00A0")) {
+                throw error(key.line(), YamlErrors.NO_BREAK_SPACE_CAUSE);
+            }
             String word = strict ? key.text() : key.toJson().asText();
             InputNode value = convert(entry.getValueNode(), depth + 1, aliased);
             if (word.equals("<<") && ((ScalarNode) entry.getKeyNode()).isPlain()) {
-                merge(value, key.line(), fields, writtenAt.keySet());
+                merge(value, key.line(), fields, strict ? written.keySet() : Set.of());
                 continue;
             }
-            fields.put(word, new Field(key.line(), word, value));
-            Integer earlier = strict ? writtenAt.put(word, key.line()) : null;
-            if (earlier != null) {
-                throw error(key.line(), InputLimits.repeated(word, earlier));
-            }
+            Field field = rules.field(file, new Field(key.line(), word, value, Optional.ofNullable(written.get(word))));
+            written.put(word, field);
+            fields.put(word, field);
         }
         return new Mapping(line, Collections.unmodifiableMap(fields));
     }

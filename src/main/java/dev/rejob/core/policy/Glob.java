@@ -1,9 +1,21 @@
 package dev.rejob.core.policy;
 
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** A pattern for a whole name: {@code *} stands for any text, slashes included, and {@code ?} for one character. */
 public record Glob(String pattern) {
+    private static final Pattern REGULAR_EXPRESSION = Pattern.compile("(^|[-:])\\.\\*");
+
+    /** Refuses {@code shop-.*}, which as a glob matches no name: none has a dot at its start, or after a dash. */
+    public static Glob parse(String pattern) throws InvalidValueException {
+        if (REGULAR_EXPRESSION.matcher(pattern).find()) {
+            throw new InvalidValueException(
+                    Spelling.quote(pattern) + " looks like a regular expression; as a glob it is "
+                            + Spelling.quote(pattern.replace(".*", "*")) + ".");
+        }
+        return new Glob(pattern);
+    }
 
     /** Takes at most pattern length times text length steps, because only the latest star is ever widened. */
     public boolean matches(String text) {

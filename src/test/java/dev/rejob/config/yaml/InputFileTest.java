@@ -1,5 +1,6 @@
 package dev.rejob.config.yaml;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -30,6 +31,9 @@ class InputFileTest {
                 JSON,
                 "\n" + JSON.replace(",", ",\n\t"),
                 JSON + "\n---\n",
+                JSON.replace(",", ",\n\t") + "\n---\n",
+                CLEAN.replace("[1, b]", "[\n\t1,\n\tb]"),
+                "# head\n---# here\n" + CLEAN,
                 "{name: café 🚀, script: \"one\\ntwo\\n\", list: [1, b]}");
     }
 
@@ -56,12 +60,23 @@ class InputFileTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"ISO-8859-1", "UTF-16LE", "UTF-16BE", "UTF-32LE", "X-UTF-32LE-BOM", "X-UTF-32BE-BOM"})
+    @ValueSource(strings = {"UTF-16LE", "UTF-16BE", "UTF-32LE", "X-UTF-32LE-BOM", "X-UTF-32BE-BOM"})
     void anyOtherEncodingIsRefusedByName(String encoding) {
         for (String text : List.of("a: café", "{\"a\": \"café\"}")) {
             assertThatThrownBy(() -> read(text.getBytes(encoding)))
                     .hasMessage("f: is neither UTF-8 text, nor UTF-16 with a byte-order mark. Save it as UTF-8.");
         }
+    }
+
+    @Test
+    void aByteThatIsNotUtf8IsReadAsKubectlReadsIt() throws Exception {
+        assertThat(read("# café\na: café".getBytes(ISO_8859_1))).containsExactly("{\"a\":\"caf\uFFFD\"}");
+    }
+
+    @Test
+    void valuesThatOnlyKubectlsParserTakesAreRead() throws Exception {
+        assertThat(read("a: \"it\\'s\"")).containsExactly("{\"a\":\"it's\"}");
+        assertThat(read("a: note:\u00A0b")).containsExactly("{\"a\":\"note:\u00A0b\"}");
     }
 
     @Test

@@ -188,7 +188,10 @@ public final class Manifests {
                 .forEach((key, value) -> fields.put(
                         key,
                         new InputNode.Field(
-                                map.line(), key, new InputNode.Scalar(map.line(), value, TextNode.valueOf(value)))));
+                                map.line(),
+                                key,
+                                new InputNode.Scalar(map.line(), value, TextNode.valueOf(value)),
+                                Optional.empty())));
         return new InputNode.Mapping(map.line(), fields);
     }
 
