@@ -198,7 +198,7 @@ class CheckIT {
                                     .ok("apply", "-f", "-");
                             failed.accept(namespace, job);
                         }),
-                new Case("owned by an operator", Client.APPLY, owned, owned.image("shop:2"), "refuse"),
+                new Case("owned by an operator", Client.APPLY, owned, owned.image("shop:2"), "reject"),
                 new Case("name of 63 characters", Client.SERVER_SIDE, longName, longName.image("shop:2"), "recreate"),
                 new Case("field removed", Client.HELM_3, JOB.with(CONTAINER + "/args", "[up]"), JOB, "reject"),
                 new Case(
