@@ -1,18 +1,17 @@
 package dev.rejob.cli.access;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.config.yaml.InputFile;
-import dev.rejob.config.yaml.InputNode;
 import dev.rejob.config.yaml.KeyRules;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Spelling;
+import io.fabric8.kubernetes.api.model.ExecConfig;
+import io.fabric8.kubernetes.api.model.ExecEnvVar;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -20,6 +19,7 @@ import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -30,7 +30,7 @@ import java.util.Set;
  * @param folder of the kubeconfig, against which a command with a slash is resolved
  * @param cluster what the program is told if it asks for it
  */
-record CredentialPlugin(JsonNode exec, Path folder, ObjectNode cluster) {
+record CredentialPlugin(ExecConfig exec, Path folder, ObjectNode cluster) {
     private static final Set<String> VERSIONS =
             Set.of("client.authentication.k8s.io/v1", "client.authentication.k8s.io/v1beta1");
 
@@ -49,62 +49,63 @@ record CredentialPlugin(JsonNode exec, Path folder, ObjectNode cluster) {
         }
     }
 
+    /** What the program prints. */
+    private record ExecCredential(String apiVersion, Optional<Status> status) {}
+
+    private record Status(
+            Optional<String> token,
+            Optional<String> clientCertificateData,
+            Optional<String> clientKeyData,
+            Optional<String> expirationTimestamp) {}
+
     Credential run() {
-        String version = Json.text(exec.path("apiVersion"));
+        String version = requireNonNullElse(exec.getApiVersion(), "");
         if (!VERSIONS.contains(version)) {
             throw failure(
                     "has apiVersion " + Spelling.quote(version) + ". Use client.authentication.k8s.io/v1 or v1beta1.");
         }
-        boolean interactive = interactive();
-        Process process = start(version, interactive);
-        try (InputStream out = process.getInputStream()) {
-            if (!interactive) {
-                process.getOutputStream().close();
-            }
-            String answer = new String(out.readAllBytes(), UTF_8);
-            if (process.waitFor() != 0) {
-                throw failure("failed with exit status " + process.exitValue() + ".");
-            }
-            return credential(answer, version);
+        Program ran;
+        try {
+            ran = Program.run(command(version, interactive()), new byte[0]);
+        } catch (IllegalArgumentException e) {
+            throw failure("has an env entry that is not valid.");
         } catch (IOException e) {
-            throw failure("could not be read: " + e.getMessage());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw failure("was interrupted.");
-        } finally {
-            process.destroy();
+            String hint = requireNonNullElse(exec.getInstallHint(), "").replaceAll("\\s+", " ");
+            throw failure(("was not found, or is not executable. " + hint).strip());
         }
+        if (ran.exit() != 0) {
+            throw failure("failed with exit status " + ran.exit() + ".");
+        }
+        ExecCredential answer = answer(ran.text())
+                .orElseThrow(() -> failure("printed something other than an ExecCredential on standard output."));
+        if (!answer.apiVersion().equals(version)) {
+            throw failure("did not answer in version " + version + ", which the kubeconfig asks for.");
+        }
+        return credential(answer.status());
     }
 
-    private Process start(String version, boolean interactive) {
-        String command = Json.text(exec.path("command"));
-        List<String> words = new ArrayList<>();
-        words.add(command.contains(File.separator) ? folder.resolve(command).toString() : command);
-        Json.items(exec.path("args")).forEach(word -> words.add(word.asText()));
+    private ProcessBuilder command(String version, boolean interactive) {
+        String command = toString();
+        List<String> words = new ArrayList<>(requireNonNullElse(exec.getArgs(), List.of()));
+        words.add(0, command.contains(File.separator) ? folder.resolve(command).toString() : command);
         ObjectNode info = Json.object().put("kind", "ExecCredential").put("apiVersion", version);
         ObjectNode spec = info.putObject("spec").put("interactive", interactive);
-        if (exec.path("provideClusterInfo").asBoolean()) {
+        if (Boolean.TRUE.equals(exec.getProvideClusterInfo())) {
             spec.set("cluster", cluster);
         }
         ProcessBuilder builder = new ProcessBuilder(words)
                 .redirectError(Redirect.INHERIT)
                 .redirectInput(interactive ? Redirect.INHERIT : Redirect.PIPE);
-        try {
-            Json.items(exec.path("env"))
-                    .forEach(variable -> builder.environment()
-                            .put(Json.text(variable.path("name")), Json.text(variable.path("value"))));
-            builder.environment().put("KUBERNETES_EXEC_INFO", info.toString());
-            return builder.start();
-        } catch (IllegalArgumentException e) {
-            throw failure("has an env entry that is not valid.");
-        } catch (IOException e) {
-            String hint = Json.text(exec.path("installHint")).replaceAll("\\s+", " ");
-            throw failure(("was not found, or is not executable. " + hint).strip());
+        for (ExecEnvVar variable : requireNonNullElse(exec.getEnv(), List.<ExecEnvVar>of())) {
+            builder.environment()
+                    .put(requireNonNullElse(variable.getName(), ""), requireNonNullElse(variable.getValue(), ""));
         }
+        builder.environment().put("KUBERNETES_EXEC_INFO", info.toString());
+        return builder;
     }
 
     private boolean interactive() {
-        String mode = Json.text(exec.path("interactiveMode"));
+        String mode = requireNonNullElse(exec.getInteractiveMode(), "");
         return switch (mode) {
             case "Never" -> false;
             case "", "IfAvailable" -> TerminalDevice.isInput();
@@ -119,22 +120,17 @@ record CredentialPlugin(JsonNode exec, Path folder, ObjectNode cluster) {
         };
     }
 
-    private Credential credential(String answer, String version) {
-        JsonNode document = document(answer);
-        if (!Json.text(document.path("apiVersion")).equals(version)) {
-            throw failure("did not answer in version " + version + ", which the kubeconfig asks for.");
-        }
-        JsonNode status = document.path("status");
-        String token = Json.text(status.path("token"));
-        String certificate = Json.text(status.path("clientCertificateData"));
-        String key = Json.text(status.path("clientKeyData"));
+    private Credential credential(Optional<Status> status) {
+        String token = status.flatMap(Status::token).orElse("");
+        String certificate = status.flatMap(Status::clientCertificateData).orElse("");
+        String key = status.flatMap(Status::clientKeyData).orElse("");
         if (certificate.isEmpty() != key.isEmpty() || (token.isEmpty() && key.isEmpty())) {
             throw failure("gave neither a token nor a certificate with its key.");
         }
         if (token.chars().anyMatch(Character::isISOControl)) {
             throw failure("gave a token with a line break or another control character.");
         }
-        String expiry = Json.text(status.path("expirationTimestamp"));
+        String expiry = status.flatMap(Status::expirationTimestamp).orElse("");
         try {
             return new Credential(
                     token,
@@ -148,26 +144,25 @@ record CredentialPlugin(JsonNode exec, Path folder, ObjectNode cluster) {
         }
     }
 
-    private JsonNode document(String answer) {
-        String fault = "printed something other than an ExecCredential on standard output.";
+    /** client-go takes YAML too. */
+    private static Optional<ExecCredential> answer(String output) {
         try {
-            return InputFile.of("output", answer).documents(KeyRules.KUBECTL).stream()
-                    .findFirst()
-                    .map(InputNode::toJson)
-                    .filter(document -> document.has("apiVersion"))
-                    .orElseThrow(() -> failure(fault));
+            return new InputFile("output", output)
+                    .documents(KeyRules.KUBECTL).stream()
+                            .findFirst()
+                            .flatMap(document -> Json.record(document.toJson(), ExecCredential.class));
         } catch (InputException e) {
-            throw failure(fault);
+            return Optional.empty();
         }
     }
 
     Failure failure(String what) {
-        return new Failure("the credential plugin \"" + Json.text(exec.path("command")) + "\" " + what);
+        return new Failure("the credential plugin \"" + this + "\" " + what);
     }
 
     /** Gives the command alone, since its arguments and env may hold secrets. */
     @Override
     public String toString() {
-        return Json.text(exec.path("command"));
+        return requireNonNullElse(exec.getCommand(), "");
     }
 }

@@ -1,7 +1,6 @@
 package dev.rejob.cli.access;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.rejob.config.PolicyParser;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.config.yaml.InputFile;
@@ -22,6 +21,35 @@ public final class Discovery {
 
     private static final int FORMAT = 1;
 
+    /** The annotation {@link #PUBLISHED}, which everyone may read. */
+    private record Published(int version, String namespace, boolean hideArguments) {}
+
+    /** {@code installation.json} of the chart's ConfigMap. */
+    private record Options(
+            int version,
+            boolean audit,
+            Set<String> excludedNamespaces,
+            Optional<Set<String>> writeNamespaces,
+            boolean readInputs,
+            int swapLimit,
+            String swapWindow,
+            boolean configWatch,
+            boolean configWatchSecrets,
+            boolean hideArguments) {
+        Installation.Watching watching() {
+            if (!configWatch) {
+                return Installation.Watching.OFF;
+            }
+            return configWatchSecrets ? Installation.Watching.WITH_SECRETS : Installation.Watching.CONFIG_MAPS;
+        }
+
+        SwapLimits limits() {
+            SwapLimits usual = SwapLimits.DEFAULT;
+            return new SwapLimits(
+                    usual.patience(), swapLimit, Durations.parse(swapWindow).orElse(usual.window()));
+        }
+    }
+
     private final Session session;
     private final boolean unregistered;
     private final String namespace;
@@ -30,18 +58,16 @@ public final class Discovery {
     /** Takes Rejob's namespace from its registration, unless the user has named one. */
     public Discovery(Session session, @Nullable String namespace) {
         Reply registration = session.read(ApiResource.WEBHOOKS.one(Installation.REGISTRATION));
-        JsonNode published = published(registration.body());
+        Published published = Json.record(
+                        Json.parse(Json.text(
+                                registration.body().at("/metadata/annotations").path(PUBLISHED))),
+                        Published.class)
+                .filter(data -> data.version() == FORMAT)
+                .orElse(new Published(FORMAT, Installation.USUAL_NAMESPACE, false));
         this.session = session;
         this.unregistered = registration.notFound();
-        this.namespace =
-                namespace != null ? namespace : published.path("namespace").asText(Installation.USUAL_NAMESPACE);
-        this.hideArguments = published.path("hideArguments").asBoolean();
-    }
-
-    private static JsonNode published(JsonNode registration) {
-        JsonNode data =
-                Json.parse(Json.text(registration.at("/metadata/annotations").path(PUBLISHED)));
-        return data.path("version").asInt() == FORMAT ? data : MissingNode.getInstance();
+        this.namespace = namespace != null ? namespace : published.namespace();
+        this.hideArguments = published.hideArguments();
     }
 
     public boolean hidesArguments() {
@@ -89,43 +115,26 @@ public final class Discovery {
                 ? tried.get()
                 : PolicyParser.parse(InputFile.of(
                         "policy.yaml of ConfigMap " + namespace + "/rejob", Json.text(data.path("policy.yaml"))));
-        JsonNode options = Json.parse(Json.text(data.path("installation.json")));
-        if (options.path("version").asInt() != FORMAT) {
+        Options options = Json.record(Json.parse(Json.text(data.path("installation.json"))), Options.class)
+                .orElse(null);
+        if (options == null || options.version() != FORMAT) {
             session.note(
                     "The installed Rejob does not describe itself in a format known to this one, so it is taken to be enforcing.");
             return Installation.assumed(namespace, policy, hideArguments);
         }
-        boolean audit = options.path("audit").asBoolean();
-        if (audit) {
+        if (options.audit()) {
             session.note("Rejob is in audit, and changes nothing."
                     + (tried.isPresent() ? " This is what would happen once it enforces that policy." : ""));
         }
         return new Installation(
-                audit && tried.isEmpty() ? Installation.Presence.AUDITING : Installation.Presence.ENFORCING,
+                options.audit() && tried.isEmpty() ? Installation.Presence.AUDITING : Installation.Presence.ENFORCING,
                 namespace,
                 policy,
-                Set.copyOf(Json.strings(options.path("excludedNamespaces"))),
-                Set.copyOf(Json.strings(options.path("writeNamespaces"))),
-                options.path("readInputs").asBoolean(),
-                limits(options),
-                watching(options),
-                options.path("hideArguments").asBoolean());
-    }
-
-    private static Installation.Watching watching(JsonNode options) {
-        if (!options.path("configWatch").asBoolean()) {
-            return Installation.Watching.OFF;
-        }
-        return options.path("configWatchSecrets").asBoolean()
-                ? Installation.Watching.WITH_SECRETS
-                : Installation.Watching.CONFIG_MAPS;
-    }
-
-    private static SwapLimits limits(JsonNode options) {
-        SwapLimits usual = SwapLimits.DEFAULT;
-        return new SwapLimits(
-                usual.patience(),
-                options.path("swapLimit").asInt(usual.swaps()),
-                Durations.parse(Json.text(options.path("swapWindow"))).orElse(usual.window()));
+                options.excludedNamespaces(),
+                options.writeNamespaces().orElse(Set.of()),
+                options.readInputs(),
+                options.limits(),
+                options.watching(),
+                options.hideArguments());
     }
 }

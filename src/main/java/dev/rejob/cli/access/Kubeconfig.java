@@ -98,7 +98,7 @@ final class Kubeconfig {
                 exec == null || !needsPlugin(user)
                         ? Optional.empty()
                         : Optional.of(new CredentialPlugin(
-                                JSON.valueToTree(exec),
+                                exec,
                                 config.getFileWithAuthInfo()
                                         .toPath()
                                         .toAbsolutePath()

@@ -1,19 +1,37 @@
 package dev.rejob.cli.check;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.options.OutputOption;
+import dev.rejob.cli.output.PolicyJson;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.cli.output.Terminal.Style;
 import dev.rejob.core.diff.Text;
+import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Settings;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** The result of {@code rejob check}, in text, JSON or Markdown. */
 public record CheckReport(List<Forecast> forecasts, List<String> notes, boolean policyGuessed) {
+
+    private record Document(int version, List<String> notes, boolean passes, List<Entry> jobs) {}
+
+    private record Entry(
+            String namespace,
+            String name,
+            String file,
+            int line,
+            String action,
+            String reason,
+            String remedy,
+            PolicyJson policy,
+            List<String> diff,
+            List<String> warnings,
+            Optional<Audit> audit) {}
+
+    private record Audit(String action, PolicyJson policy) {}
 
     public boolean passes() {
         return forecasts.stream()
@@ -22,7 +40,11 @@ public record CheckReport(List<Forecast> forecasts, List<String> notes, boolean 
 
     void print(Terminal terminal, OutputOption output) {
         if (output.json()) {
-            terminal.print(toJson());
+            terminal.print(Json.tree(new Document(
+                    OutputOption.FORMAT_VERSION,
+                    notes,
+                    passes(),
+                    forecasts.stream().map(this::entry).toList())));
         } else if (output.markdown()) {
             terminal.out().print(new CheckComment(this).markdown());
         } else {
@@ -92,29 +114,21 @@ public record CheckReport(List<Forecast> forecasts, List<String> notes, boolean 
                         tally);
     }
 
-    ObjectNode toJson() {
-        ObjectNode document = OutputOption.document(notes).put("passes", passes());
-        ArrayNode jobs = document.putArray("jobs");
-        for (Forecast forecast : forecasts) {
-            PredictedAction predicted = forecast.predicted();
-            ObjectNode job = jobs.addObject()
-                    .put("namespace", forecast.job().namespace())
-                    .put("name", forecast.name())
-                    .put("file", forecast.source().file())
-                    .put("line", forecast.source().line())
-                    .put("action", predicted.action().toString())
-                    .put("reason", predicted.reason())
-                    .put("remedy", predicted.remedy());
-            OutputOption.put(job.putObject("policy").put("guessed", policyGuessed), forecast.settings());
-            OutputOption.put(job, predicted.diff());
-            forecast.warnings().forEach(job.putArray("warnings")::add);
-            forecast.trial()
-                    .ifPresent(trial -> OutputOption.put(
-                            job.putObject("audit")
-                                    .put("action", trial.action().toString())
-                                    .putObject("policy"),
-                            trial.settings()));
-        }
-        return document;
+    private Entry entry(Forecast forecast) {
+        PredictedAction predicted = forecast.predicted();
+        return new Entry(
+                forecast.job().namespace(),
+                forecast.name(),
+                forecast.source().file(),
+                forecast.source().line(),
+                predicted.action().toString(),
+                predicted.reason(),
+                predicted.remedy(),
+                PolicyJson.of(forecast.settings(), Optional.of(policyGuessed)),
+                predicted.diff().map(Terminal::lines).orElse(List.of()),
+                forecast.warnings(),
+                forecast.trial()
+                        .map(trial -> new Audit(
+                                trial.action().toString(), PolicyJson.of(trial.settings(), Optional.empty()))));
     }
 }

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.core.diff.Diff;
 import dev.rejob.core.job.Json;
-import dev.rejob.core.policy.Settings;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,7 +17,7 @@ import picocli.CommandLine.Spec;
 /** Text for people, or JSON for scripts. */
 public final class OutputOption {
     /** Raised when a field of the JSON goes away or changes its meaning. */
-    private static final int FORMAT_VERSION = 1;
+    public static final int FORMAT_VERSION = 1;
 
     public enum Format {
         TEXT,
@@ -62,20 +61,6 @@ public final class OutputOption {
         ObjectNode document = Json.object().put("version", FORMAT_VERSION);
         notes.forEach(document.putArray("notes")::add);
         return document;
-    }
-
-    public static void put(ObjectNode target, Settings settings) {
-        target.put("onChange", settings.mode().toString())
-                .put("origin", settings.origin().toString())
-                .put("whenRunning", settings.whenRunning().toString())
-                .put("onRevert", settings.onRevert().toString())
-                .put("ignoreChanges", settings.ignoreChanges().toString())
-                .put("watchConfig", settings.watchConfig().toString())
-                .put("guardDelete", settings.guardDelete())
-                .put("run", settings.run().mode().toString())
-                .put("runOrigin", settings.run().origin().toString())
-                .put("runKey", settings.run().key())
-                .put("replaceOwned", settings.replaceOwned());
     }
 
     public static void put(ObjectNode target, Optional<Diff> diff) {

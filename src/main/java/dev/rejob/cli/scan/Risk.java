@@ -1,12 +1,12 @@
 package dev.rejob.cli.scan;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.check.manifest.Deployer;
 import dev.rejob.core.diff.ImageName;
 import dev.rejob.core.job.Generated;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.policy.Mode;
 import dev.rejob.core.policy.RunMode;
@@ -93,26 +93,24 @@ enum Risk {
     /** Whether {@code cosmetic} would cover a label or annotation that the Job's own setting does not. */
     static boolean changesWithEachRelease(Job job, IgnoreChanges ignored) {
         JsonNode metadata = job.spec().at("/template/metadata");
-        Map<String, String> labels = Json.stringMap(metadata.path("labels"));
-        Map<String, String> annotations = Json.stringMap(metadata.path("annotations"));
         // A Job may be named after a time.
-        labels.keySet().removeAll(Generated.LABELS);
-        labels.entrySet()
-                .removeIf(
-                        label -> !IgnoreChanges.COSMETIC.coversLabel(label.getKey(), label.getValue(), label.getValue())
-                                || ignored.coversLabel(label.getKey(), label.getValue(), label.getValue()));
-        annotations
-                .entrySet()
-                .removeIf(note ->
-                        !IgnoreChanges.COSMETIC.coversAnnotation(note.getKey(), note.getValue(), note.getValue())
-                                || ignored.coversAnnotation(note.getKey(), note.getValue(), note.getValue()));
-        return !labels.isEmpty() || !annotations.isEmpty();
+        Stream<String> labels = metadata.path("labels")
+                .propertyStream()
+                .map(Map.Entry::getKey)
+                .filter(key -> !Generated.LABELS.contains(key))
+                .map(key -> "labels:" + key);
+        Stream<String> annotations =
+                metadata.path("annotations").propertyStream().map(note -> "annotations:" + note.getKey());
+        return Stream.concat(labels, annotations)
+                .anyMatch(item -> SkipOutlook.covers(IgnoreChanges.COSMETIC, item, job)
+                        && !SkipOutlook.covers(ignored, item, job));
     }
 
     String explanation() {
         return explanation;
     }
 
+    @JsonValue
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');

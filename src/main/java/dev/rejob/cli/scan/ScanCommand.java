@@ -189,12 +189,13 @@ public final class ScanCommand implements Callable<Integer> {
         Set<String> selected =
                 rows.stream().map(row -> row.namespace() + "/" + row.name()).collect(Collectors.toSet());
         boolean readable = session.may("list", ApiResource.EVENTS, namespace);
-        AuditSummary summary = readable
-                ? AuditSummary.read(session, namespace, job -> selector.isEmpty() || selected.contains(job))
-                : new AuditSummary();
+        List<AuditSummary.Audited> requests = readable ? AuditSummary.read(session, namespace) : List.of();
+        AuditSummary summary = AuditSummary.of(requests.stream()
+                .filter(request -> selector.isEmpty() || selected.contains(request.job()))
+                .toList());
         boolean auditing = installation.presence() == Installation.Presence.AUDITING
                 || installation.policy().rules().stream().anyMatch(Rule::audit);
-        if (auditing && summary.isEmpty()) {
+        if (auditing && summary.outcomes().isEmpty()) {
             session.note(
                     readable
                             ? "No Event says what audit would have done. Kubernetes keeps Events for an hour by default."

@@ -1,8 +1,8 @@
 package dev.rejob.cli.scan;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.options.OutputOption;
+import dev.rejob.cli.output.PolicyJson;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Json;
@@ -51,6 +51,24 @@ record ScanReport(
             return Stream.concat(settings.warnings().stream(), idle.stream());
         }
     }
+
+    private record Document(int version, List<String> notes, int scanned, List<Entry> jobs, AuditSummary audited) {}
+
+    private record Entry(
+            String namespace,
+            String name,
+            String status,
+            boolean skippable,
+            String whyNotSkippable,
+            Optional<String> release,
+            Optional<String> owner,
+            PolicyJson policy,
+            Optional<Audit> audit,
+            List<Risk> risks,
+            List<String> problems,
+            List<String> noEffect) {}
+
+    private record Audit(PolicyJson policy) {}
 
     void print(Terminal terminal) {
         PrintWriter out = terminal.out();
@@ -147,29 +165,28 @@ record ScanReport(
                 .collect(Collectors.joining(" "));
     }
 
-    ObjectNode toJson() {
-        ObjectNode document = OutputOption.document(notes).put("scanned", scanned);
-        ArrayNode jobs = document.putArray("jobs");
-        for (Row row : rows) {
-            ObjectNode job = jobs.addObject()
-                    .put("namespace", row.namespace())
-                    .put("name", row.name())
-                    .put("status", row.status())
-                    .put("skippable", row.outlook().skippable())
-                    .put("whyNotSkippable", row.outlook().explanation());
-            row.release().ifPresent(release -> job.put("release", release));
-            row.owner().ifPresent(owner -> job.put("owner", owner));
-            OutputOption.put(job.putObject("policy").put("guessed", policyGuessed), row.settings());
-            row.trial()
-                    .ifPresent(trial -> OutputOption.put(job.putObject("audit").putObject("policy"), trial));
-            row.risks().stream().map(Risk::toString).forEach(job.putArray("risks")::add);
-            row.settings().problems().forEach(job.putArray("problems")::add);
-            row.withoutEffect().forEach(job.putArray("noEffect")::add);
-            row.settings()
-                    .waitLimit()
-                    .ifPresent(limit -> Json.objectAt(job, "policy").put("waitLimitSeconds", limit.toSeconds()));
-        }
-        document.set("audited", audited.toJson());
-        return document;
+    JsonNode toJson() {
+        return Json.tree(new Document(
+                OutputOption.FORMAT_VERSION,
+                notes,
+                scanned,
+                rows.stream().map(this::entry).toList(),
+                audited));
+    }
+
+    private Entry entry(Row row) {
+        return new Entry(
+                row.namespace(),
+                row.name(),
+                row.status(),
+                row.outlook().skippable(),
+                row.outlook().explanation(),
+                row.release(),
+                row.owner(),
+                PolicyJson.of(row.settings(), Optional.of(policyGuessed)),
+                row.trial().map(trial -> new Audit(PolicyJson.of(trial, Optional.empty()))),
+                row.risks(),
+                row.settings().problems(),
+                row.withoutEffect().toList());
     }
 }

@@ -37,6 +37,11 @@ public final class Spelling {
                 .min(Comparator.comparingInt(candidate -> distance(typed, letters(candidate))));
     }
 
+    /** The candidate that differs from the word by its case, its punctuation or one slip at most. */
+    public static Optional<String> nearlySame(String word, List<String> candidates) {
+        return close(word, candidates).filter(meant -> distance(letters(word), letters(meant)) <= 1);
+    }
+
     /** A user's text in quotes, cut short and on one line. */
     public static String quote(String text) {
         StringBuilder quoted = new StringBuilder("\"");

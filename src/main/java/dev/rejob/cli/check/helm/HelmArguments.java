@@ -1,7 +1,5 @@
 package dev.rejob.cli.check.helm;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.rejob.cli.access.TlsFlags;
 import dev.rejob.cli.check.DeployMethod;
 import dev.rejob.config.yaml.InputException;
@@ -31,42 +29,10 @@ public final class HelmArguments {
                             + " repository-cache repository-config set set-file set-json set-literal set-string timeout username values version")
                     .split(" "));
 
-    private static final Map<Character, String> SHORT = Map.of(
-            'n',
-            "namespace",
-            'f',
-            "values",
-            'o',
-            "output",
-            'l',
-            "labels",
-            'i',
-            "install",
-            'g',
-            "generate-name",
-            'h',
-            "help");
-
     /** These would undo the dry run, or its output. */
     private static final Set<String> REPLACED = Set.of("dry-run", "output", "hide-secret", "strict");
 
     private static final Pattern GLOBAL = Pattern.compile("kube.*|namespace|burst-limit|qps");
-
-    private static final Map<String, HelmCommandKind> COMMANDS = Map.of(
-            "install",
-            HelmCommandKind.INSTALL,
-            "upgrade",
-            HelmCommandKind.UPGRADE,
-            "rollback",
-            HelmCommandKind.ROLLBACK,
-            "uninstall",
-            HelmCommandKind.UNINSTALL,
-            "delete",
-            HelmCommandKind.UNINSTALL,
-            "del",
-            HelmCommandKind.UNINSTALL,
-            "un",
-            HelmCommandKind.UNINSTALL);
 
     private record Given(String name, Optional<String> value) {
 
@@ -78,6 +44,7 @@ public final class HelmArguments {
     private final List<String> positional = new ArrayList<>();
     private final List<Given> flags = new ArrayList<>();
     private final Map<String, String> environment;
+    private final HelmCommandKind command;
 
     public HelmArguments(List<String> words, Map<String, String> environment) throws InputException {
         this.environment = environment;
@@ -96,9 +63,14 @@ public final class HelmArguments {
                 positional.add(word);
             }
         }
-        if (positional.isEmpty() || !COMMANDS.containsKey(positional.get(0))) {
-            throw new InputException("helm", "only install, upgrade, rollback and uninstall can be checked.");
-        }
+        this.command = switch (positional.isEmpty() ? "" : positional.get(0)) {
+            case "install" -> HelmCommandKind.INSTALL;
+            case "upgrade" -> HelmCommandKind.UPGRADE;
+            case "rollback" -> HelmCommandKind.ROLLBACK;
+            case "uninstall", "delete", "del", "un" -> HelmCommandKind.UNINSTALL;
+            default ->
+                throw new InputException("helm", "only install, upgrade, rollback and uninstall can be checked.");
+        };
         for (String unsupported : List.of("kube-apiserver", "kube-token")) {
             // Helm and the check must not end up with different clusters, or as different users.
             if (setting(unsupported).isPresent()) {
@@ -110,10 +82,17 @@ public final class HelmArguments {
     }
 
     private void addShort(String letters, Deque<String> rest) throws InputException {
-        String name = SHORT.get(letters.charAt(0));
-        if (name == null) {
-            throw new InputException("-" + letters.charAt(0), "is not a flag of that Helm command.");
-        }
+        String name =
+                switch (letters.charAt(0)) {
+                    case 'n' -> "namespace";
+                    case 'f' -> "values";
+                    case 'o' -> "output";
+                    case 'l' -> "labels";
+                    case 'i' -> "install";
+                    case 'g' -> "generate-name";
+                    case 'h' -> "help";
+                    default -> throw new InputException("-" + letters.charAt(0), "is not a flag of that Helm command.");
+                };
         String more = letters.substring(1);
         if (more.isEmpty() || more.startsWith("=") || WITH_VALUE.contains(name)) {
             add(name, more.isEmpty() ? Optional.empty() : Optional.of(more.replaceFirst("^=", "")), rest);
@@ -134,7 +113,7 @@ public final class HelmArguments {
     }
 
     HelmCommandKind command() {
-        return requireNonNull(COMMANDS.get(positional.get(0)));
+        return command;
     }
 
     /** The words after the command that are no flags. */

@@ -4,7 +4,6 @@ import dev.rejob.cli.access.Session;
 import dev.rejob.cli.check.CheckReport;
 import dev.rejob.cli.check.ForecastOptions;
 import dev.rejob.cli.options.HomeOption;
-import dev.rejob.cli.output.Refusal;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.policy.Policy;
@@ -58,7 +57,7 @@ public final class HelmCommand implements Callable<Integer> {
             forecast.setStrict();
         }
         Optional<Policy> tried = forecast.policy.read();
-        HelmPlan plan = plan(arguments);
+        HelmPlan plan = HelmPlan.of(program.isEmpty() ? "helm" : program, arguments, terminal.in());
         CheckReport report;
         try (Session session = Session.open(
                 arguments.kubeconfig().orElse(null),
@@ -70,21 +69,9 @@ public final class HelmCommand implements Callable<Integer> {
             report = forecast.online(session, home.discover(session), tried, plan.manifests(), plan.method());
         }
         if (plan.objection().isPresent() && report.passes()) {
-            throw failing(plan.objection().get());
+            throw HelmPlan.declined(plan.objection().get());
         }
         return forecast.conclude(report);
-    }
-
-    private HelmPlan plan(HelmArguments arguments) throws InputException {
-        try {
-            return HelmPlan.of(program.isEmpty() ? "helm" : program, arguments, terminal.in());
-        } catch (HelmPlan.Declined e) {
-            throw failing(String.valueOf(e.getMessage()));
-        }
-    }
-
-    private static Refusal failing(String words) {
-        return new Refusal("The deploy would fail before it reaches a Job. Helm says: " + words);
     }
 
     /** From the first word that is not one of this command's options on, all are Helm's. */

@@ -44,9 +44,7 @@ record RenderNoise(List<StoredRevision> revisions, List<Job> versions) {
     private Set<String> always(IntFunction<Stream<String>> differences) {
         Set<String> found = new TreeSet<>();
         int pairs = versions.size() - 1;
-        if (IntStream.range(0, pairs)
-                .anyMatch(i ->
-                        revisions.get(i).rendering().equals(revisions.get(i + 1).rendering()))) {
+        if (StoredRevision.renderedTwice(revisions)) {
             differences.apply(0).forEach(found::add);
             IntStream.range(1, pairs)
                     .forEach(i -> found.retainAll(differences.apply(i).toList()));

@@ -1,28 +1,23 @@
 package dev.rejob.cli.check.helm;
 
 import dev.rejob.cli.check.helm.ReleaseJob.Family;
+import dev.rejob.cli.check.manifest.VersionedName;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds the Jobs that each revision of a release names anew. The revisions are newest first. */
 record RevisionNames(List<StoredRevision> revisions) {
-    private static final Pattern YEAR_OR_TIME = Pattern.compile("20\\d\\d|\\d{8,}");
-
     /** Of a Job of the newest revision: by its name in the revision before, or else by a number or time in its name. */
     Optional<Family> family(Job job) {
         StoredRevision newest = revisions.get(0);
-        if (job.name().isEmpty()
-                || revisions.stream()
-                        .skip(1)
-                        .anyMatch(earlier -> earlier.has(job.name())
-                                && !YEAR_OR_TIME.matcher(job.name()).find())) {
+        boolean namedSoBefore = revisions.stream().skip(1).anyMatch(earlier -> earlier.has(job.name()));
+        if (job.name().isEmpty() || (namedSoBefore && !new VersionedName(job.name()).holdsTime())) {
             return Optional.empty();
         }
         List<String> parts = parts(job.name());
@@ -92,11 +87,8 @@ record RevisionNames(List<StoredRevision> revisions) {
     /** Whether such a Job got a new name after that revision, although chart and values were the same. */
     private boolean namedAnewWithoutCause(Job job, int since) {
         return IntStream.range(1, revisions.size())
-                .filter(i -> revisions.get(i).number() >= since
-                        && revisions
-                                .get(i)
-                                .rendering()
-                                .equals(revisions.get(i - 1).rendering()))
+                .filter(i ->
+                        revisions.get(i).number() >= since && revisions.get(i).renderedLike(revisions.get(i - 1)))
                 .mapToObj(i -> revisions.get(i - 1))
                 .flatMap(later -> later.jobs().stream())
                 .anyMatch(other -> alike(other, job) && inOneRevision(other));
@@ -104,18 +96,15 @@ record RevisionNames(List<StoredRevision> revisions) {
 
     /** The index of the first part of its name that is its revision's number or a time, or else the number of parts. */
     private static int numberOrTime(Job job, StoredRevision own) {
-        List<String> parts = parts(job.name());
         String release = own.release().release();
-        return IntStream.range(
-                        job.name().startsWith(release + "-") ? parts(release).size() : 1, parts.size())
-                .filter(i -> parts.get(i).matches("(r|v|rev)?0*" + own.number())
-                        || YEAR_OR_TIME.matcher(parts.get(i)).matches())
-                .findFirst()
-                .orElse(parts.size());
+        int from = job.name().startsWith(release + "-") ? parts(release).size() : 1;
+        return new VersionedName(job.name())
+                .indexOfVersion(own.number(), from)
+                .orElse(parts(job.name()).size());
     }
 
     private static List<String> parts(String name) {
-        return List.of(name.split("-", -1));
+        return new VersionedName(name).parts();
     }
 
     private static boolean alike(Job one, Job other) {

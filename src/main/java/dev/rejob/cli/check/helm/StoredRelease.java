@@ -6,7 +6,6 @@ import dev.rejob.core.job.Job;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A Helm release, by some of its revisions, newest first. */
@@ -29,9 +28,7 @@ public final class StoredRelease {
 
     /** Only the same chart and values, rendered twice, show what changes on every render. */
     public boolean renderedTwice() {
-        return IntStream.range(1, revisions.size())
-                .anyMatch(i ->
-                        revisions.get(i).rendering().equals(revisions.get(i - 1).rendering()));
+        return StoredRevision.renderedTwice(revisions);
     }
 
     /** The Jobs of the newest revision, and those that only the install had. */
@@ -44,8 +41,7 @@ public final class StoredRelease {
             return jobs;
         }
         int second = revisions.size() - 2;
-        boolean sameChartHasDroppedIt =
-                first.rendering().equals(revisions.get(second).rendering());
+        boolean sameChartHasDroppedIt = first.renderedLike(revisions.get(second));
         for (Job job : first.jobs()) {
             if (names.inOneRevision(job)
                     && (sameChartHasDroppedIt || first.installOnly().contains(job.name()))

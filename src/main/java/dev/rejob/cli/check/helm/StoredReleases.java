@@ -88,14 +88,10 @@ public record StoredReleases(Session session) {
     }
 
     /** Helm compresses and encodes its record, and the API server encodes that again. */
-    private static JsonNode unpacked(String data) throws IOException {
+    private static HelmRecord unpacked(String data) throws IOException, InputException {
         byte[] compressed = Base64.getDecoder().decode(Base64.getDecoder().decode(data));
         try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(compressed))) {
-            JsonNode record = Json.parse(new String(in.readNBytes(MOST_BYTES), UTF_8));
-            if (!record.has("name")) {
-                throw new IOException("its Secret holds no record of Helm's");
-            }
-            return record;
+            return HelmRecord.in(new String(in.readNBytes(MOST_BYTES), UTF_8));
         }
     }
 }

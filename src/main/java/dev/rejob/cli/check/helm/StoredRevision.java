@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -37,14 +38,13 @@ record StoredRevision(
     private static final Pattern ONLY_ON_INSTALL =
             Pattern.compile("\\{\\{-?\\s*if\\b[^}]*(?<!not )\\.Release\\.IsInstall");
 
-    static StoredRevision of(JsonNode record) throws InputException {
-        HelmOwner release = new HelmOwner(Json.text(record.path("name")), Json.text(record.path("namespace")));
-        List<Manifest> manifests = Stream.concat(HelmPlan.objects(record).stream(), HelmPlan.hooks(record).stream())
-                .toList();
+    static StoredRevision of(HelmRecord record) throws InputException {
+        HelmOwner release = new HelmOwner(record.name(), record.namespace());
+        List<Manifest> manifests = record.everything();
         return new StoredRevision(
                 release,
-                record.path("version").asInt(),
-                Digest.of(record.path("chart").toString() + record.path("config")),
+                record.version(),
+                Digest.of(record.chart().toString() + record.config()),
                 manifests.stream()
                         .filter(Manifest::isJob)
                         .map(manifest -> Hook.on(manifest.json()).isPresent()
@@ -58,6 +58,15 @@ record StoredRevision(
                                         .orElse(true))
                         .toList(),
                 installOnly(record));
+    }
+
+    static boolean renderedTwice(List<StoredRevision> revisions) {
+        return IntStream.range(1, revisions.size())
+                .anyMatch(i -> revisions.get(i).renderedLike(revisions.get(i - 1)));
+    }
+
+    boolean renderedLike(StoredRevision other) {
+        return rendering.equals(other.rendering);
     }
 
     boolean has(String job) {
@@ -78,17 +87,18 @@ record StoredRevision(
     }
 
     /** By a condition ahead of the Job in its template. Helm does not store the templates of subcharts. */
-    private static Set<String> installOnly(JsonNode record) throws InputException {
+    private static Set<String> installOnly(HelmRecord record) throws InputException {
         Set<String> names = new HashSet<>();
-        for (JsonNode template : record.at("/chart/templates")) {
+        JsonNode chart = record.chart().orElseGet(Json::object);
+        for (JsonNode template : chart.path("templates")) {
             String text = new String(Base64.getDecoder().decode(Json.text(template.path("data"))), UTF_8);
             int job = text.indexOf("kind: Job");
             if (job >= 0 && ONLY_ON_INSTALL.matcher(text).region(0, job).find()) {
-                String source = "# Source: " + Json.text(record.at("/chart/metadata/name")) + "/"
+                String source = "# Source: " + Json.text(chart.at("/metadata/name")) + "/"
                         + Json.text(template.path("name")) + "\n";
-                for (String document : Json.text(record.path("manifest")).split("(?m)^---\n", -1)) {
+                for (String document : record.manifest().orElse("").split("(?m)^---\n", -1)) {
                     if (document.startsWith(source)) {
-                        HelmPlan.manifests(source.strip(), document).stream()
+                        record.read(source.strip(), document).stream()
                                 .filter(Manifest::isJob)
                                 .forEach(manifest -> names.add(manifest.name()));
                     }

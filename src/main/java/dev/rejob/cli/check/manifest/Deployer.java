@@ -4,15 +4,11 @@ import dev.rejob.core.job.GitOpsTool;
 import dev.rejob.core.job.Job;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** What a live Job shows of the tool that deploys it. */
 public record Deployer(Job job) {
 
     private static final Set<String> NOT_ON_SYNC = Set.of("Skip", "SyncFail", "PreDelete", "PostDelete");
-
-    /** A revision, a timestamp, a version or a hash. */
-    private static final Pattern VERSIONED = Pattern.compile(".*[-.]((v|r|rev)?[0-9]+|(?=[a-f]*[0-9])[0-9a-f]{6,})");
 
     /** Empty where kubectl applies the Job, since it takes no notice of hooks. */
     public Optional<Hook> hook() {
@@ -46,7 +42,7 @@ public record Deployer(Job job) {
         return deployed
                 && job.baseName().equals(job.name())
                 && !release.orElse("").equals(job.name())
-                && VERSIONED.matcher(job.name()).matches();
+                && new VersionedName(job.name()).endsInVersion();
     }
 
     /** Argo CD then deletes and creates the Job, and sends no update. */

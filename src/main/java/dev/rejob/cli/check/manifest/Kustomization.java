@@ -1,14 +1,15 @@
 package dev.rejob.cli.check.manifest;
 
+import dev.rejob.cli.access.Program;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.config.yaml.InputFile;
 import dev.rejob.config.yaml.InputNode;
 import dev.rejob.config.yaml.KeyRules;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Json;
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,30 +86,22 @@ record Kustomization(Path folder, Path file) {
     private InputFile run(File program, List<String> builder) throws InputException {
         String command = command(builder);
         try {
-            Process process = new ProcessBuilder(
-                            program.toString(),
-                            builder.get(1),
-                            folder.toAbsolutePath().toString())
-                    .redirectError(Redirect.INHERIT)
-                    .start();
-            try (InputStream out = process.getInputStream()) {
-                process.getOutputStream().close();
-                InputFile built = InputFile.of(command, out);
-                if (process.waitFor() != 0) {
-                    throw new InputException(
-                            command,
-                            "failed with exit status " + process.exitValue()
-                                    + ". If it needs options, run it yourself and pipe it to:  rejob check -");
-                }
-                return built;
-            } finally {
-                process.destroy();
+            Program built = Program.run(
+                    new ProcessBuilder(
+                                    program.toString(),
+                                    builder.get(1),
+                                    folder.toAbsolutePath().toString())
+                            .redirectError(Redirect.INHERIT),
+                    new byte[0]);
+            if (built.exit() != 0) {
+                throw new InputException(
+                        command,
+                        "failed with exit status " + built.exit()
+                                + ". If it needs options, run it yourself and pipe it to:  rejob check -");
             }
+            return InputFile.of(command, new ByteArrayInputStream(built.out()));
         } catch (IOException e) {
             throw new InputException(command, "cannot be run: " + e.getMessage());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InputException(command, "was interrupted.");
         }
     }
 

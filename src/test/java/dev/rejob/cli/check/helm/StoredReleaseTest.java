@@ -136,7 +136,8 @@ class StoredReleaseTest {
     }
 
     private static StoredRevision revision(int number, String values, String manifest) throws InputException {
-        return StoredRevision.of(Trees.of(Map.of(
-                "name", "shop", "namespace", "shop", "version", number, "config", values, "manifest", manifest)));
+        return StoredRevision.of(HelmRecord.in(Trees.of(Map.of(
+                        "name", "shop", "namespace", "shop", "version", number, "config", values, "manifest", manifest))
+                .toString()));
     }
 }
