@@ -9,6 +9,7 @@ import dev.rejob.admission.controller.Controller;
 import dev.rejob.admission.controller.PathSecret;
 import dev.rejob.admission.controller.Rehearsal;
 import dev.rejob.admission.controller.Reporter;
+import dev.rejob.admission.controller.SharedAddresses;
 import dev.rejob.admission.wire.Decider;
 import dev.rejob.admission.wire.DecisionLog;
 import dev.rejob.admission.wire.LinkToken;
@@ -97,7 +98,8 @@ final class ControllerWiring {
                 : Optional.of(new PathSecret(cluster, options.registration, options.secretRotation, clock));
         secret.ifPresent(kept -> tasks.every(Duration.ofSeconds(2), "keep the path secret", kept::reconcile));
         AddressProber prober = new AddressProber(new Fabric8Cluster(client, false), options.namespace, meters);
-        var addresses = new ApiServerAddresses(prober::probe, Executors.newCachedThreadPool(), clock);
+        SharedAddresses shared = new SharedAddresses(cluster, options.namespace, clock);
+        var addresses = new ApiServerAddresses(prober::probe, shared::exchange, Executors.newCachedThreadPool(), clock);
         tasks.soonAndEvery(ApiServerAddresses.PACE, "learn the API server's addresses", addresses::tick);
         CallerCheck check = new CallerCheck(secret, addresses, options.trustedRanges);
         Gauge.builder("rejob.caller.check.degraded", () -> check.degraded() ? 1 : 0)

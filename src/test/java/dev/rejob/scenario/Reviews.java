@@ -13,8 +13,10 @@ import dev.rejob.sandbox.Response;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Tls;
 import dev.rejob.sandbox.Trees;
+import dev.rejob.sandbox.Wait;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** Reviews as someone other than the API server could write them. */
 final class Reviews {
@@ -38,13 +40,20 @@ final class Reviews {
         return review;
     }
 
-    /** Posts to the registered path, secret included, from another loopback address than the API server's. */
+    /**
+     * Posts to the registered path, secret included, from another loopback address than the API server's. It comes back for
+     * as long as it is asked to, as the API server and its clients do.
+     */
     static Response postFrom(String address, Sandbox sandbox, JsonNode review) {
         try (Balancer relay = new Balancer(List.of(sandbox.replicas().get(0).port())).from(address)) {
-            return Api.https(
-                            "https://127.0.0.1:" + relay.port(),
-                            Tls.context(sandbox.authority().pem()))
-                    .post(sandbox.registeredPath(), review);
+            Api api = Api.https(
+                    "https://127.0.0.1:" + relay.port(),
+                    Tls.context(sandbox.authority().pem()));
+            return Wait.forValue(
+                    "an answer that does not ask for a retry",
+                    () -> Optional.of(api.post(sandbox.registeredPath(), review))
+                            .filter(answer -> answer.status() != 429
+                                    && answer.json().at("/response/status/code").asInt() != 429));
         }
     }
 

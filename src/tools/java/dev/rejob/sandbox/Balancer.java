@@ -7,6 +7,7 @@ import java.net.Socket;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Stands in for a Service: it hands each connection to the next loopback port that accepts it. */
@@ -18,6 +19,7 @@ public final class Balancer implements AutoCloseable {
     private final AtomicInteger turn = new AtomicInteger();
     private final Set<Socket> clients = ConcurrentHashMap.newKeySet();
     private volatile List<String> sources = List.of("127.0.0.1");
+    private volatile boolean random;
 
     public Balancer(List<Integer> backends) {
         this.backends = List.copyOf(backends);
@@ -27,6 +29,12 @@ public final class Balancer implements AutoCloseable {
     /** New connections reach the backends from these addresses in 127.0.0.0/8, in turn, as through a tunnel's agents. */
     public Balancer from(String... addresses) {
         sources = List.of(addresses);
+        return this;
+    }
+
+    /** Picks the address and the backend of each new connection at random, and each apart from the other. */
+    public Balancer atRandom() {
+        random = true;
         return this;
     }
 
@@ -70,9 +78,10 @@ public final class Balancer implements AutoCloseable {
     }
 
     private void connect(Socket client) {
-        int first = turn.getAndIncrement();
+        int first = random ? ThreadLocalRandom.current().nextInt(backends.size()) : turn.getAndIncrement();
         List<String> addresses = sources;
-        String source = addresses.get(Math.floorMod(first, addresses.size()));
+        String source =
+                addresses.get(Math.floorMod(random ? ThreadLocalRandom.current().nextInt() : first, addresses.size()));
         for (int i = 0; i < backends.size(); i++) {
             try {
                 int port = backends.get(Math.floorMod(first + i, backends.size()));

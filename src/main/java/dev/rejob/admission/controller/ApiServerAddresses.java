@@ -1,11 +1,11 @@
 package dev.rejob.admission.controller;
 
+import dev.rejob.admission.wire.SendAgainException;
 import dev.rejob.kube.Deadline;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,12 +16,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /**
- * The addresses that the API server has lately called from. Each probe shows one of them, by chance if there are
- * several, so a review from any other address waits while some probes look for it. All reviews share the probes and one
- * limit on their rate.
+ * The addresses that the API server has lately called from. A review from any other address waits for a search: one
+ * probe, and then several at once. Those may well miss it, since a tunnel such as Konnectivity makes each connection from
+ * any of its agents. But they leave connections whose addresses are known, and the API server takes the connection that
+ * was last used. So the review is sent back, and passes on one of those.
  */
 public final class ApiServerAddresses {
     private static final Logger LOG = Logger.getLogger(ApiServerAddresses.class);
@@ -29,18 +32,19 @@ public final class ApiServerAddresses {
     /** Short, since the address of a tunnel's pod passes to another pod. One that is in use is renewed halfway. */
     static final Duration LIFETIME = Duration.ofSeconds(60);
 
-    /** How many probes look for an address. They miss one of three once in 400,000 times, and one of six once in 340. */
-    static final int SEARCH = 32;
+    /** Enough for one of them to reach each of a few API servers, most of the time. */
+    static final int PROBES_AT_ONCE = 4;
 
-    /** How many of them a review waits for if its address has been refused before. The search goes on without it. */
-    private static final int SHORT_SEARCH = 2;
+    /** Strangers can ask for searches. Beyond this many probes that show nothing new, one is sent each {@link #PACE}. */
+    static final int SPARE_PROBES = 32;
 
-    /** Beyond one whole search, probes start no more often than this. */
     public static final Duration PACE = Duration.ofMillis(500);
 
-    private static final int PROBES_AT_ONCE = 4;
+    /** A probe that hangs holds up no search for longer. */
+    private static final Duration LONGEST_ROUND = Duration.ofSeconds(2);
+
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(8);
-    private static final Duration RETRY_AFTER_FAILURE = Duration.ofSeconds(10);
+    private static final Duration UNASKED_PACE = Duration.ofSeconds(5);
 
     /** Strangers choose their addresses, so only this many of the latest are kept in mind. */
     private static final int MOST_STRANGERS = 64;
@@ -53,60 +57,56 @@ public final class ApiServerAddresses {
     enum Result {
         KNOWN,
         UNKNOWN,
-        /** Too many reviews are waiting. */
+        /** It may yet be the API server, so its client is to try again. */
         BUSY
     }
 
-    /** A review that waits until the probes numbered from {@code first} to before {@code end} have ended. */
-    private record Waiter(String address, int bytes, long first, long end, CompletableFuture<Result> result) {}
+    private record Waiter(String address, byte[] review, Instant came, Instant end, CompletableFuture<Result> result) {}
 
     private final Supplier<Optional<String>> probe;
+    private final UnaryOperator<Map<String, Instant>> otherReplicas;
     private final Executor executor;
     private final Clock clock;
+    private final ResentReviews resent;
 
     /** When the probe that last showed each address began. */
     private final Map<String, Instant> learned = new ConcurrentHashMap<>();
 
-    /** The number of the probe before which the search for each address ends. */
-    private final Map<String, Long> sought = new LinkedHashMap<>();
-
     private final Set<String> refused = new LinkedHashSet<>();
     private final List<Waiter> waiters = new ArrayList<>();
-    private final Set<Long> running = new LinkedHashSet<>();
-    private long nextProbe;
+    private boolean probing;
+    private boolean missed;
     private Instant pacedUntil = Instant.EPOCH;
-    private Instant lastProbe = Instant.EPOCH;
-    private Instant lastWarning = Instant.EPOCH;
+    private Instant lastRound = Instant.EPOCH;
     private volatile boolean failing;
 
-    /** A probe blocks, and gives the address that it showed. */
-    public ApiServerAddresses(Supplier<Optional<String>> probe, Executor executor, Clock clock) {
+    /** A probe gives the address that it showed. The other replicas are told this one's, and give theirs. Both block. */
+    public ApiServerAddresses(
+            Supplier<Optional<String>> probe,
+            UnaryOperator<Map<String, Instant>> otherReplicas,
+            Executor executor,
+            Clock clock) {
         this.probe = probe;
+        this.otherReplicas = otherReplicas;
         this.executor = executor;
         this.clock = clock;
+        this.resent = new ResentReviews(clock);
     }
 
     /** Never waits for a probe. Use does not keep an address alive: only a probe does. */
     boolean knows(String address) {
-        Instant seen = learned.get(address);
-        if (seen == null) {
+        if (!shownWithin(LIFETIME, address)) {
             return false;
         }
-        long age = clock.millis() - seen.toEpochMilli();
-        if (age >= LIFETIME.toMillis()) {
-            return false;
-        }
-        if (age >= LIFETIME.toMillis() / 2) {
-            seek(address);
+        if (!shownWithin(LIFETIME.dividedBy(2), address)) {
+            probeUnasked();
         }
         return true;
     }
 
     List<String> known() {
-        Instant oldest = clock.instant().minus(LIFETIME);
-        return learned.entrySet().stream()
-                .filter(entry -> entry.getValue().isAfter(oldest))
-                .map(Map.Entry::getKey)
+        return learned.keySet().stream()
+                .filter(address -> shownWithin(LIFETIME, address))
                 .sorted()
                 .toList();
     }
@@ -116,119 +116,142 @@ public final class ApiServerAddresses {
         return failing;
     }
 
-    /** It completes under this object's lock, so whatever follows a wait must run on another thread. */
-    synchronized CompletableFuture<Result> await(String address, int bytes, Deadline deadline) {
+    Instant end(byte[] review, Instant stated) {
+        return resent.end(review, stated);
+    }
+
+    /**
+     * It fails with {@link SendAgainException} if the review is to come again. It completes under this object's lock, so
+     * whatever follows a wait must run on another thread.
+     */
+    synchronized CompletableFuture<Result> await(String address, byte[] review, Deadline deadline) {
         if (knows(address)) {
             return CompletableFuture.completedFuture(Result.KNOWN);
         }
         boolean refusedBefore = refused.contains(address);
-        long first = nextProbe;
-        seek(address);
-        if (!hasRoom(bytes, refusedBefore ? 8 : 1)) {
+        if (!hasRoom(review.length, refusedBefore ? 8 : 1)) {
             return CompletableFuture.completedFuture(refusedBefore ? Result.UNKNOWN : Result.BUSY);
         }
-        Waiter waiter = new Waiter(
-                address, bytes, first, first + (refusedBefore ? SHORT_SEARCH : SEARCH), new CompletableFuture<>());
+        Instant now = clock.instant();
+        Waiter waiter = new Waiter(address, review, now, now.plus(deadline.remaining()), new CompletableFuture<>());
         waiters.add(waiter);
         // A decision in little time is still better than none.
         long patience = Math.min(LONGEST_WAIT.toMillis(), deadline.remaining().toMillis() * 2 / 3);
         CompletableFuture.delayedExecutor(patience, TimeUnit.MILLISECONDS, Runnable::run)
-                .execute(() -> refuse(waiter));
+                .execute(() -> sendAway(waiter));
+        search();
         return waiter.result();
     }
 
     /** Starts the probes that had to wait for their turn. Call it as often as {@link #PACE}. */
     public synchronized void tick() {
-        Instant now = clock.instant();
-        learned.values().removeIf(now.minus(LIFETIME)::isAfter);
-        launch(PROBES_AT_ONCE);
-        if (failing && running.isEmpty() && now.isAfter(lastProbe.plus(RETRY_AFTER_FAILURE))) {
-            start();
+        learned.values().removeIf(clock.instant().minus(LIFETIME)::isAfter);
+        search();
+        if (failing) {
+            probeUnasked();
         }
     }
 
+    private boolean shownWithin(Duration time, String address) {
+        return clock.millis() - learned.getOrDefault(address, Instant.EPOCH).toEpochMilli() < time.toMillis();
+    }
+
     private boolean hasRoom(int bytes, int fraction) {
-        long held = waiters.stream().mapToLong(Waiter::bytes).sum();
+        long held = waiters.stream().mapToLong(waiter -> waiter.review().length).sum();
         return waiters.isEmpty()
                 || (waiters.size() < WAITING_REVIEWS / fraction && held + bytes <= WAITING_BYTES / fraction);
     }
 
-    /** Starts with one probe, which is all that it takes where there is one address. */
-    private synchronized void seek(String address) {
-        sought.put(address, nextProbe + SEARCH);
-        dropOldest(sought.keySet());
-        launch(1);
+    private synchronized void probeUnasked() {
+        if (waiters.isEmpty() && clock.instant().isAfter(lastRound.plus(UNASKED_PACE))) {
+            startRound(1);
+        }
     }
 
-    private void launch(int atOnce) {
-        sought.values().removeIf(end -> end <= nextProbe);
-        long wanted = sought.values().stream().mapToLong(end -> end).max().orElse(0);
+    /** One probe is all that it takes where there is one address. */
+    private void search() {
+        missed &= !waiters.isEmpty();
+        if (!waiters.isEmpty()) {
+            startRound(missed ? PROBES_AT_ONCE : 1);
+        }
+    }
+
+    private void startRound(int probes) {
         Instant now = clock.instant();
-        while (running.size() < atOnce && nextProbe < wanted && !pacedUntil.isAfter(now.minus(PACE))) {
-            // A quiet time saves up the turns for one search.
-            Instant savedFrom = now.minus(PACE.multipliedBy(SEARCH));
-            pacedUntil = (pacedUntil.isBefore(savedFrom) ? savedFrom : pacedUntil).plus(PACE);
-            start();
+        Instant savedFrom = now.minus(PACE.multipliedBy(SPARE_PROBES));
+        Instant paidUntil = (pacedUntil.isBefore(savedFrom) ? savedFrom : pacedUntil).plus(PACE.multipliedBy(probes));
+        if (probing || paidUntil.isAfter(now)) {
+            return;
         }
+        probing = true;
+        pacedUntil = paidUntil;
+        lastRound = now;
+        CompletableFuture.allOf(Stream.generate(() -> CompletableFuture.runAsync(() -> probeOnce(now), executor))
+                        .limit(probes)
+                        .toArray(CompletableFuture[]::new))
+                .orTimeout(LONGEST_ROUND.toMillis(), TimeUnit.MILLISECONDS)
+                .whenCompleteAsync((done, late) -> endRound(probes), executor);
     }
 
-    private void start() {
-        long number = nextProbe++;
-        Instant began = clock.instant();
-        lastProbe = began;
-        running.add(number);
-        executor.execute(() -> {
-            Optional<String> address = Optional.empty();
-            try {
-                address = probe.get();
-            } finally {
-                ended(number, began, address);
-            }
-        });
-    }
-
-    private synchronized void ended(long number, Instant began, Optional<String> shown) {
-        running.remove(number);
+    private void probeOnce(Instant began) {
+        Optional<String> shown = probe.get();
         failing = shown.isEmpty();
-        shown.ifPresent(address -> {
-            learned.merge(address, began, (one, other) -> one.isAfter(other) ? one : other);
-            sought.remove(address);
-            refused.remove(address);
-        });
-        for (Waiter waiter : List.copyOf(waiters)) {
-            if (shown.equals(Optional.of(waiter.address())) && knows(waiter.address())) {
-                waiters.remove(waiter);
-                waiter.result().complete(Result.KNOWN);
-            } else if (nextProbe >= waiter.end()
-                    && running.stream().noneMatch(other -> other >= waiter.first() && other < waiter.end())) {
-                refuse(waiter);
-            }
-        }
-        launch(PROBES_AT_ONCE);
+        shown.ifPresent(address -> learn(address, began));
     }
 
-    private synchronized void refuse(Waiter waiter) {
+    private synchronized void learn(String address, Instant shown) {
+        if (!shownWithin(LIFETIME, address)) {
+            // No stranger can cause that, so it pays for a search.
+            pacedUntil = pacedUntil.minus(PACE.multipliedBy(1 + PROBES_AT_ONCE));
+        }
+        learned.merge(address, shown, (one, other) -> one.isAfter(other) ? one : other);
+        refused.remove(address);
+        waiters.removeIf(waiter ->
+                shownWithin(LIFETIME, waiter.address()) && waiter.result().complete(Result.KNOWN));
+    }
+
+    private void endRound(int probes) {
+        try {
+            if (anyWaits()) {
+                otherReplicas.apply(Map.copyOf(learned)).forEach(this::learn);
+            }
+        } finally {
+            goOnAfter(probes);
+        }
+    }
+
+    private synchronized boolean anyWaits() {
+        return !waiters.isEmpty();
+    }
+
+    private synchronized void goOnAfter(int probes) {
+        probing = false;
+        missed = probes == 1;
+        if (!missed) {
+            List.copyOf(waiters).forEach(this::sendAway);
+        }
+        search();
+    }
+
+    private synchronized void sendAway(Waiter waiter) {
         if (!waiters.remove(waiter)) {
             return;
         }
+        if (resent.allowAnother(waiter.review(), waiter.came(), waiter.end())) {
+            waiter.result().completeExceptionally(new SendAgainException());
+            return;
+        }
         boolean first = refused.add(waiter.address());
-        dropOldest(refused);
-        if (first && clock.instant().isAfter(lastWarning.plus(PACE))) {
-            lastWarning = clock.instant();
+        if (refused.size() > MOST_STRANGERS) {
+            refused.remove(refused.iterator().next());
+        }
+        if (first) {
             LOG.warnf(
                     "A review came from %s, and no dry run showed the API server calling from there. If that is an API"
                             + " server or its tunnel, add it to the chart value callerCheck.trustedRanges.",
                     waiter.address());
         }
-        // The refusal frees the review's connection, and the API server takes that one first for its next call.
-        sought.merge(waiter.address(), nextProbe + PROBES_AT_ONCE, Math::max);
-        dropOldest(sought.keySet());
-        waiter.result().complete(Result.UNKNOWN);
-    }
-
-    private static void dropOldest(Set<String> addresses) {
-        if (addresses.size() > MOST_STRANGERS) {
-            addresses.remove(addresses.iterator().next());
-        }
+        // Behind a tunnel, a large burst can use up a review's tries before there is a connection for it.
+        waiter.result().complete(first && known().size() > 1 ? Result.BUSY : Result.UNKNOWN);
     }
 }

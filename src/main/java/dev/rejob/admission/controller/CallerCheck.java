@@ -8,6 +8,7 @@ import dev.rejob.kube.Deadline;
 import io.smallrye.common.net.CidrAddress;
 import io.smallrye.common.net.Inet;
 import java.net.InetAddress;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -38,15 +39,20 @@ public final class CallerCheck {
                         && (trusted(caller.address()) || addresses.knows(caller.address())));
     }
 
-    /** The first half of the check. It never blocks, but may complete only after some probes. */
-    CompletableFuture<Result> checkAddress(Caller caller, int bytes, Deadline deadline) {
+    /** When the API server stops waiting for a review, which it may be sending for the second time. */
+    Instant end(byte[] review, Instant stated) {
+        return addresses.end(review, stated);
+    }
+
+    /** The first half of the check. It never blocks, but may complete only after some probes, or have the review resent. */
+    CompletableFuture<Result> checkAddress(Caller caller, byte[] review, Deadline deadline) {
         if (caller.certified() || trusted(caller.address())) {
             return completedFuture(Result.KNOWN);
         }
         if (!dependsOnAddress(caller)) {
             return completedFuture(Result.UNKNOWN);
         }
-        return addresses.await(caller.address(), bytes, deadline);
+        return addresses.await(caller.address(), review, deadline);
     }
 
     /** Whether it could be the API server, if its address were known. No probe is sent for any other. */

@@ -70,7 +70,7 @@ public final class Controller implements Decider {
 
     @Override
     public CompletionStage<byte[]> decide(byte[] review, Caller caller, Instant end, CompletionStage<?> hangUp) {
-        Deadline deadline = new Deadline(clock, end);
+        Deadline deadline = new Deadline(clock, callers.end(review, end));
         Optional<byte[]> quick = review.length <= INLINE_BYTES && callers.knows(caller)
                 ? tryWithoutCalls(review, deadline)
                 : Optional.empty();
@@ -78,7 +78,7 @@ public final class Controller implements Decider {
             return completedFuture(quick.get());
         }
         hangUp.thenRun(deadline::cancel);
-        return callers.checkAddress(caller, review.length, deadline)
+        return callers.checkAddress(caller, review, deadline)
                 .thenComposeAsync(
                         address -> address == ApiServerAddresses.Result.KNOWN && callers.checkCredential(caller)
                                 ? respond(review, deadline)

@@ -5,12 +5,15 @@ import dev.rejob.admission.wire.Caller;
 import dev.rejob.admission.wire.Decider;
 import dev.rejob.admission.wire.LinkToken;
 import dev.rejob.admission.wire.ReviewParser;
+import dev.rejob.admission.wire.SendAgainException;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
@@ -83,9 +86,16 @@ public final class LoopbackDecider implements Decider {
         return request.putHeader(LINK_HEADER, token)
                 .idleTimeout(millisUntil(deadline.plus(GRACE)))
                 .send(Buffer.buffer(review))
-                .compose(response -> response.statusCode() == 200
-                        ? response.body().map(Buffer::getBytes)
-                        : Future.failedFuture("HTTP " + response.statusCode()));
+                .compose(LoopbackDecider::answerIn);
+    }
+
+    private static Future<byte[]> answerIn(HttpClientResponse response) {
+        if (response.headers().contains(HttpHeaders.RETRY_AFTER)) {
+            return Future.failedFuture(new SendAgainException());
+        }
+        return response.statusCode() == 200
+                ? response.body().map(Buffer::getBytes)
+                : Future.failedFuture("HTTP " + response.statusCode());
     }
 
     /** Without the controller an update fails, and may be in mid-swap. A create or a delete goes on. */

@@ -13,6 +13,7 @@ import dev.rejob.admission.wire.DecisionLog;
 import dev.rejob.admission.wire.Review;
 import dev.rejob.admission.wire.ReviewParser;
 import dev.rejob.admission.wire.ReviewWriter;
+import dev.rejob.admission.wire.SendAgainException;
 import dev.rejob.core.decision.Answer;
 import dev.rejob.core.decision.Answer.Allowed;
 import dev.rejob.core.decision.DoctorProbe;
@@ -43,7 +44,7 @@ public final class Webhook {
     }
 
     /** A request, apart from its body. */
-    record Exchange(Caller caller, Instant deadline, CompletionStage<?> hangUp, Runnable closeAfterAnswer) {}
+    record Exchange(Caller caller, Instant deadline, CompletionStage<?> hangUp) {}
 
     CompletionStage<byte[]> mutate(byte[] body, Exchange exchange) throws BadReviewException {
         Caller caller = exchange.caller();
@@ -53,8 +54,6 @@ public final class Webhook {
         }
         Review review = ReviewParser.parseWithoutOwnership(body);
         if (AddressProbe.is(review)) {
-            // The next probe then comes on another connection, which a tunnel may make from another address.
-            exchange.closeAfterAnswer().run();
             return answered(review, AddressProbe.answer(caller));
         }
         if (review.request().isEmpty()) {
@@ -98,6 +97,9 @@ public final class Webhook {
         Throwable cause = failure instanceof CompletionException
                 ? Objects.requireNonNullElse(failure.getCause(), failure)
                 : failure;
+        if (cause instanceof SendAgainException again) {
+            throw again;
+        }
         Fallback fallback = cause instanceof Decider.NotReached ? Fallback.UNREACHABLE : Fallback.NO_ANSWER;
         try {
             Review review = ReviewParser.parseWithoutOwnership(body);

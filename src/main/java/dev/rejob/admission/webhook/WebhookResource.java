@@ -3,7 +3,6 @@ package dev.rejob.admission.webhook;
 import dev.rejob.admission.wire.Caller;
 import dev.rejob.admission.wire.HangUp;
 import dev.rejob.admission.wire.Intake;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.NotFoundException;
@@ -58,7 +57,7 @@ public final class WebhookResource {
         Webhook target = webhook.orElseThrow(NotFoundException::new);
         Instant deadline = deadline(context);
         Caller caller = new Caller(address(context.request()), secret, certificate.shownBy(context.request()));
-        var call = new Webhook.Exchange(caller, deadline, HangUp.of(context), () -> closeAfterAnswer(context));
+        var call = new Webhook.Exchange(caller, deadline, HangUp.of(context));
         return intake.handle(context, deadline, body -> target.mutate(body, call));
     }
 
@@ -70,10 +69,6 @@ public final class WebhookResource {
         return request.headers().contains("X-Forwarded-For")
                 ? ""
                 : request.connection().remoteAddress().hostAddress();
-    }
-
-    private static void closeAfterAnswer(RoutingContext context) {
-        context.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
     }
 
     private static Instant deadline(RoutingContext context) {

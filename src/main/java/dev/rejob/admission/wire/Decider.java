@@ -22,7 +22,8 @@ public interface Decider {
      * Has a review decided.
      *
      * @param hangUp completes if the API server stops waiting early
-     * @return the whole response; it fails with {@link NotReached} if the review was never handed over
+     * @return the whole response; it fails with {@link NotReached} if the review was never handed over, and with
+     *     {@link SendAgainException} if it is to come again
      */
     CompletionStage<byte[]> decide(byte[] review, Caller caller, Instant deadline, CompletionStage<?> hangUp);
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rejob.core.decision.Answer;
 import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Duration;
 import java.time.Instant;
@@ -71,16 +72,21 @@ public final class Intake {
 
     private static RestResponse<byte[]> refusal(Throwable failure) {
         if (failure.getCause() instanceof BadReviewException bad) {
-            return text(bad.status(), String.valueOf(bad.getMessage()));
+            return text(bad.status(), String.valueOf(bad.getMessage())).build();
+        }
+        if (failure.getCause() instanceof SendAgainException again) {
+            return text(429, String.valueOf(again.getMessage()))
+                    .header(HttpHeaders.RETRY_AFTER, 0)
+                    .header("Connection", "close")
+                    .build();
         }
         LOG.error("A review was not answered", failure);
-        return text(500, "a fault inside Rejob; its log has the cause");
+        return text(500, "a fault inside Rejob; its log has the cause").build();
     }
 
-    private static RestResponse<byte[]> text(int status, String cause) {
+    private static ResponseBuilder<byte[]> text(int status, String cause) {
         return ResponseBuilder.<byte[]>create(status)
                 .entity((cause + "\n").getBytes(UTF_8))
-                .type(MediaType.TEXT_PLAIN_TYPE)
-                .build();
+                .type(MediaType.TEXT_PLAIN_TYPE);
     }
 }

@@ -2,21 +2,27 @@ package dev.rejob.admission.controller;
 
 import static dev.rejob.admission.controller.ApiServerAddresses.LIFETIME;
 import static dev.rejob.admission.controller.ApiServerAddresses.PACE;
-import static dev.rejob.admission.controller.ApiServerAddresses.SEARCH;
+import static dev.rejob.admission.controller.ApiServerAddresses.PROBES_AT_ONCE;
+import static dev.rejob.admission.controller.ApiServerAddresses.SPARE_PROBES;
+import static dev.rejob.admission.controller.ResentReviews.MOST_RESENDS;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rejob.admission.controller.ApiServerAddresses.Result;
+import dev.rejob.admission.wire.SendAgainException;
 import dev.rejob.kube.Deadline;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.ArrayDeque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -24,11 +30,14 @@ import org.junit.jupiter.api.Test;
 class ApiServerAddressesTest {
     private static final String SERVER = "192.0.2.1";
     private static final String OTHER = "192.0.2.2";
+    private static final int SEARCH = 1 + PROBES_AT_ONCE;
+    private static final byte[] REVIEW = "a review".getBytes(UTF_8);
 
-    private final Queue<Runnable> started = new ArrayDeque<>();
+    private final Queue<Runnable> started = new ConcurrentLinkedQueue<>();
     private Instant now = Instant.parse("2030-01-01T00:00:00Z");
     private IntFunction<String> shown = probe -> SERVER;
     private int probes;
+    private final Map<String, Instant> shared = new HashMap<>();
 
     private final Clock clock = new Clock() {
         @Override
@@ -47,17 +56,39 @@ class ApiServerAddressesTest {
         }
     };
 
-    private final ApiServerAddresses addresses =
-            new ApiServerAddresses(() -> Optional.ofNullable(shown.apply(probes++)), started::add, clock);
+    private final ApiServerAddresses addresses = replica();
 
-    private CompletableFuture<Result> review(String address) {
-        return addresses.await(address, 1000, new Deadline(clock, now.plusSeconds(30)));
+    private ApiServerAddresses replica() {
+        return new ApiServerAddresses(
+                () -> Optional.ofNullable(shown.apply(probes++)),
+                own -> {
+                    shared.putAll(own);
+                    return Map.copyOf(shared);
+                },
+                started::add,
+                clock);
     }
 
-    private Result decided(String address) {
+    private CompletableFuture<Result> review(String address) {
+        return addresses.await(address, REVIEW, new Deadline(clock, now.plusSeconds(30)));
+    }
+
+    /** Empty if it is to be sent again. */
+    private Optional<Result> tried(String address) {
         CompletableFuture<Result> review = review(address);
         runProbes();
-        return review.getNow(null);
+        assertThat(review).isDone();
+        return review.handle((result, failure) -> {
+                    assertThat(failure == null || failure instanceof SendAgainException)
+                            .isTrue();
+                    return Optional.ofNullable(result);
+                })
+                .join();
+    }
+
+    /** After all its tries. */
+    private Result decided(String address) {
+        return tried(address).orElseGet(() -> decided(address));
     }
 
     private void runProbes() {
@@ -86,28 +117,62 @@ class ApiServerAddressesTest {
     }
 
     @Test
-    void anAddressIsRefusedOnlyAfterAWholeSearch() {
+    void anAddressIsRefusedOnlyAfterASearchForEachTry() {
         assertThat(decided(OTHER)).isEqualTo(Result.UNKNOWN);
 
-        assertThat(probes).isEqualTo(SEARCH);
+        assertThat(probes).isEqualTo((1 + MOST_RESENDS) * SEARCH);
         assertThat(addresses.known()).containsExactly(SERVER);
     }
 
     @Test
-    void anAddressThatFewProbesShowIsFound() {
+    void anAddressThatOnlyTheLastProbeShowsIsFound() {
         shown = probe -> probe == SEARCH - 1 ? OTHER : SERVER;
 
-        assertThat(decided(OTHER)).isEqualTo(Result.KNOWN);
+        assertThat(tried(OTHER)).contains(Result.KNOWN);
     }
 
     @Test
-    void theSearchGoesOnAfterARefusal() {
-        decided(OTHER);
-        shown = probe -> OTHER;
+    void aReviewThatIsSentAgainPassesAtEitherReplicaOnAConnectionThatAProbeHasLeft() {
+        shown = probe -> "198.51.100." + probe;
+        assertThat(tried(OTHER)).isEmpty();
+        String left = "198.51.100." + (SEARCH - 1);
 
-        pass(PACE);
+        var atTheOther = replica().await(left, REVIEW, new Deadline(clock, now.plusSeconds(30)));
+        runProbes();
 
-        assertThat(addresses.knows(OTHER)).isTrue();
+        assertThat(atTheOther).isCompletedWithValue(Result.KNOWN);
+        assertThat(addresses.knows(left)).isTrue();
+        assertThat(addresses.knows(OTHER)).isFalse();
+    }
+
+    @Test
+    void aReviewThatIsSentAgainGetsNoNewTime() {
+        Instant end = now.plusSeconds(30);
+        tried(OTHER);
+        now = now.plusSeconds(16);
+
+        assertThat(addresses.end(REVIEW, now.plusSeconds(30))).isEqualTo(end);
+        assertThat(addresses.end(new byte[1], now.plusSeconds(30))).isEqualTo(now.plusSeconds(30));
+        assertThat(tried(OTHER)).contains(Result.UNKNOWN);
+    }
+
+    @Test
+    void behindATunnelTheClientGetsOneMoreTry() {
+        shown = probe -> "198.51.100." + probe;
+
+        assertThat(decided(OTHER)).isEqualTo(Result.BUSY);
+        assertThat(decided(OTHER)).isEqualTo(Result.UNKNOWN);
+    }
+
+    @Test
+    void probesThatShowNewAddressesAreNotHeldBack() {
+        shown = probe -> "198.51.100." + probe / SEARCH;
+
+        for (int deploy = 0; deploy < 100; deploy++) {
+            tried(OTHER);
+        }
+
+        assertThat(probes).isEqualTo(100 * SEARCH);
     }
 
     @Test
@@ -164,11 +229,13 @@ class ApiServerAddressesTest {
             }
             pass(Duration.ofSeconds(1));
         }
-        assertThat(probes).isEqualTo(SEARCH + 20);
+        assertThat(probes).isBetween(SPARE_PROBES, SPARE_PROBES + SEARCH + 20);
 
         shown = probe -> OTHER;
-        pass(PACE);
-        assertThat(decided(OTHER)).isEqualTo(Result.KNOWN);
+        CompletableFuture<Result> review = review(OTHER);
+        pass(PACE.multipliedBy(PROBES_AT_ONCE));
+        assertThat(addresses.knows(OTHER)).isTrue();
+        assertThat(review.getNow(null)).isIn(Result.KNOWN, Result.BUSY);
     }
 
     @Test
@@ -191,10 +258,10 @@ class ApiServerAddressesTest {
 
     @Test
     void aWaitForProbesThatHangEndsBeforeTheReviewsTime() {
-        assertThat(addresses
-                        .await(SERVER, 1000, new Deadline(clock, now.plusMillis(30)))
-                        .join())
-                .isEqualTo(Result.UNKNOWN);
+        assertThat(addresses.await(SERVER, REVIEW, new Deadline(clock, now.plusMillis(30))))
+                .failsWithin(Duration.ofMinutes(1))
+                .withThrowableThat()
+                .withCauseInstanceOf(SendAgainException.class);
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rejob.admission.wire.Caller;
 import dev.rejob.admission.wire.DecisionLog;
+import dev.rejob.admission.wire.SendAgainException;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -46,6 +48,7 @@ class ControllerTest {
                     probes.incrementAndGet();
                     return Optional.of("192.0.2.1");
                 },
+                own -> Map.of(),
                 CompletableFuture::runAsync,
                 clock);
         var callers = new CallerCheck(
@@ -55,9 +58,16 @@ class ControllerTest {
                         .map(Inet::parseCidrAddress)
                         .toList());
         var log = new DecisionLog(new SimpleMeterRegistry(), false, false);
-        return new Controller(callers, null, null, log, false, workers, clock)
+        return untilAnswered(new Controller(callers, null, null, log, false, workers, clock), caller);
+    }
+
+    private static CompletableFuture<byte[]> untilAnswered(Controller controller, Caller caller) {
+        return controller
                 .decide(REVIEW, caller, Instant.now().plusSeconds(30), new CompletableFuture<>())
-                .toCompletableFuture();
+                .toCompletableFuture()
+                .exceptionallyComposeAsync(failure -> failure.getCause() instanceof SendAgainException
+                        ? untilAnswered(controller, caller)
+                        : CompletableFuture.failedFuture(failure));
     }
 
     @Test
