@@ -350,6 +350,7 @@ spec:
         istio.io/dataplane-mode: none
         sidecar.istio.io/inject: "false"
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp-controller,tmp-webhook,link
         linkerd.io/inject: disabled
     spec:
       serviceAccountName: rejob
@@ -1135,6 +1136,82 @@ spec:
         This is a copy of a skipped Job, which would never run, and Rejob did not answer.
         Create the Job from its own manifest, or deploy again when Rejob is back.
 ---
+# Source: rejob/templates/own-account.yaml
+# RBAC cannot leave a namespace out of a cluster-wide right, nor limit a patch to one field. This does both for Rejob's
+# own account, which has no right to change or remove it.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: rejob-own-account
+  labels:
+    app.kubernetes.io/instance: rejob
+    app.kubernetes.io/name: rejob
+    app.kubernetes.io/version: 0.2.0
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    # The registration has no namespace, and so passes any selector.
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: In
+          values: ["kube-system","rejob"]
+    resourceRules:
+      - apiGroups: [batch]
+        apiVersions: [v1]
+        resources: [jobs, jobs/status]
+        operations: [CREATE, UPDATE, DELETE]
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [pods]
+        operations: [CREATE, UPDATE, DELETE]
+      - apiGroups: [admissionregistration.k8s.io]
+        apiVersions: [v1]
+        resources: [mutatingwebhookconfigurations]
+        operations: [UPDATE]
+  matchConditions:
+    - name: rejob
+      expression: request.userInfo.username == "system:serviceaccount:rejob:rejob"
+  variables:
+    - name: registration
+      expression: request.resource.resource == "mutatingwebhookconfigurations"
+    - name: after
+      expression: dyn(object)
+    - name: before
+      expression: dyn(oldObject)
+    # Rejob creates this Job so that it can have no pod, and from then on writes only its status.
+    - name: marker
+      expression: |-
+        request.resource.resource == "jobs" && request.namespace == "rejob" &&
+        request.operation != "DELETE" && variables.after.metadata.?name.orValue("") == "rejob-watch-marker" &&
+        (request.operation == "CREATE" ?
+          variables.after.spec.?completions.orValue(1) == 0 && variables.after.spec.?parallelism.orValue(1) == 0 :
+          request.?subResource.orValue("") == "status")
+  validations:
+    - expression: variables.registration || variables.marker
+      reason: Forbidden
+      message: Rejob's account may not write Jobs, pods or workloads in a namespace that Rejob does not cover.
+    # A guard has no secret, and its path stays too. The sandbox registers a URL in place of the Service.
+    - expression: |-
+        !variables.registration || (
+          variables.after.metadata.all(k, k in ["managedFields","resourceVersion","generation"] || (k in variables.before.metadata && variables.after.metadata[k] == variables.before.metadata[k])) &&
+          variables.before.metadata.all(k, k in ["managedFields","resourceVersion","generation"] || k in variables.after.metadata) &&
+          variables.after.?webhooks.orValue([]).map(entry, entry.name) == variables.before.webhooks.map(entry, entry.name) &&
+          variables.after.webhooks.all(n, variables.before.webhooks.all(o, n.name != o.name || n == o || (
+            !n.name.startsWith("guard-") &&
+            n.all(k, k in ["clientConfig"] || (k in o && n[k] == o[k])) &&
+            o.all(k, k in ["clientConfig"] || k in n) &&
+            n.clientConfig.?caBundle == o.clientConfig.?caBundle &&
+            has(n.clientConfig.url) == has(o.clientConfig.url) &&
+            (has(n.clientConfig.url) ?
+              n.clientConfig.url.split("/")[2] == o.clientConfig.url.split("/")[2] &&
+              n.clientConfig.url.matches("^https://[^/]+/mutate/[0-9a-f-]+$") :
+              n.clientConfig.service.all(k, k in ["path"] || (k in o.clientConfig.service && n.clientConfig.service[k] == o.clientConfig.service[k])) &&
+              o.clientConfig.service.all(k, k in ["path"] || k in n.clientConfig.service) &&
+              n.clientConfig.service.?path.orValue("").matches("^/mutate/[0-9a-f-]+$"))))))
+      reason: Forbidden
+      message: Rejob's account may change nothing in its registration but the secret path.
+---
 # Source: rejob/templates/guard-delete.yaml
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
@@ -1176,4 +1253,17 @@ metadata:
     app.kubernetes.io/version: 0.2.0
 spec:
   policyName: rejob-guard-once
+  validationActions: [Deny]
+---
+# Source: rejob/templates/own-account.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: rejob-own-account
+  labels:
+    app.kubernetes.io/instance: rejob
+    app.kubernetes.io/name: rejob
+    app.kubernetes.io/version: 0.2.0
+spec:
+  policyName: rejob-own-account
   validationActions: [Deny]

@@ -128,6 +128,13 @@ networkPolicy:
   # NetworkPolicy peers. An empty list allows every source or destination on the ports concerned.
   apiServer: []
   monitoring: []
+  # Behind Konnectivity, the API server's calls come from pods. These may call too if apiServer is set. The first has the
+  # label of Kubernetes' own manifest and of GKE, and the second that of AKS.
+  tunnelAgents:
+    - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: kube-system}}
+      podSelector: {matchLabels: {k8s-app: konnectivity-agent}}
+    - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: kube-system}}
+      podSelector: {matchLabels: {app: konnectivity-agent}}
   apiServerPorts: [443, 6443]
 
 # These two need the Prometheus Operator.
@@ -146,7 +153,7 @@ dashboard:
     grafana_dashboard: "1"
 
 commonLabels: {}
-# These can override the labels and the annotation that keep Istio and Linkerd out of the pod.
+# These can override what keeps Istio and Linkerd out of the pod, and what lets Cluster Autoscaler move it.
 podLabels: {}
 podAnnotations: {}
 # For each container. JVM options go into JAVA_TOOL_OPTIONS; the chart uses _JAVA_OPTIONS.

@@ -7,7 +7,9 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: No Rejob webhook or no Rejob controller is reporting.
-          description: Changed Jobs are refused, as they are without Rejob. Other updates are not affected.
+          description: >-
+            No run-once Job can be created meanwhile, so deploys that have one fail. Changed Jobs and new rerun tokens are
+            refused, and when-changed Jobs run on every create.
       - alert: RejobUnfinishedSwap
         expr: max(rejob_unfinished_swaps) > 0
         for: 5m

@@ -5,7 +5,10 @@ No mesh, unless the pod's own values ask for one. The controller is an init cont
 starts only after it. And the API server, which calls the webhook, is outside the mesh.
 */}}
 {{- $noIstio := dict "sidecar.istio.io/inject" "false" "istio.io/dataplane-mode" "none" }}
-{{- $noLinkerd := dict "linkerd.io/inject" "disabled" -}}
+{{- $noLinkerd := dict "linkerd.io/inject" "disabled" }}
+{{- /* Cluster Autoscaler removes no node whose pod has an emptyDir, unless it is told that the content may go. */}}
+{{- $scratch := .Values.singleContainer | ternary "tmp-all" "tmp-controller,tmp-webhook,link" }}
+{{- $evictable := dict "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes" $scratch -}}
 apiVersion: apps/v1
 kind: Deployment
 {{ include "rejob.metadata" (dict "root" . "name" "rejob") }}
@@ -21,7 +24,7 @@ spec:
     metadata:
       labels:
         {{- toYaml (merge (include "rejob.labels" . | fromYaml) (.Values.podLabels | default dict) $noIstio) | nindent 8 }}
-      {{- $annotations := merge dict (.Values.podAnnotations | default dict) $noLinkerd }}
+      {{- $annotations := merge dict (.Values.podAnnotations | default dict) $noLinkerd $evictable }}
       {{- with $clientCertificate.ca }}
       {{- $_ := set $annotations "checksum/client-ca" (sha256sum .) }}
       {{- end }}

@@ -13,7 +13,7 @@ spec:
         - port: {{ int .Values.ports.https }}
       {{- with $policy.apiServer }}
       from:
-        {{- toYaml . | nindent 8 }}
+        {{- toYaml (concat . ($policy.tunnelAgents | default list)) | nindent 8 }}
       {{- end }}
     - ports:
         - port: {{ int .Values.ports.webhookManagement }}

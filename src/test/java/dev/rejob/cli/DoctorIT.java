@@ -73,7 +73,8 @@ class DoctorIT {
                         "The certificate that the webhook serves expires in 89d",
                         "has 2 rules, and by default on-change: reject and run: always. The controller has it in force.",
                         "warning  policy        Rule \"kept\" matches no Job.",
-                        "ok       rights ",
+                        "ok       rights        system:serviceaccount:rejob:rejob has the ",
+                        "ok       rights        The admission policy rejob-own-account is in force.",
                         "ok       memory ",
                         "ok       swaps ",
                         "Kubernetes v1.34",
@@ -170,7 +171,8 @@ class DoctorIT {
     @Test
     @Order(7)
     void namesMissingRightsAndGuardsAndAnErasedSecret() {
-        shop.kubectl().ok("delete", "clusterrolebinding/rejob", "validatingadmissionpolicybinding/rejob-guard-once");
+        shop.kubectl().ok("delete", "clusterrolebinding/rejob");
+        shop.kubectl().ok("delete", "validatingadmissionpolicybinding", "rejob-guard-once", "rejob-own-account");
         for (int entry = 0; entry < 3; entry++) {
             patch(sandbox.registrationPath(), "/webhooks/" + entry + "/clientConfig/url", sandbox.webhookUrl());
         }
@@ -179,7 +181,8 @@ class DoctorIT {
                 .contains(
                         "The registration has no path secret.",
                         "Rejob's account may not get, patch mutatingwebhookconfigurations.admissionregistration.k8s.io zzz-rejob.",
-                        "rejob-guard-once has no binding that denies");
+                        "rejob-guard-once has no binding that denies",
+                        "failed   rights        The admission policy rejob-own-account has no binding that denies");
     }
 
     @Test

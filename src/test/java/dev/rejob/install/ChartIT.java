@@ -177,6 +177,35 @@ class ChartIT {
         assertThat(asked.at("/annotations/linkerd.io~1inject").textValue()).isEqualTo("enabled");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void noScratchVolumeHoldsUpClusterAutoscaler(boolean single) {
+        Chart chart = single ? Chart.render("--set=singleContainer=true") : DEFAULT;
+        String evictable = chart.one("Deployment")
+                .at("/spec/template/metadata/annotations")
+                .path("cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes")
+                .asText();
+
+        assertThat(Trees.list(chart.pod().path("volumes")))
+                .filteredOn(volume -> volume.has("emptyDir"))
+                .extracting(volume -> volume.path("name").asText())
+                .containsExactlyInAnyOrder(evictable.split(","));
+    }
+
+    @Test
+    void tunnelAgentsMayCallTheWebhookAndAreNoDestination() {
+        JsonNode policy = Chart.render(
+                        "--set=networkPolicy.enabled=true,networkPolicy.apiServer[0].ipBlock.cidr=192.0.2.1/32")
+                .one("NetworkPolicy");
+        JsonNode open = Chart.render("--set=networkPolicy.enabled=true").one("NetworkPolicy");
+
+        assertThat(policy.at("/spec/ingress/0/from").toString()).contains("192.0.2.1/32", "konnectivity-agent");
+        assertThat(policy.at("/spec/egress/0/to").toString())
+                .contains("192.0.2.1/32")
+                .doesNotContain("konnectivity-agent");
+        assertThat(open.at("/spec/ingress/0").has("from")).isFalse();
+    }
+
     @Test
     void aksIsToldToLeaveTheSelectorsAlone() {
         JsonNode annotations = DEFAULT.one("MutatingWebhookConfiguration").at("/metadata/annotations");

@@ -206,6 +206,27 @@ class InstallIT {
     }
 
     @Test
+    void rejobsAccountChangesNothingInItsRegistrationButTheSecretPath() {
+        Namespace home = cluster.namespace();
+        home.helm4().ok("install", "rejob", Project.CHART.toString());
+        try {
+            RegistrationEdits edits = new RegistrationEdits(cluster, home.name());
+
+            edits.assertRefused("add", "/webhooks/0/clientConfig/service/name", "elsewhere");
+            edits.assertRefused("add", "/webhooks/0/clientConfig/service/namespace", "elsewhere");
+            edits.assertRefused("add", "/webhooks/0/clientConfig/service/port", "9000");
+            edits.assertRefused("add", "/webhooks/0/clientConfig/service/path", "/guard");
+            edits.assertRefused("add", "/webhooks/0/clientConfig", "{url: 'https://127.0.0.1:1/mutate/1-ab'}");
+            edits.assertRefused("add", "/webhooks/5/clientConfig/service/path", "/mutate/1-ab");
+            edits.assertTheRestIsRefused();
+            edits.send("add", "/webhooks/0/clientConfig/service/path", "/mutate/1-ab")
+                    .orThrow();
+        } finally {
+            home.helm4().ok("uninstall", "rejob");
+        }
+    }
+
+    @Test
     void theCertificateScriptsPrintedCommandsWorkAndARenewalKeepsTheCa(@TempDir Path parent) throws Exception {
         Namespace home = cluster.namespace();
         Path folder = parent.resolve("it's here");

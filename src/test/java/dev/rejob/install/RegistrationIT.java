@@ -150,6 +150,16 @@ class RegistrationIT {
     }
 
     @Test
+    void rejobsAccountChangesNothingInItsRegistrationButTheSecretPath() {
+        RegistrationEdits edits = new RegistrationEdits(sandbox.cluster(), Sandbox.NAMESPACE);
+
+        edits.assertRefused("add", "/webhooks/0/clientConfig/url", "https://127.0.0.1:1/mutate/1-ab");
+        edits.assertTheRestIsRefused();
+        edits.send("add", "/webhooks/0/clientConfig/url", sandbox.webhookUrl() + "/mutate/1-ab")
+                .orThrow();
+    }
+
+    @Test
     void aRuleForEveryReleaseLeavesOutAJobThatHasNone() {
         JobBuilder job = JobBuilder.job().metadata("{name: released}");
         JsonNode released = job.annotated("meta.helm.sh/release-name", "shop").json();

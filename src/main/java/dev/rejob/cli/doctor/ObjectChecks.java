@@ -42,6 +42,10 @@ record ObjectChecks(Installed installed, Probes probes) {
         found.add(pods());
         found.addAll(guards());
         found.add(memory());
+        found.add(admissionPolicy(
+                Topic.RIGHTS,
+                "rejob-own-account",
+                "Rejob's account can write in namespaces that it does not cover, and redirect its registration"));
         return found;
     }
 
@@ -122,8 +126,8 @@ record ObjectChecks(Installed installed, Probes probes) {
         }
         List<Diagnosis> found = new ArrayList<>();
         installed.registration().map(ObjectChecks::guardEntries).ifPresent(found::add);
-        found.add(admissionPolicy("rejob-guard-delete", "guard-delete has no effect"));
-        found.add(admissionPolicy("rejob-guard-once", "a run-once Job can run again during an outage"));
+        found.add(admissionPolicy(Topic.GUARDS, "rejob-guard-delete", "guard-delete has no effect"));
+        found.add(admissionPolicy(Topic.GUARDS, "rejob-guard-once", "a run-once Job can run again during an outage"));
         // They are rightly missing if Rejob is in audit.
         return audit.isPresent()
                 ? found
@@ -158,7 +162,7 @@ record ObjectChecks(Installed installed, Probes probes) {
                         Installed.REINSTALL);
     }
 
-    private Diagnosis admissionPolicy(String name, String consequence) {
+    private Diagnosis admissionPolicy(Topic topic, String name, String consequence) {
         Reply policy = installed.session().read(ApiResource.ADMISSION_POLICIES.one(name));
         Reply binding = installed.session().read(ApiResource.POLICY_BINDINGS.one(name));
         String what = "The admission policy " + name;
@@ -166,14 +170,14 @@ record ObjectChecks(Installed installed, Probes probes) {
                 || binding.notFound()
                 || (binding.ok() && !lists(binding.body().at("/spec/validationActions"), "Deny"))) {
             return Diagnosis.failed(
-                    Topic.GUARDS,
+                    topic,
                     what + (policy.notFound() ? " is missing" : " has no binding that denies") + ", so " + consequence
                             + ".",
                     Installed.REINSTALL);
         }
         return policy.ok() && binding.ok()
-                ? Diagnosis.ok(Topic.GUARDS, what + " is in force.")
-                : Diagnosis.forbidden(Topic.GUARDS, "read the admission policy " + name + " and its binding");
+                ? Diagnosis.ok(topic, what + " is in force.")
+                : Diagnosis.forbidden(topic, "read the admission policy " + name + " and its binding");
     }
 
     private Diagnosis memory() {

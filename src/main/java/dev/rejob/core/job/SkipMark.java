@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Makes a Job one that is Complete at once and has no pod, and back. The mark keeps the values that were replaced: a Job
@@ -22,6 +23,10 @@ public final class SkipMark {
     private static final List<String> KUEUE_ANNOTATIONS =
             List.of("kueue.x-k8s.io/job-min-parallelism", "kueue.x-k8s.io/job-completions-equal-parallelism");
 
+    /** And against these of the pod template, since it counts no more pods than there are completions. */
+    private static final List<String> KUEUE_POD_ANNOTATIONS =
+            List.of("kueue.x-k8s.io/podset-slice-size", "kueue.x-k8s.io/podset-slice-required-topology-constraints");
+
     private SkipMark() {}
 
     /** Why the Job cannot be made one that is Complete at once, if it cannot. */
@@ -32,8 +37,9 @@ public final class SkipMark {
         if (Markers.roomOn(job) < Markers.ROOM_NEEDED) {
             return Optional.of("its annotations are too near their limit of 256 KiB to take Rejob's mark");
         }
-        return KUEUE_ANNOTATIONS.stream()
-                .filter(key -> job.annotation(key).isPresent())
+        return Stream.concat(
+                        KUEUE_ANNOTATIONS.stream().filter(job.annotations()::containsKey),
+                        KUEUE_POD_ANNOTATIONS.stream().filter(job.spec().at("/template/metadata/annotations")::has))
                 .findFirst()
                 .map(key -> "Kueue refuses zero completions beside its annotation " + key);
     }
