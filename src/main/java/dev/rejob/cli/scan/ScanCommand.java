@@ -31,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -44,6 +45,7 @@ import picocli.CommandLine.Option;
         footer = {
             "  rejob scan -A --risky",
             "  rejob scan -A --suggest > values.yaml",
+            "  rejob scan -A --leaving > leave.sh",
             "  rejob scan -A --policy draft.yaml"
         })
 public final class ScanCommand implements Callable<Integer> {
@@ -69,6 +71,9 @@ public final class ScanCommand implements Callable<Integer> {
                     "Print values for Rejob's chart instead, with a commented rule for each Job that could be skipped.")
     private boolean suggest;
 
+    @Option(names = "--leaving", description = "List the Jobs whose next deploy depends on Rejob instead, as a script.")
+    private boolean leaving;
+
     @Mixin
     private final PolicyOption policy = new PolicyOption();
 
@@ -87,12 +92,19 @@ public final class ScanCommand implements Callable<Integer> {
         if (suggest && (output.json() || onlyRisky || !selector.isEmpty())) {
             throw new InputException("--suggest", "prints YAML for every Job, so it takes no -o json, --risky or -l.");
         }
+        if (leaving && (suggest || onlyRisky || !selector.isEmpty())) {
+            throw new InputException("--leaving", "looks at every Job, so it takes no --suggest, --risky or -l.");
+        }
         Optional<Policy> tried = policy.read();
         try (Session session = cluster.open()) {
             Installation installation = cluster.discover(session).installation(tried);
             Suggestion suggestion = new Suggestion();
-            ScanReport report = scan(session, installation, suggestion);
-            if (suggest) {
+            Leaving dependents = new Leaving(session, installation);
+            ScanReport report =
+                    scan(session, installation, suggestion, leaving ? dependents::add : (job, stored) -> {});
+            if (leaving) {
+                dependents.report(allNamespaces ? "" : session.namespace(), terminal, output.json());
+            } else if (suggest) {
                 terminal.out()
                         .print(suggestion.yaml(session.policyUnknown()
                                 || !installation.policy().equals(Policy.NONE)));
@@ -106,7 +118,11 @@ public final class ScanCommand implements Callable<Integer> {
         return 0;
     }
 
-    private ScanReport scan(Session session, Installation installation, Suggestion suggestion) {
+    private ScanReport scan(
+            Session session,
+            Installation installation,
+            Suggestion suggestion,
+            BiConsumer<Job, Optional<ReleaseJob>> visitor) {
         if (allNamespaces) {
             session.readAllNamespaces();
         }
@@ -147,12 +163,16 @@ public final class ScanCommand implements Callable<Integer> {
                             stored.ifPresentOrElse(
                                     known -> present.add(known.job().toString()), () -> suggestion.add(job));
                             rows.add(row(job, stored, session, installation));
+                            visitor.accept(job, stored);
                         });
         released.values().stream()
                 .flatMap(List::stream)
                 .filter(known ->
                         selector.isEmpty() && !present.contains(known.job().toString()))
-                .forEach(known -> rows.add(row(known.job(), Optional.of(known), session, installation)));
+                .forEach(known -> {
+                    rows.add(row(known.job(), Optional.of(known), session, installation));
+                    visitor.accept(known.job(), Optional.of(known));
+                });
         rows.sort(Comparator.comparing(ScanReport.Row::namespace).thenComparing(ScanReport.Row::name));
         int scanned = rows.size();
         AuditSummary audited = audited(session, installation, rows);
