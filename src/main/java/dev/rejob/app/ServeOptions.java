@@ -16,14 +16,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
 /** The options of {@code serve}, with their defaults. */
 @Command(showDefaultValues = true)
 final class ServeOptions {
-    @Option(names = "--role", converter = RoleName.class, description = "webhook, controller or all.")
+    @Option(names = "--role", description = "webhook, controller or all.")
     Role role = Role.ALL;
 
     @Option(names = "--bind-address", paramLabel = "ADDRESS", description = "For HTTPS, probes and metrics.")
@@ -70,7 +69,6 @@ final class ServeOptions {
             names = "--trusted-ranges",
             paramLabel = "CIDR",
             split = ",",
-            converter = Range.class,
             description = "Addresses that count as the API server's, besides those that Rejob learns.")
     List<CidrAddress> trustedRanges = new ArrayList<>();
 
@@ -112,11 +110,11 @@ final class ServeOptions {
             defaultValue = "30d")
     Duration historyMaxAge = Duration.ZERO;
 
-    @Option(names = "--write-namespaces", paramLabel = "A,B", description = "Where Rejob may write, if not anywhere.")
-    private Optional<String> writeNamespaces = Optional.empty();
+    @Option(names = "--write-namespaces", split = ",", description = "Where Rejob may write, if not anywhere.")
+    private List<String> writeNamespaces = new ArrayList<>();
 
-    @Option(names = "--excluded-namespaces", paramLabel = "A,B", description = "Besides kube-system and Rejob's own.")
-    private Optional<String> excludedNamespaces = Optional.empty();
+    @Option(names = "--excluded-namespaces", split = ",", description = "Besides kube-system and Rejob's own.")
+    private List<String> excludedNamespaces = new ArrayList<>();
 
     @Option(names = "--cover-kube-system", description = "Act on Jobs in kube-system too.")
     private boolean coverKubeSystem;
@@ -148,9 +146,16 @@ final class ServeOptions {
                 .orElseThrow(() -> new TypeConversionException("expected a time such as 30s, 2m, 24h or 30d"));
     }
 
+    private static CidrAddress range(String text) {
+        return Optional.ofNullable(Inet.parseCidrAddress(text))
+                .orElseThrow(() -> new TypeConversionException("expected a range such as 10.0.0.0/28 or fd00::/64"));
+    }
+
     static CommandLine parser(Object command) {
         return new CommandLine(command)
                 .registerConverter(Duration.class, ServeOptions::time)
+                .registerConverter(CidrAddress.class, ServeOptions::range)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOverwrittenOptionsAllowed(true)
                 .setExpandAtFiles(false);
     }
@@ -161,38 +166,11 @@ final class ServeOptions {
 
     /** Empty for all. */
     List<String> writable() {
-        return names(writeNamespaces).toList();
+        return writeNamespaces.stream().filter(name -> !name.isEmpty()).toList();
     }
 
     Set<String> excluded() {
-        return Stream.concat(
-                        names(excludedNamespaces),
-                        coverKubeSystem ? Stream.of(namespace) : Stream.of("kube-system", namespace))
-                .collect(toSet());
-    }
-
-    private static Stream<String> names(Optional<String> list) {
-        return list.stream().flatMap(text -> Stream.of(text.split(","))).filter(name -> !name.isEmpty());
-    }
-
-    static final class Range implements ITypeConverter<CidrAddress> {
-        @Override
-        public CidrAddress convert(String text) {
-            CidrAddress range = Inet.parseCidrAddress(text);
-            if (range == null) {
-                throw new TypeConversionException("expected an address range such as 10.0.0.0/28 or fd00::/64");
-            }
-            return range;
-        }
-    }
-
-    static final class RoleName implements ITypeConverter<Role> {
-        @Override
-        public Role convert(String text) {
-            return Stream.of(Role.values())
-                    .filter(role -> role.name().equalsIgnoreCase(text))
-                    .findFirst()
-                    .orElseThrow(() -> new TypeConversionException("expected webhook, controller or all"));
-        }
+        Stream<String> always = coverKubeSystem ? Stream.of(namespace) : Stream.of("kube-system", namespace);
+        return Stream.concat(excludedNamespaces.stream(), always).collect(toSet());
     }
 }

@@ -148,8 +148,8 @@ class DoctorIT {
         assertThat(failing(shop))
                 .contains(
                         "The controller has it in force.",
-                        "does not know of rule \"seed\", so its creates",
-                        "does not know of rule \"vault\", so during an outage",
+                        "does not know of rule \"seed\", so it may keep",
+                        "does not know of rule \"vault\", so it may keep",
                         "2 failed");
 
         String everywhere = edited + "defaults: {run: once}\n";

@@ -29,7 +29,6 @@ public final class ReviewTarget {
 
     public static void fuzzerTestOneInput(byte[] bytes) {
         try {
-            ReviewParser.parseWithoutOwnership(bytes);
             ReviewParser.parse(bytes).update().ifPresent(update -> {
                 exercise(update);
                 exercise(misshapen(update, new Random(Arrays.hashCode(bytes))));

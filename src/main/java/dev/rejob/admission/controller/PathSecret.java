@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +37,6 @@ public final class PathSecret {
 
     /** The secret starts with the time at which it was made, in seconds. */
     private static final Pattern PATH = Pattern.compile("/mutate/(([0-9]{1,12})-[0-9a-f]{48})$");
-
-    private static final Pattern URL_PATH = Pattern.compile("^(https://[^/]+).*");
 
     /** API servers learn of a new path through a watch, and use the old one until then. */
     private static final Duration OVERLAP = Duration.ofSeconds(30);
@@ -127,7 +124,7 @@ public final class PathSecret {
 
     /** Takes the registration's secret as the current one, and says whether it has one that is young enough. */
     private boolean adopt(JsonNode configuration) {
-        Matcher matcher = PATH.matcher(target(configuration.path("webhooks").path(entry(configuration))));
+        Matcher matcher = PATH.matcher(target(mainEntry(configuration)));
         String found = matcher.find() ? matcher.group(1) : null;
         String previous = current;
         if (previous != null && !previous.equals(found)) {
@@ -144,7 +141,6 @@ public final class PathSecret {
     }
 
     private ArrayNode newSecret(JsonNode configuration) {
-
         String path = "/mutate/" + clock.instant().getEpochSecond() + "-" + Tokens.random();
         ArrayNode patch = Json.array();
         patch.addObject()
@@ -155,14 +151,11 @@ public final class PathSecret {
         for (int entry = 0; entry < webhooks.size(); entry++) {
             JsonNode url = webhooks.path(entry).at("/clientConfig/url");
             if (sharesSecret(webhooks.path(entry))) {
+                String field = url.isTextual() ? "url" : "service/path";
                 patch.addObject()
                         .put("op", "add")
-                        .put(
-                                "path",
-                                "/webhooks/" + entry + "/clientConfig/" + (url.isTextual() ? "url" : "service/path"))
-                        .put(
-                                "value",
-                                url.isTextual() ? URL_PATH.matcher(url.asText()).replaceFirst("$1") + path : path);
+                        .put("path", "/webhooks/" + entry + "/clientConfig/" + field)
+                        .put("value", url.asText().replaceFirst("^(https://[^/]+).*", "$1") + path);
             }
         }
         return patch;
@@ -179,10 +172,9 @@ public final class PathSecret {
         return Json.text(client.has("url") ? client.path("url") : client.at("/service/path"));
     }
 
-    private int entry(JsonNode configuration) {
-        JsonNode webhooks = configuration.path("webhooks");
-        return IntStream.range(0, webhooks.size())
-                .filter(i -> Json.text(webhooks.path(i).path("name")).equals(ENTRY))
+    private JsonNode mainEntry(JsonNode configuration) {
+        return Json.items(configuration.path("webhooks"))
+                .filter(webhook -> Json.text(webhook.path("name")).equals(ENTRY))
                 .findFirst()
                 .orElseThrow(() -> new ClusterException("the registration " + registration + " has no entry " + ENTRY));
     }

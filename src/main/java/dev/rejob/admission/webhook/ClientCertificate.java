@@ -9,19 +9,12 @@ import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
-/** Recognises the API server by its client certificate. The TLS handshake has checked the chain. */
-public final class ClientCertificate {
-    private final Optional<String> commonName;
-
-    /**
-     * Without a common name, no certificate counts.
-     *
-     * @param commonName the API server's name; the CA that signs its certificate usually signs users' too
-     */
-    public ClientCertificate(Optional<String> commonName) {
-        this.commonName = commonName;
-    }
-
+/**
+ * Recognises the API server by its client certificate. The TLS handshake has checked the chain.
+ *
+ * @param commonName the API server's, since its CA usually signs users' certificates too. Without one, none counts.
+ */
+public record ClientCertificate(Optional<String> commonName) {
     boolean shownBy(HttpServerRequest request) {
         return commonName.isPresent() && shows(request.sslSession(), commonName.get());
     }

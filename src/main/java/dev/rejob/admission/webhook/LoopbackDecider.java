@@ -101,7 +101,7 @@ public final class LoopbackDecider implements Decider {
     /** Without the controller an update fails, and may be in mid-swap. A create or a delete goes on. */
     private static boolean worthWaiting(byte[] review) {
         try {
-            return ReviewParser.parseWithoutOwnership(review).update().isPresent();
+            return ReviewParser.parse(review).update().isPresent();
         } catch (BadReviewException e) {
             return false;
         }

@@ -52,7 +52,7 @@ public final class Webhook {
         if (!caller.anonymous() && !mayConcernWebhook(body)) {
             return handOver(body, exchange);
         }
-        Review review = ReviewParser.parseWithoutOwnership(body);
+        Review review = ReviewParser.parse(body);
         if (AddressProbe.is(review)) {
             return answered(review, AddressProbe.answer(caller));
         }
@@ -102,7 +102,7 @@ public final class Webhook {
         }
         Fallback fallback = cause instanceof Decider.NotReached ? Fallback.UNREACHABLE : Fallback.NO_ANSWER;
         try {
-            Review review = ReviewParser.parseWithoutOwnership(body);
+            Review review = ReviewParser.parse(body);
             LOG.warnf("The controller did not answer: %s", cause.getMessage());
             return ReviewWriter.write(
                     review,
@@ -115,7 +115,7 @@ public final class Webhook {
     }
 
     CompletionStage<byte[]> guard(byte[] body) throws BadReviewException {
-        Review review = ReviewParser.parseWithoutOwnership(body);
+        Review review = ReviewParser.parse(body);
         // Another spelling of the same Job gets here after the main entry has let it pass, and has been counted there.
         return answered(
                 review,

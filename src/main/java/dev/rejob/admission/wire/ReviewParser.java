@@ -20,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** Reads an AdmissionReview of {@code admission.k8s.io/v1}. */
 public final class ReviewParser {
@@ -35,9 +34,6 @@ public final class ReviewParser {
 
     static final String API_VERSION = "admission.k8s.io/v1";
 
-    /** The way from the envelope to each Job's {@code managedFields}. */
-    private static final Set<String> ENVELOPE = Set.of("request", "object", "oldObject", "metadata");
-
     private static final ObjectMapper MAPPER = new ObjectMapper(JsonFactory.builder()
             // Strangers choose the field names, which must not fill the JVM's string table.
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
@@ -51,21 +47,16 @@ public final class ReviewParser {
     private ReviewParser() {}
 
     public static Review parse(byte[] body) throws BadReviewException {
-        return review(tree(body, true));
+        return review(tree(body));
     }
 
-    /** Skips {@code managedFields}: a third of a typical review, and of no use without the cluster. */
-    public static Review parseWithoutOwnership(byte[] body) throws BadReviewException {
-        return review(tree(body, false));
-    }
-
-    private static JsonNode tree(byte[] body, boolean ownership) throws BadReviewException {
+    private static JsonNode tree(byte[] body) throws BadReviewException {
         try (JsonParser parser = MAPPER.createParser(body)) {
             JsonToken first = parser.nextToken();
             if (first != JsonToken.START_OBJECT) {
                 throw new BadReviewException(first == null ? "the body is empty" : "the body is not a JSON object");
             }
-            JsonNode tree = ownership ? MAPPER.readTree(parser) : withoutOwnership(parser);
+            JsonNode tree = MAPPER.readTree(parser);
             if (parser.nextToken() != null) {
                 throw new BadReviewException("the body goes on after the end of its JSON object");
             }
@@ -81,23 +72,6 @@ public final class ReviewParser {
         } catch (IOException e) {
             throw new BadReviewException("the body is not valid UTF-8");
         }
-    }
-
-    private static ObjectNode withoutOwnership(JsonParser parser) throws IOException {
-        ObjectNode object = Json.object();
-        for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
-            JsonToken value = parser.nextToken();
-            if (field.equals("managedFields")) {
-                parser.skipChildren();
-            } else if (value == JsonToken.START_OBJECT && ENVELOPE.contains(field)) {
-                object.set(field, withoutOwnership(parser));
-            } else if (value == JsonToken.VALUE_STRING) {
-                object.put(field, parser.getText());
-            } else {
-                object.set(field, MAPPER.<JsonNode>readTree(parser));
-            }
-        }
-        return object;
     }
 
     private static Review review(JsonNode tree) throws BadReviewException {

@@ -1,6 +1,5 @@
 package dev.rejob.cli.doctor;
 
-import dev.rejob.admission.wire.AddressProbe;
 import dev.rejob.admission.wire.AddressWarnings;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.doctor.Diagnosis.Topic;
@@ -56,18 +55,9 @@ record CallerChecks(Installed installed, Probes probes) {
     }
 
     private Diagnosis unknownAddress(String address) {
-        String text = REFUSES + " The dry run came from " + Text.clip(address, 64) + ", which Rejob has not learned.";
-        boolean noEntry = installed
-                .registration()
-                .filter(registration -> registration.entry(AddressProbe.ENTRY).isEmpty())
-                .isPresent();
-        if (noEntry) {
-            return Diagnosis.failed(
-                    Topic.CALLER, text + " The entry " + AddressProbe.ENTRY + " is missing.", Installed.REINSTALL);
-        }
         return Diagnosis.failed(
                 Topic.CALLER,
-                text,
+                REFUSES + " The dry run came from " + Text.clip(address, 64) + ", which Rejob has not learned.",
                 "If Rejob cannot reach this API server, add its range to the chart value callerCheck.trustedRanges. Any other cause is in the log:  "
                         + installed.controllerLog());
     }

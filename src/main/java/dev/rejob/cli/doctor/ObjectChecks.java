@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.doctor.Diagnosis.Level;
 import dev.rejob.cli.doctor.Diagnosis.Topic;
-import dev.rejob.core.decision.DoctorProbe;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Json;
 import dev.rejob.kube.ApiResource;
@@ -119,26 +118,18 @@ record ObjectChecks(Installed installed, Probes probes) {
     }
 
     private List<Diagnosis> guards() {
-        Optional<Boolean> audit =
-                installed.audit().or(() -> probes.controllerInfo().map(DoctorProbe.ControllerInfo::audit));
-        if (audit.orElse(false)) {
+        Optional<Boolean> audit = probes.audit(installed);
+        if (audit.isEmpty()) {
+            return List.of(Diagnosis.forbidden(Topic.GUARDS, "read whether Rejob is in audit, which has no guards"));
+        }
+        if (audit.get()) {
             return List.of(Diagnosis.ok(Topic.GUARDS, "In audit, none refuses anything."));
         }
         List<Diagnosis> found = new ArrayList<>();
         installed.registration().map(ObjectChecks::guardEntries).ifPresent(found::add);
         found.add(admissionPolicy(Topic.GUARDS, "rejob-guard-delete", "guard-delete has no effect"));
         found.add(admissionPolicy(Topic.GUARDS, "rejob-guard-once", "a run-once Job can run again during an outage"));
-        // They are rightly missing if Rejob is in audit.
-        return audit.isPresent()
-                ? found
-                : found.stream()
-                        .map(guard -> guard.level() == Level.FAILED
-                                ? Diagnosis.warning(
-                                        Topic.GUARDS,
-                                        guard.text(),
-                                        "That is as it should be in audit. " + guard.remedy())
-                                : guard)
-                        .toList();
+        return found;
     }
 
     private static Diagnosis guardEntries(Registration registration) {

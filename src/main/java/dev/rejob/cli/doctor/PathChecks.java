@@ -3,7 +3,6 @@ package dev.rejob.cli.doctor;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.doctor.Diagnosis.Level;
 import dev.rejob.cli.doctor.Diagnosis.Topic;
-import dev.rejob.core.decision.DoctorProbe;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,20 +25,13 @@ record PathChecks(Installed installed, Probes probes) {
                 .map(result -> judge("A dry-run update of Job " + probes.updated(), result))
                 .orElseGet(this::untriedUpdate));
         found.addAll(new CallerChecks(installed, probes).run());
-        if (audit()) {
+        if (probes.audit(installed).orElse(false)) {
             found.add(Diagnosis.warning(
                     Topic.PATH,
                     "Rejob is in audit: it reports what it would do, and changes nothing.",
                     "See what that is with rejob scan -A. To enforce it, set the chart value audit to false."));
         }
         return found;
-    }
-
-    private boolean audit() {
-        return probes.controllerInfo()
-                .map(DoctorProbe.ControllerInfo::audit)
-                .or(installed::audit)
-                .orElse(false);
     }
 
     private Diagnosis judge(String probe, ProbeResult result) {

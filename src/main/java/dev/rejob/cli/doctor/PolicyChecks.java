@@ -91,47 +91,18 @@ record PolicyChecks(Installed installed, Probes probes) {
 
     /** Compares the policy with the one that the chart has rendered the admission objects from. */
     private List<Diagnosis> unregistered(Policy policy) {
-        Optional<Policy> rendered = installed.registration().flatMap(Registration::renderedPolicy);
-        if (rendered.isEmpty()) {
-            return List.of();
-        }
-        return rulesOf(policy)
-                .filter(rule -> rule.match().includesJobs())
-                .flatMap(rule -> unregistered(rule, rendered.get()).stream())
+        return installed.registration().flatMap(Registration::renderedPolicy).stream()
+                .flatMap(rendered -> rulesOf(policy)
+                        .filter(PolicyChecks::needsTheApiServer)
+                        .filter(rule -> rulesOf(rendered).noneMatch(other -> sameToTheApiServer(rule, other))))
+                .map(rule -> new Diagnosis(
+                        Topic.POLICY,
+                        rule.audit() ? Level.WARNING : Level.FAILED,
+                        "The API server does not know of "
+                                + (rule.name().isEmpty() ? "the defaults" : "rule " + Spelling.quote(rule.name()))
+                                + ", so it may keep those Jobs' creates from Rejob, and not guard them during an outage.",
+                        RENDER))
                 .toList();
-    }
-
-    private Optional<Diagnosis> unregistered(Rule rule, Policy rendered) {
-        List<Rule> known = rulesOf(rendered)
-                .filter(other ->
-                        other.match().equals(rule.match()) || other.match().equals(Match.ALL))
-                .toList();
-        String unknown = "The API server does not know of "
-                + (rule.name().isEmpty() ? "the defaults" : "rule " + Spelling.quote(rule.name()));
-        if (remembers(rule) && known.stream().noneMatch(PolicyChecks::remembers)) {
-            return Optional.of(new Diagnosis(
-                    Topic.POLICY,
-                    rule.audit() ? Level.WARNING : Level.FAILED,
-                    unknown + ", so its creates may not reach Rejob, and run in spite of "
-                            + (rule.choices().run() == null
-                                    ? "its run key"
-                                    : "run: " + rule.choices().run()) + ".",
-                    RENDER));
-        }
-        if (installed.audit().orElse(false)) {
-            return Optional.empty();
-        }
-        if (guards(rule) && known.stream().noneMatch(PolicyChecks::guards)) {
-            return Optional.of(Diagnosis.failed(
-                    Topic.POLICY,
-                    unknown + ", so during an outage a force option can delete a Job that is to be kept.",
-                    RENDER));
-        }
-        if (once(rule) && known.stream().noneMatch(PolicyChecks::once)) {
-            return Optional.of(Diagnosis.failed(
-                    Topic.POLICY, unknown + " as run: once, so during an outage such a Job can run again.", RENDER));
-        }
-        return Optional.empty();
     }
 
     /** With the defaults as a rule that has no name. */
@@ -140,21 +111,23 @@ record PolicyChecks(Installed installed, Probes probes) {
                 Stream.of(new Rule("", Match.ALL, policy.defaults(), false, false)), policy.rules().stream());
     }
 
-    /** Whether it needs creates to be sent to Rejob, which a blanket {@code when-changed} does not. */
-    private static boolean remembers(Rule rule) {
-        RunMode run = rule.choices().run();
-        return run == RunMode.ONCE
-                || rule.choices().runKey() != null
-                || (run == RunMode.WHEN_CHANGED && rule.match().picksByNameOrLabel());
+    /** Whether it needs a guard, or creates to be sent to Rejob. A blanket {@code when-changed} needs neither. */
+    private static boolean needsTheApiServer(Rule rule) {
+        Choices choices = rule.choices();
+        return rule.match().includesJobs()
+                && (choices.run() == RunMode.ONCE
+                        || choices.runKey() != null
+                        || (choices.run() == RunMode.WHEN_CHANGED
+                                && rule.match().picksByNameOrLabel())
+                        || (choices.onChange() != null && choices.onChange().guards()));
     }
 
-    private static boolean guards(Rule rule) {
-        Mode mode = rule.choices().onChange();
-        return once(rule) || (!rule.audit() && mode != null && mode.guards());
-    }
-
-    private static boolean once(Rule rule) {
-        return !rule.audit() && rule.choices().run() == RunMode.ONCE;
+    private static boolean sameToTheApiServer(Rule rule, Rule other) {
+        return rule.match().equals(other.match())
+                && rule.audit() == other.audit()
+                && rule.choices().run() == other.choices().run()
+                && rule.choices().onChange() == other.choices().onChange()
+                && Objects.equals(rule.choices().runKey(), other.choices().runKey());
     }
 
     private List<Diagnosis> unmatched(Policy policy) {

@@ -82,6 +82,11 @@ record Probes(String namespace, ProbeResult create, Optional<ProbeResult> update
         return results().flatMap(result -> result.controllerInfo().stream()).findFirst();
     }
 
+    /** Empty if the controller has not said, and the chart's values cannot be read. */
+    Optional<Boolean> audit(Installed installed) {
+        return controllerInfo().map(DoctorProbe.ControllerInfo::audit).or(installed::audit);
+    }
+
     private static String covered(Installed installed) {
         if (installed.covers("default")) {
             return "default";
