@@ -68,7 +68,7 @@ class CheckupTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             200 |                                                                        | FAILED  | got no answer
-            403 | DENIED This dry run reached Rejob: {"version": "0.2.0", "covered": true} | OK    | was answered
+            403 | DENIED This dry run reached Rejob: {"version": "0.2.0", "policy": "", "audit": false, "covered": true} | OK | was answered
             403 | DENIED This dry run reached Rejob: {"fallback": "UNVERIFIED"}          | FAILED  | did not trust it
             403 | DENIED This dry run reached Rejob: {"fallback": "UNREACHABLE"}         | FAILED  | gave no decision
             403 | DENIED Rejob has too many changes                                      | WARNING | too busy
