@@ -77,7 +77,12 @@ class DoctorIT {
                         "ok       rights        The admission policy rejob-own-account is in force.",
                         "ok       memory ",
                         "ok       swaps ",
-                        "Kubernetes v1.34",
+                        "Kubernetes "
+                                + sandbox.api()
+                                        .get("/version")
+                                        .orThrow()
+                                        .path("gitVersion")
+                                        .asText(),
                         "Rejob is in the path. 0 failed")
                 .doesNotContain("unknown  ");
         assertThat(result.exit()).isZero();

@@ -25,6 +25,12 @@ public final class ControlPlane extends KubeCluster implements AutoCloseable {
             this.apiServer = apiServer;
             this.controllerManager = controllerManager;
         }
+
+        /** The folder {@code $REJOB_KUBERNETES} holds programs to run in place of the default version's. */
+        private Command command(Tool tool) {
+            String built = System.getenv("REJOB_KUBERNETES");
+            return this == V1_34 && built != null ? Command.of(Path.of(built, tool.program)) : tool.command();
+        }
     }
 
     public static final class Builder {
@@ -161,8 +167,7 @@ public final class ControlPlane extends KubeCluster implements AutoCloseable {
         Path signing = authority.client("service-accounts").writeTo(home().resolve("signing"));
         String token = config().user().path("token").asText();
         Command server = options.version
-                .apiServer
-                .command()
+                .command(options.version.apiServer)
                 .with(
                         "--etcd-servers=http://127.0.0.1:" + etcdPort,
                         "--bind-address=127.0.0.1",
@@ -207,8 +212,7 @@ public final class ControlPlane extends KubeCluster implements AutoCloseable {
     private Command controllerManager(Builder options) {
         Identity identity = authority.client("system:kube-controller-manager", "system:masters");
         return options.version
-                .controllerManager
-                .command()
+                .command(options.version.controllerManager)
                 .with(
                         "--kubeconfig="
                                 + config().with(identity).writeTo(home().resolve("controller-manager.kubeconfig")),
