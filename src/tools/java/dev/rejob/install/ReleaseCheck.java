@@ -46,7 +46,7 @@ public final class ReleaseCheck implements Callable<Integer> {
             names = "--from",
             paramLabel = "COMMIT|FOLDER",
             description = "The Rejob to upgrade from: a commit, or a built checkout. Default: ${DEFAULT-VALUE}.")
-    String from = "2421f75";
+    String from = "ed4b01b";
 
     private final Edition edition = Edition.current();
     private final Path chart = Edition.DIST.resolve(edition.chart());

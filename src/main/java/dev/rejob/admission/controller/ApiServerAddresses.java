@@ -6,6 +6,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +62,7 @@ public final class ApiServerAddresses {
         BUSY
     }
 
-    private record Waiter(String address, byte[] review, Instant came, Instant end, CompletableFuture<Result> result) {}
+    private record Waiter(String address, int bytes, int hash, Deadline deadline, CompletableFuture<Result> result) {}
 
     private final Supplier<Optional<String>> probe;
     private final UnaryOperator<Map<String, Instant>> otherReplicas;
@@ -132,8 +133,8 @@ public final class ApiServerAddresses {
         if (!hasRoom(review.length, refusedBefore ? 8 : 1)) {
             return CompletableFuture.completedFuture(refusedBefore ? Result.UNKNOWN : Result.BUSY);
         }
-        Instant now = clock.instant();
-        Waiter waiter = new Waiter(address, review, now, now.plus(deadline.remaining()), new CompletableFuture<>());
+        Waiter waiter =
+                new Waiter(address, review.length, Arrays.hashCode(review), deadline, new CompletableFuture<>());
         waiters.add(waiter);
         // A decision in little time is still better than none.
         long patience = Math.min(LONGEST_WAIT.toMillis(), deadline.remaining().toMillis() * 2 / 3);
@@ -157,7 +158,7 @@ public final class ApiServerAddresses {
     }
 
     private boolean hasRoom(int bytes, int fraction) {
-        long held = waiters.stream().mapToLong(waiter -> waiter.review().length).sum();
+        long held = waiters.stream().mapToLong(Waiter::bytes).sum();
         return waiters.isEmpty()
                 || (waiters.size() < WAITING_REVIEWS / fraction && held + bytes <= WAITING_BYTES / fraction);
     }
@@ -186,9 +187,10 @@ public final class ApiServerAddresses {
         probing = true;
         pacedUntil = paidUntil;
         lastRound = now;
-        CompletableFuture.allOf(Stream.generate(() -> CompletableFuture.runAsync(() -> probeOnce(now), executor))
-                        .limit(probes)
-                        .toArray(CompletableFuture[]::new))
+        var unused = CompletableFuture.allOf(
+                        Stream.generate(() -> CompletableFuture.runAsync(() -> probeOnce(now), executor))
+                                .limit(probes)
+                                .toArray(CompletableFuture[]::new))
                 .orTimeout(LONGEST_ROUND.toMillis(), TimeUnit.MILLISECONDS)
                 .whenCompleteAsync((done, late) -> endRound(probes), executor);
     }
@@ -237,7 +239,7 @@ public final class ApiServerAddresses {
         if (!waiters.remove(waiter)) {
             return;
         }
-        if (resent.allowAnother(waiter.review(), waiter.came(), waiter.end())) {
+        if (resent.allowAnother(waiter.hash(), waiter.deadline())) {
             waiter.result().completeExceptionally(new SendAgainException());
             return;
         }

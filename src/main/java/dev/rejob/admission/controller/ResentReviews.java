@@ -1,5 +1,6 @@
 package dev.rejob.admission.controller;
 
+import dev.rejob.kube.Deadline;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,8 +15,10 @@ final class ResentReviews {
 
     private static final int MOST_REVIEWS = 1024;
 
-    /** It is sent again only while it has the first half of its time. */
-    private record Resent(Instant halfway, Instant end, int times) {}
+    /** For one more search, and then the decision. */
+    private static final Duration TIME_FOR_A_TRY = Duration.ofSeconds(3);
+
+    private record Resent(Instant end, int times) {}
 
     private final Map<Integer, Resent> reviews = new LinkedHashMap<>();
     private final Clock clock;
@@ -31,16 +34,14 @@ final class ResentReviews {
         return resent == null ? stated : resent.end();
     }
 
-    /** Counts one more try of a review that came at this time, if it may have one. */
-    synchronized boolean allowAnother(byte[] review, Instant came, Instant end) {
-        int key = Arrays.hashCode(review);
-        Resent resent = reviews.getOrDefault(
-                key, new Resent(came.plus(Duration.between(came, end).dividedBy(2)), end, 0));
-        if (resent.times() == MOST_RESENDS || clock.instant().isAfter(resent.halfway())) {
-            reviews.remove(key);
+    /** Counts one more try of the review whose bytes have this hash, if it may have one. */
+    synchronized boolean allowAnother(int hash, Deadline deadline) {
+        Resent resent = reviews.remove(hash);
+        int times = resent == null ? 0 : resent.times();
+        if (times == MOST_RESENDS || !deadline.leaves(TIME_FOR_A_TRY)) {
             return false;
         }
-        reviews.put(key, new Resent(resent.halfway(), resent.end(), resent.times() + 1));
+        reviews.put(hash, new Resent(deadline.end(), times + 1));
         if (reviews.size() > MOST_REVIEWS) {
             reviews.remove(reviews.keySet().iterator().next());
         }

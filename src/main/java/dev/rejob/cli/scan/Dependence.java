@@ -9,6 +9,7 @@ import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.policy.OnRevert;
 import dev.rejob.core.policy.Settings;
+import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -22,7 +23,12 @@ record Dependence(String because, WithoutRejob deploy, boolean once) {
         FAILS,
         /** The manifest is not at hand, as after a server-side apply. */
         MAY_FAIL,
-        RUNS_IT_AGAIN
+        RUNS_IT_AGAIN;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
     }
 
     static Dependence ofCreate(boolean once) {

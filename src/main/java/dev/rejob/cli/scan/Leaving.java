@@ -21,7 +21,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
@@ -50,16 +49,12 @@ final class Leaving {
         boolean guessed = session.policyUnknown()
                 || installation.presence() == Installation.Presence.ABSENT
                 || installation.anyRule(match -> match.namesRequesters() && match.selects(subject));
-        if (!job.uid().isEmpty()) {
-            Dependence.of(job, manifest(job, stored), settings, guessed)
-                    .ifPresent(found -> entries.add(new Entry(job.namespace(), job.name(), found)));
-        } else if (settings.run().remembers()
-                && stored.filter(ReleaseJob::installOnly).isEmpty()) {
-            entries.add(new Entry(
-                    job.namespace(),
-                    job.baseName(),
-                    Dependence.ofCreate(settings.run().once())));
-        }
+        Optional<Dependence> found = job.uid().isEmpty()
+                ? stored.filter(absent -> settings.run().remembers() && !absent.installOnly())
+                        .map(absent -> Dependence.ofCreate(settings.run().once()))
+                : Dependence.of(job, manifest(job, stored), settings, guessed);
+        String name = job.name().isEmpty() ? job.baseName() : job.name();
+        found.ifPresent(dependence -> entries.add(new Entry(job.namespace(), name, dependence)));
     }
 
     private static Optional<Job> manifest(Job job, Optional<ReleaseJob> stored) {
@@ -104,7 +99,7 @@ final class Leaving {
                 "# Jobs whose next deploy depends on Rejob: " + entries.size() + ". A Job that you delete runs again.");
         for (Entry entry : entries) {
             Dependence dependence = entry.dependence();
-            String outcome = dependence.deploy().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+            String outcome = dependence.deploy().toString().replace('-', ' ');
             out.println();
             out.println(Text.plain("# %s/%s (%s): without Rejob, its next deploy %s."
                     .formatted(entry.namespace(), entry.name(), dependence.because(), outcome)));
@@ -128,13 +123,7 @@ final class Leaving {
                 .put("namespace", entry.namespace())
                 .put("name", entry.name())
                 .put("because", entry.dependence().because())
-                .put(
-                        "withoutRejob",
-                        entry.dependence()
-                                .deploy()
-                                .name()
-                                .toLowerCase(Locale.ROOT)
-                                .replace('_', '-'))
+                .put("withoutRejob", entry.dependence().deploy().toString())
                 .put("once", entry.dependence().once()));
         return document;
     }

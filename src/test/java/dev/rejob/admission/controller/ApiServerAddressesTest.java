@@ -70,7 +70,7 @@ class ApiServerAddressesTest {
     }
 
     private CompletableFuture<Result> review(String address) {
-        return addresses.await(address, REVIEW, new Deadline(clock, now.plusSeconds(30)));
+        return addresses.await(address, REVIEW, new Deadline(clock, addresses.end(REVIEW, now.plusSeconds(30))));
     }
 
     /** Empty if it is to be sent again. */
@@ -149,7 +149,7 @@ class ApiServerAddressesTest {
     void aReviewThatIsSentAgainGetsNoNewTime() {
         Instant end = now.plusSeconds(30);
         tried(OTHER);
-        now = now.plusSeconds(16);
+        now = now.plusSeconds(28);
 
         assertThat(addresses.end(REVIEW, now.plusSeconds(30))).isEqualTo(end);
         assertThat(addresses.end(new byte[1], now.plusSeconds(30))).isEqualTo(now.plusSeconds(30));
@@ -258,10 +258,10 @@ class ApiServerAddressesTest {
 
     @Test
     void aWaitForProbesThatHangEndsBeforeTheReviewsTime() {
-        assertThat(addresses.await(SERVER, REVIEW, new Deadline(clock, now.plusMillis(30))))
-                .failsWithin(Duration.ofMinutes(1))
-                .withThrowableThat()
-                .withCauseInstanceOf(SendAgainException.class);
+        assertThat(addresses
+                        .await(SERVER, REVIEW, new Deadline(clock, now.plusMillis(30)))
+                        .join())
+                .isEqualTo(Result.UNKNOWN);
     }
 
     @Test
