@@ -126,9 +126,17 @@ then: |
 name: but a deletion never rests on that knowledge
 live: {on-change: recreate}
 sent: {image: "shop:2"}
-facts: {otherWebhooks: false, onCreate: {image: "shop:1"}}
+facts: {otherWebhooks: false, newWebhook: true, onCreate: {image: "shop:1"}}
 then: |
   unchanged
+---
+name: nor on a change that is ignored, beside a field that the server drops
+live: {on-change: recreate, ignore-changes: "labels:id", spec: {template: {metadata: {labels: {id: a}}}}}
+sent: {spec: {template: {metadata: {labels: {id: b}}}}, pod: {hostUsers: false}}
+facts: {otherWebhooks: false, onCreate: {pod: {hostUsers: null}}}
+then: |
+  ignored
+  Warning: Job "migrate" was kept as the changes are ignored, policy recreate (annotation): not applied: ~ label id=a -> b
 ---
 name: a webhook's fresh stamp can be ignored like any other label
 live: {on-change: recreate, ignore-changes: "labels:id", image: "mirror.example/shop:1", spec: {template: {metadata: {labels: {id: a}}}}}

@@ -46,3 +46,12 @@ facts:
 then: |
   kept
   Warning: Job "migrate" was kept on a revert, policy recreate (annotation): not applied: ~ container main: image shop:2 -> shop:1
+---
+name: it does not keep a template whose run failed, just as a create would run it
+live: {on-change: recreate, on-revert: keep, image: "shop:2"}
+sent: {image: "shop:1"}
+facts: {memory: {runs: [{ended: Failed}]}}
+then: |
+  recreated
+  stores metadata.annotations.rejob.dev/pass = nonce
+  Warning: Job "migrate" was replaced with an earlier template that runs again, policy recreate (annotation): ~ container main: image shop:2 -> shop:1

@@ -119,8 +119,9 @@ live: {on-change: recreate, on-revert: keep, status: {conditions: [{type: Failed
 sent: {image: "shop:0"}
 facts: {memory: {runs: [{job: {image: "shop:0"}, ended: Failed}]}}
 then: |
-  kept
-  Warning: Job "migrate" was kept on a revert, policy recreate (annotation): not applied: ~ container main: image shop:1 -> shop:0
+  recreated
+  stores metadata.annotations.rejob.dev/pass = nonce
+  Warning: Job "migrate" was replaced with an earlier template that runs again, policy recreate (annotation): ~ container main: image shop:1 -> shop:0
 ---
 name: The next try at the template that failed runs
 live: {on-change: recreate, on-revert: keep, skipped: true}

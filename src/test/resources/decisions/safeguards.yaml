@@ -143,7 +143,7 @@ name: twenty swaps within an hour look like a loop
 live: {on-change: recreate}
 sent: {image: "shop:2"}
 facts:
-  history: [{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {ago: 3599}]
+  swaps: [600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 3599]
 then: |
   refused, 403
   Job "migrate" was not changed. The Job has been replaced 20 times within 60m, which looks like a loop. It is untouched (Complete, 30m ago).
@@ -154,7 +154,7 @@ name: the brake comes off as they age
 live: {on-change: recreate}
 sent: {image: "shop:2"}
 facts:
-  history: [{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {ago: 3600}]
+  swaps: [600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 600, 3600]
 then: |
   recreated
   stores metadata.annotations.rejob.dev/pass = nonce

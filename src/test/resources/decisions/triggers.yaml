@@ -31,7 +31,7 @@ dryRun: true
 create: {run: when-changed, ticket: '{"v":1,"record":"r","user":"","edit":"","expires":"2026-01-01T12:00:20Z"}'}
 facts: {memory: {runs: [{stored: true}, {ended: Running, stored: true, job: {metadata: {name: migrate-2}, status: {conditions: null}}, pods: [{metadata: {name: p}, spec: {nodeName: n}, status: {phase: Running}}]}]}}
 then: |
-  hold, 403
+  deny, 403
   Job "migrate" was not created. An earlier run, of Job "migrate-2", is still running (pod p).
   Deploy again once it has ended, or delete it and its pods. Policy: run: when-changed (annotation).
 ---

@@ -85,3 +85,19 @@ then: |
   allowed
   stores metadata.resourceVersion = 5
   stores spec.template.spec.containers[0].image = shop:2
+---
+name: a PUT does not lose to Rejob's own write of a skipped Job's status
+live: {run: when-changed, skipped: true}
+sent: {metadata: {uid: null, resourceVersion: "6"}}
+facts: {onlyStatusMoved: true}
+then: |
+  unchanged
+  drops metadata.uid
+---
+name: but it does to any other write
+live: {run: when-changed, skipped: true}
+sent: {metadata: {uid: null, resourceVersion: "6"}}
+then: |
+  unchanged
+  stores metadata.resourceVersion = 6
+  drops metadata.uid

@@ -15,11 +15,8 @@ import dev.rejob.admission.wire.DecisionLog;
 import dev.rejob.admission.wire.LinkToken;
 import dev.rejob.config.PolicyFile;
 import dev.rejob.config.yaml.InputException;
-import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.policy.Policy;
-import dev.rejob.core.policy.Settings;
 import dev.rejob.kube.Cluster;
-import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Events;
 import dev.rejob.kube.Fabric8Cluster;
 import dev.rejob.runs.JobWatch;
@@ -41,7 +38,6 @@ import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jboss.threads.EnhancedQueueExecutor;
 
@@ -62,11 +58,12 @@ final class ControllerWiring {
         this.tasks = tasks;
     }
 
-    void start(@Observes StartupEvent event, Instance<Decider> controller, LinkToken link) {
+    void start(@Observes StartupEvent event, Instance<Decider> controller, Instance<JobWatch> jobs, LinkToken link) {
         if (options.role == Role.CONTROLLER) {
             link.issue();
         }
         if (options.role.controller()) {
+            jobs.get();
             controller.get();
             Rehearsal.run();
         }
@@ -117,8 +114,6 @@ final class ControllerWiring {
             CallerCheck callers,
             ClusterCache cache,
             RunStore runs,
-            JobWatch jobWatch,
-            Supplier<Policy> policy,
             DecisionLog log) {
         // Unlike the JDK's pool, this one reuses an idle thread before it starts another, and queues only after that.
         Executor workers = new EnhancedQueueExecutor.Builder()
@@ -126,21 +121,10 @@ final class ControllerWiring {
                 .setMaximumPoolSize(WORKERS)
                 .setRegisterMBean(false)
                 .build();
-        Admission admission = new Admission(
-                new Admission.Options(options.limits(), options.audit, options.hideArguments, options.excluded()),
-                policy,
-                (update, deadline) -> cache.over(records, runs, update, deadline),
-                cluster,
-                records,
-                runs,
-                jobWatch::listener,
-                new Reporter(log, events, meters));
+        Admission admission = new Admission(runs, new Reporter(log, events, meters));
         tasks.soonAndEvery(Duration.ofSeconds(30), "look for mutating policies", cache::refresh);
         scheduleSweep(new Sweep(cluster, records, events, clock));
-        Function<JobRequest, Settings> likelySettings = request -> policy.get()
-                .resolve(request.subject(
-                        cache.labels(request.job().namespace(), Deadline.after(Duration.ofSeconds(1)))));
-        return new Controller(callers, likelySettings, admission, log, options.audit, workers, clock);
+        return new Controller(callers, admission, log, options.audit, workers, clock);
     }
 
     private void scheduleSweep(Sweep sweep) {
@@ -149,7 +133,7 @@ final class ControllerWiring {
                 .description("Jobs that are missing because their swap did not finish")
                 .register(meters);
         tasks.soonAndEvery(Duration.ofSeconds(5), "sweep", () -> unfinished.set(sweep.run()));
-        Retention retention = new Retention(options.historyLimit, options.historyMaxAge, options.limits());
+        Retention retention = new Retention(options.historyLimit, options.historyMaxAge);
         tasks.soonAndEvery(Duration.ofMinutes(1), "prune records", () -> sweep.prune(retention));
     }
 }

@@ -36,7 +36,7 @@ final class ReadinessCheck implements HealthCheck {
     public HealthCheckResponse call() {
         if (!role.controller()
                 || (callers.get().ready()
-                        && (jobs.get().following() || Instant.now().isAfter(started.plus(WAIT_FOR_WATCH))))) {
+                        && (jobs.get().ready() || Instant.now().isAfter(started.plus(WAIT_FOR_WATCH))))) {
             ready = true;
         }
         return HealthCheckResponse.named("caller check").status(ready).build();

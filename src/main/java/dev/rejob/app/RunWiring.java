@@ -25,23 +25,25 @@ final class RunWiring {
                 cluster,
                 events,
                 policy,
-                cache::mayExist,
+                cache,
                 new RunStore.Options(
                         options.namespace,
                         options.excluded(),
                         options.audit,
                         options.hideArguments,
                         options.historyLogs,
-                        options.historyMaxAge));
+                        options.historyMaxAge,
+                        options.limits()));
     }
 
     @Produces
     @Singleton
     JobWatch watch(RunStore store, KubernetesClient client, ClusterCache cache, BackgroundTasks tasks) {
-        JobWatch watch = new JobWatch(store, new MetadataStreams(client), cache::labels);
+        JobWatch watch = new JobWatch(store, new MetadataStreams(client));
         cache.onLabel(Keys.RUN, watch::review);
         tasks.every(Duration.ofSeconds(1), "follow Jobs", watch::tick);
         tasks.soonAndEvery(Duration.ofSeconds(10), "close runs", watch::sweep);
+        tasks.soonAndEvery(Duration.ofMinutes(1), "read older records", watch::migrate);
         tasks.soonAndEvery(Duration.ofHours(1), "prune runs", watch::prune);
         return watch;
     }

@@ -5,7 +5,8 @@ import dev.rejob.configwatch.WatchOptions;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Events;
-import dev.rejob.runs.JobWatch;
+import dev.rejob.runs.Launcher;
+import dev.rejob.runs.RunStore;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -38,7 +39,7 @@ final class WatchWiring {
             Instance<KubernetesClient> client,
             Instance<Cluster> cluster,
             Instance<Events> events,
-            Instance<JobWatch> runs,
+            Instance<RunStore> runs,
             Instance<Supplier<Policy>> policy) {
         if (!options.role.controller()) {
             return;
@@ -60,7 +61,7 @@ final class WatchWiring {
                 options.configWatchSettle,
                 options.audit,
                 options.limits(),
-                runs::get);
+                new Launcher(runs.get()));
         ConfigWatch watch = new ConfigWatch(client.get(), cluster.get(), events.get(), meters, policy.get(), chosen);
         stop = watch::close;
         failures = watch::failures;

@@ -1,22 +1,22 @@
 package dev.rejob.configwatch;
 
 import dev.rejob.configwatch.WatchReporter.Outcome;
+import dev.rejob.core.decision.DecisionResult;
+import dev.rejob.core.decision.Hold;
 import dev.rejob.core.decision.Obstacle;
-import dev.rejob.core.decision.RunFacts;
-import dev.rejob.core.decision.RunRule;
-import dev.rejob.core.decision.RunVerdict;
+import dev.rejob.core.decision.Rerun;
 import dev.rejob.core.decision.Safeguards;
-import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.decision.Trigger;
+import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Policy;
+import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.watch.Baseline;
 import dev.rejob.core.watch.BrokenRerun;
 import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.Reading;
-import dev.rejob.core.watch.RerunStep;
 import dev.rejob.core.watch.WatchSettings;
 import dev.rejob.core.watch.Workload;
 import dev.rejob.core.watch.WorkloadName;
@@ -24,28 +24,18 @@ import dev.rejob.kube.Call;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Jobs;
-import dev.rejob.runs.backups.Records;
-import dev.rejob.runs.swap.Interrupter;
-import dev.rejob.runs.swap.SameJobSwap;
-import dev.rejob.runs.swap.Swap;
+import dev.rejob.runs.Launcher;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** Runs a Job again for a change that has settled, or says why not. */
-record JobRerunner(
-        WatchApi api,
-        Records records,
-        BaselineStore store,
-        WatchReporter reports,
-        Policy policy,
-        WatchOptions options) {
-    /** A rerun gets as much time as a swap inside a request. */
-    static final Duration SWAP_TIME = Duration.ofSeconds(30);
+record JobRerunner(WatchApi api, BaselineStore store, WatchReporter reports, Policy policy, WatchOptions options) {
 
     /** Stands in the record where a requester would. */
-    static final String USER = "rejob";
+    static final Requester USER = new Requester("rejob", "", List.of(), Map.of());
 
     // A change of the Job's status brings a look sooner than these.
     private static final NextLook SOON = NextLook.after(Duration.ofSeconds(1));
@@ -53,7 +43,7 @@ record JobRerunner(
     private static final NextLook LATER = NextLook.after(Duration.ofMinutes(1));
 
     boolean running(Job job) {
-        return Safeguards.running(job, new Jobs(api.cluster()).pods(job, Deadline.after(SWAP_TIME)));
+        return Safeguards.running(job, new Jobs(api.cluster()).pods(job, Deadline.after(Rerun.TIME)));
     }
 
     /** The policy with the namespace's label, which can set a Job's mode. */
@@ -65,26 +55,67 @@ record JobRerunner(
 
     /** What {@link #act} would come to, as the end of a sentence. */
     String forecast(ConfigChange change, Job job, Settings settings) {
-        SameJobSwap rerun = new SameJobSwap(api.cluster(), records, job, Deadline.after(SWAP_TIME));
-        RerunStep step = next(change, job, settings, rerun);
-        Optional<String> cause = step.action() == RerunStep.Action.DECLINE
-                ? Optional.of(step.cause())
-                : rerun.objection().map(Obstacle::cause);
-        return cause.map(text -> "the Job would not run again. " + text).orElse("the Job would run again.");
+        Verdict verdict = decide(change, job, settings, true).result().verdict();
+        return refusal(change, verdict)
+                .or(() -> verdict.awaited()
+                        .filter(wait -> wait.what() == Hold.For.OBSTACLE)
+                        .map(wait -> wait.obstacle().cause()))
+                .map(cause -> "the Job would not run again. " + cause)
+                .orElse("the Job would run again.");
     }
 
     /** Returns empty once the change is dealt with. */
     Optional<NextLook> act(ConfigChange change, Job job, Settings settings) {
-        Deadline deadline = Deadline.after(SWAP_TIME);
-        SameJobSwap rerun = new SameJobSwap(api.cluster(), records, job, deadline);
-        RerunStep step = next(change, job, settings, rerun);
-        return switch (step.action()) {
-            case DECLINE -> decline(change, step.cause());
-            case PAUSE -> Optional.of(SOON);
-            case POSTPONE -> postpone(change, step.cause());
-            case AWAIT -> await(change, job);
-            case INTERRUPT -> interrupt(change, job, settings, rerun, deadline);
-            case RUN -> run(change, job, settings, rerun);
+        Launcher.Decided decided = decide(change, job, settings, false);
+        Verdict verdict = decided.result().verdict();
+        Optional<String> refusal = refusal(change, verdict);
+        if (refusal.isPresent()) {
+            return decline(change, refusal.get());
+        }
+        if (verdict.awaited().filter(wait -> wait.toStop().isEmpty()).isPresent()) {
+            return conclude(change, decided.result());
+        }
+        if (verdict.awaited().isEmpty() && change.memory().seenRunning) {
+            Duration retry = options.limits().clientRetry(job, settings);
+            change.memory().seenRunning = false;
+            change.memory().settledAt = Instant.now().plus(retry);
+            return Optional.of(NextLook.after(retry));
+        }
+        Optional<String> gap = new RerunGuard(api).gap(policy);
+        return gap.isPresent()
+                ? postpone(change, gap.get())
+                : conclude(change, options.launcher().carryOut(decided));
+    }
+
+    private Launcher.Decided decide(ConfigChange change, Job job, Settings settings, boolean dryRun) {
+        Rerun rerun = Rerun.of(job, USER, Trigger.CONFIG_CHANGE, BrokenRerun.CAUSE + change.summary(), dryRun);
+        return options.launcher().decide(rerun, settings, Deadline.after(Rerun.TIME));
+    }
+
+    /** The change is then closed, so that no later edit of the Job sets it off. */
+    private static Optional<String> refusal(ConfigChange change, Verdict verdict) {
+        boolean wasOwned = change.baseline().owned() && !verdict.settings().replaceOwned();
+        return verdict.obstacle()
+                .map(Obstacle::cause)
+                .or(() -> Optional.of("The Job has had a controller, so Rejob never replaces it.")
+                        .filter(cause -> wasOwned));
+    }
+
+    private Optional<NextLook> conclude(ConfigChange change, DecisionResult result) {
+        if (result.created().isPresent()) {
+            ranAgain(change.summary(), result, change.slot(), change.readings());
+            return Optional.empty();
+        }
+        if (result.verdict().is(Verdict.Kind.FAULT)) {
+            // The next look finds out whether the Job is really missing.
+            throw new ClusterException(
+                    "its swap (record %s) did not finish: %s".formatted(result.record(), result.cause()));
+        }
+        Hold.For passing = result.cause().isEmpty() ? Hold.For.NEW_FACTS : Hold.For.OBSTACLE;
+        return switch (result.verdict().awaited().map(Hold::what).orElse(passing)) {
+            case JOB_TO_SETTLE, NEW_FACTS -> Optional.of(SOON);
+            case OWN_PODS -> await(change, result.request().job());
+            case OTHER_RUN, OTHER_RUN_TO_CLEAR, OBSTACLE -> postpone(change, result.cause());
         };
     }
 
@@ -97,71 +128,15 @@ record JobRerunner(
         return Optional.empty();
     }
 
-    private Optional<NextLook> interrupt(
-            ConfigChange change, Job job, Settings settings, SameJobSwap rerun, Deadline deadline) {
-        Optional<String> obstacle = obstacle(rerun);
-        if (obstacle.isPresent()) {
-            return postpone(change, obstacle.get());
-        }
-        Duration patience =
-                SwapLimits.stopTime(job).plus(SWAP_TIME).plus(RerunStep.clientRetry(job, settings, options.limits()));
-        new Interrupter(api.cluster(), records).suspend(job, false, USER, patience, deadline);
-        return await(change, job);
-    }
-
-    private Optional<NextLook> run(ConfigChange change, Job job, Settings settings, SameJobSwap rerun) {
-        if (change.memory().seenRunning) {
-            Duration retry = RerunStep.clientRetry(job, settings, options.limits());
-            change.memory().seenRunning = false;
-            change.memory().settledAt = Instant.now().plus(retry);
-            return Optional.of(NextLook.after(retry));
-        }
-        Optional<String> obstacle = obstacle(rerun);
-        if (obstacle.isPresent()) {
-            return postpone(change, obstacle.get());
-        }
-        return conclude(
-                change,
-                rerun.run(
-                        USER,
-                        BrokenRerun.CAUSE + change.summary(),
-                        options.runs().listener(settings)));
-    }
-
-    private Optional<String> obstacle(SameJobSwap rerun) {
-        return new RerunGuard(api).gap(policy).or(() -> rerun.objection().map(Obstacle::cause));
-    }
-
     /** The readings must be from before the create, so that the new pods have seen no less. */
-    void ranAgain(String summary, Swap.Done done, BaselineStore.Slot slot, Map<ConfigSource, Reading> readings) {
-        Workload created = new Workload(WorkloadName.Kind.JOB, done.created().json());
+    void ranAgain(String summary, DecisionResult done, BaselineStore.Slot slot, Map<ConfigSource, Reading> readings) {
+        Workload created =
+                new Workload(WorkloadName.Kind.JOB, done.created().orElseThrow().json());
         reports.tell(
                 created,
                 Outcome.RERUN,
-                "%s, so the Job runs again. The old run is in record %s."
-                        .formatted(summary, done.record().id()));
+                "%s, so the Job runs again. The old run is in record %s.".formatted(summary, done.record()));
         store.write(slot, Baseline.first(created, readings, store.key()));
-    }
-
-    private RerunStep next(ConfigChange change, Job job, Settings settings, SameJobSwap rerun) {
-        RunFacts runs = options.runs().store().lookUp(job, settings, Deadline.after(SWAP_TIME));
-        RunVerdict verdict = RunRule.decide(Trigger.CONFIG_CHANGE, job, settings, options.limits(), runs);
-        return RerunStep.next(job, settings, verdict, change.baseline().owned(), options.limits(), rerun.facts());
-    }
-
-    private Optional<NextLook> conclude(ConfigChange change, Swap.Result result) {
-        return result.match(
-                done -> {
-                    ranAgain(change.summary(), done, change.slot(), change.readings());
-                    return Optional.empty();
-                },
-                () -> Optional.of(SOON),
-                stopped -> postpone(change, stopped.obstacle().cause()),
-                unfinished -> {
-                    // The next look finds out whether the Job is really missing.
-                    throw new ClusterException("its swap (record %s) did not finish: %s"
-                            .formatted(unfinished.record().id(), unfinished.cause()));
-                });
     }
 
     private Optional<NextLook> await(ConfigChange change, Job job) {

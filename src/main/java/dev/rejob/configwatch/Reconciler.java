@@ -3,6 +3,7 @@ package dev.rejob.configwatch;
 import static java.util.stream.Collectors.toMap;
 
 import dev.rejob.configwatch.WatchReporter.Outcome;
+import dev.rejob.core.decision.Rerun;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Policy;
@@ -70,8 +71,8 @@ final class Reconciler implements Tracker.Handler {
         this.reports = reports;
         this.leading = leading;
         this.sources = new SourceReader(api, store.key());
-        this.reruns = new JobRerunner(api, new Records(api.cluster(), options.home()), store, reports, policy, options);
-        this.recovery = new RerunRecovery(api, reruns.records(), store, reruns, sources);
+        this.reruns = new JobRerunner(api, store, reports, policy, options);
+        this.recovery = new RerunRecovery(api, new Records(api.cluster(), options.home()), store, reruns, sources);
         this.rolls = new WorkloadRoller(api, store, reports);
     }
 
@@ -195,7 +196,7 @@ final class Reconciler implements Tracker.Handler {
                 .flatMap(Job::finishedAt)
                 .filter(end -> !end.isAfter(change))
                 .isPresent());
-        api.cluster().list(call, POD_START, Deadline.after(JobRerunner.SWAP_TIME), pod -> {
+        api.cluster().list(call, POD_START, Deadline.after(Rerun.TIME), pod -> {
             if (PodStart.between(pod, since, change)) {
                 started.set(true);
             }
@@ -256,7 +257,7 @@ final class Reconciler implements Tracker.Handler {
         }
         String namespace = annotations.getOrDefault(
                 HelmRelease.NAMESPACE_ANNOTATION, workload.target().namespace());
-        return Installations.releases(Snapshot.now(api.cluster(), Deadline.after(JobRerunner.SWAP_TIME)), namespace)
+        return Installations.releases(Snapshot.now(api.cluster(), Deadline.after(Rerun.TIME)), namespace)
                 .orElse(List.of())
                 .stream()
                 .filter(release -> release.name().equals(name) && release.pending())

@@ -1,6 +1,10 @@
 package dev.rejob.configwatch;
 
 import dev.rejob.configwatch.WatchReporter.Outcome;
+import dev.rejob.core.decision.DecisionResult;
+import dev.rejob.core.decision.Rerun;
+import dev.rejob.core.decision.Trigger;
+import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.watch.BrokenRerun;
 import dev.rejob.core.watch.ConfigSource;
@@ -15,7 +19,6 @@ import dev.rejob.kube.Deadline;
 import dev.rejob.runs.backups.RecordHeader;
 import dev.rejob.runs.backups.Records;
 import dev.rejob.runs.backups.SwapRecord;
-import dev.rejob.runs.swap.LateCreate;
 import dev.rejob.runs.swap.Swap;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,7 +35,7 @@ record RerunRecovery(WatchApi api, Records records, BaselineStore store, JobReru
 
     /** The Jobs that may be missing for that reason. No list of Jobs would bring them up. */
     static List<WorkloadName> targets(Records records) {
-        return records.open(Deadline.after(JobRerunner.SWAP_TIME)).stream()
+        return records.open(Deadline.after(Rerun.TIME)).stream()
                 .filter(RerunRecovery::isBrokenRerun)
                 .map(header -> new WorkloadName(WorkloadName.Kind.JOB, header.namespace(), header.job()))
                 .toList();
@@ -40,7 +43,7 @@ record RerunRecovery(WatchApi api, Records records, BaselineStore store, JobReru
 
     /** Looks at a Job that does not exist. Returns empty if Rejob is not to create it. */
     Optional<NextLook> look(WorkloadName target, WorkloadNotes memory) {
-        Deadline deadline = Deadline.after(JobRerunner.SWAP_TIME);
+        Deadline deadline = Deadline.after(Rerun.TIME);
         // Any later swap has had a Job of this name, so only the newest can be the reason that there is none.
         Optional<RecordHeader> header = records.of(target.namespace(), target.name(), deadline).stream()
                 .findFirst()
@@ -48,7 +51,7 @@ record RerunRecovery(WatchApi api, Records records, BaselineStore store, JobReru
         if (header.isEmpty() || reruns.options().audit() || cameBack(target, header.get())) {
             return Optional.empty();
         }
-        if (!LateCreate.due(header.get(), deadline.now())) {
+        if (!Swap.isAbandoned(header.get(), deadline.now())) {
             return Optional.of(UNTIL_DUE);
         }
         return records.read(header.get().id(), deadline).flatMap(record -> finish(record, memory, deadline));
@@ -56,7 +59,7 @@ record RerunRecovery(WatchApi api, Records records, BaselineStore store, JobReru
 
     private static boolean isBrokenRerun(RecordHeader header) {
         return header.outstanding()
-                && header.user().equals(JobRerunner.USER)
+                && header.user().equals(JobRerunner.USER.name())
                 && header.cause().startsWith(BrokenRerun.CAUSE);
     }
 
@@ -91,16 +94,21 @@ record RerunRecovery(WatchApi api, Records records, BaselineStore store, JobReru
             return postpone(rerun, memory, obstacle.get());
         }
         BaselineStore.Slot slot = store.read(old.target());
-        Swap.Result result = new LateCreate(api.cluster(), records)
-                .run(record, reruns.options().runs().listener(interest.settings()), deadline);
-        return result.match(
-                done -> {
-                    reruns.ranAgain(rerun.summary(), done, slot, readings);
-                    return Optional.of(UNTIL_DUE);
-                },
-                () -> Optional.of(UNTIL_DUE),
-                stopped -> postpone(rerun, memory, stopped.obstacle().cause()),
-                unfinished -> postpone(rerun, memory, unfinished.cause()));
+        Rerun restore = new Rerun(
+                record.old(),
+                record.fresh(),
+                record.managedFields(),
+                JobRerunner.USER,
+                Trigger.CONFIG_CHANGE,
+                header.cause(),
+                Optional.of(header.id()),
+                false);
+        DecisionResult result = reruns.options().launcher().launch(restore, subject -> interest.settings(), deadline);
+        if (result.created().isPresent()) {
+            reruns.ranAgain(rerun.summary(), result, slot, readings);
+        }
+        boolean overtaken = result.cause().isEmpty() || result.verdict().is(Verdict.Kind.NAME_TAKEN);
+        return overtaken ? Optional.of(UNTIL_DUE) : postpone(rerun, memory, result.cause());
     }
 
     private Map<ConfigSource, Instant> created(Set<ConfigSource> watched) {

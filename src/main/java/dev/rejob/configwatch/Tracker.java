@@ -1,5 +1,6 @@
 package dev.rejob.configwatch;
 
+import dev.rejob.core.decision.Rerun;
 import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.WorkloadName;
 import dev.rejob.kube.WorkQueue;
@@ -170,6 +171,6 @@ final class Tracker implements AutoCloseable {
     /** Lets the looks under way finish, since one may be between a delete and its create. */
     @Override
     public void close() {
-        queue.close(JobRerunner.SWAP_TIME);
+        queue.close(Rerun.TIME);
     }
 }

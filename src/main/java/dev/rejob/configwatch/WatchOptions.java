@@ -1,11 +1,10 @@
 package dev.rejob.configwatch;
 
 import dev.rejob.core.decision.SwapLimits;
-import dev.rejob.runs.JobWatch;
+import dev.rejob.runs.Launcher;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /**
  * The operator's choices.
@@ -24,8 +23,4 @@ public record WatchOptions(
         Duration settle,
         boolean audit,
         SwapLimits limits,
-        Supplier<JobWatch> jobWatch) {
-    JobWatch runs() {
-        return jobWatch.get();
-    }
-}
+        Launcher launcher) {}

@@ -19,8 +19,11 @@ record ExpiredAdmissions(RunStore store, RunTransaction transaction, Deadline de
      */
     void close(boolean deciding) {
         Instant now = deadline.now();
-        boolean current = transaction.memory().admitted().stream().anyMatch(request -> !request.pendingAt(now))
-                && store.marker.isCurrent(transaction.readOnly(), deadline);
+        boolean lapsed = transaction.memory().admitted().stream().anyMatch(request -> !request.pendingAt(now));
+        boolean current = lapsed && store.marker.isCurrent(transaction.readOnly(), deadline);
+        if (lapsed) {
+            transaction.lookAtAdmittedJobs();
+        }
         transaction.lookAtSeenJobs();
         for (RunRequest request : transaction.memory().admitted()) {
             boolean watched = current && store.marker.followedSince(request.time());
@@ -28,7 +31,7 @@ record ExpiredAdmissions(RunStore store, RunTransaction transaction, Deadline de
                 continue;
             }
             if (watched) {
-                transaction.change(memory -> memory.withoutAdmitted(request));
+                transaction.change(memory -> memory.withoutAdmitted(request.id()));
                 resumeStoppedFor(request);
             } else {
                 transaction.change(memory -> memory.markUnknown(request));
@@ -45,7 +48,7 @@ record ExpiredAdmissions(RunStore store, RunTransaction transaction, Deadline de
         }
         memory.runs().stream()
                 .takeWhile(run -> stopped.contains(run.uid()))
-                .flatMap(run -> transaction.stored(run).stream())
+                .flatMap(run -> transaction.jobs.stored(run).stream())
                 .filter(job -> job.suspended() && !job.phase().finished())
                 .forEach(job -> transaction.afterSave(
                         () -> new Interrupter(store.cluster, store.records).resume(job, deadline)));

@@ -3,6 +3,7 @@ package dev.rejob.runs;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class FollowedKeys {
     private static final int MOST = 10_000;
+    private static final int BITS = 1 << 20;
 
     /** Compared by identity, so that an entry which was dropped in the middle of its list does not come back. */
     static final class Entry {
@@ -37,16 +39,19 @@ final class FollowedKeys {
 
     private final Map<RunKey, Entry> entries = new ConcurrentHashMap<>();
 
+    /** A bit for each key that some Job has had. Two keys that share one cost a list. */
+    private final BitSet used = new BitSet(BITS);
+
+    /** The policy under which the watch has given every stored Job its key. */
+    private volatile Optional<Policy> surveyed = Optional.empty();
+
     /** To be called before the list, so that no Job falls between the list and the watch. */
     Entry begin(RunKey key, Policy policy) {
         Entry entry = new Entry(policy);
         if (entries.size() >= MOST) {
             clear();
         }
-        // The watch does not learn who created a Job, so it cannot tell a key that depends on that.
-        if (policy.rules().stream()
-                .noneMatch(
-                        rule -> rule.match().namesRequesters() && rule.choices().runKey() != null)) {
+        if (watchKnowsKeys(policy)) {
             entries.put(key, entry);
         }
         return entry;
@@ -56,6 +61,28 @@ final class FollowedKeys {
     Optional<Entry> listed(RunKey key, Policy policy) {
         return Optional.ofNullable(entries.get(key))
                 .filter(entry -> !entry.memoryId.isEmpty() && entry.policy.equals(policy));
+    }
+
+    synchronized void use(RunKey key) {
+        used.set(Math.floorMod(key.hashCode(), BITS));
+    }
+
+    void surveyed(Optional<Policy> policy) {
+        surveyed = policy;
+    }
+
+    /** Whether a list would find no Job under the key, as far as the watch has come. */
+    synchronized boolean unused(RunKey key, Policy policy) {
+        return surveyed.equals(Optional.of(policy))
+                && watchKnowsKeys(policy)
+                && !used.get(Math.floorMod(key.hashCode(), BITS));
+    }
+
+    /** The watch does not learn who created a Job, so it cannot tell a key that depends on that. */
+    private static boolean watchKnowsKeys(Policy policy) {
+        return policy.rules().stream()
+                .noneMatch(
+                        rule -> rule.match().namesRequesters() && rule.choices().runKey() != null);
     }
 
     boolean contains(RunKey key) {

@@ -18,32 +18,48 @@ import dev.rejob.kube.Snapshot;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Works out what a Job is given. */
-record InputReader(Snapshot snapshot, DigestKey key) {
+/**
+ * Works out what a Job is given.
+ *
+ * @param readings of the sources that have been read already, in the search for the Job's target
+ */
+record InputReader(Snapshot snapshot, DigestKey key, Map<List<Object>, Reading> readings) {
     private static final List<String> CONTENT = List.of("data", "binaryData");
+
+    InputReader(Snapshot snapshot, DigestKey key) {
+        this(snapshot, key, new ConcurrentHashMap<>());
+    }
+
+    /** With the namespace in it, a digest cannot be matched by putting guesses into a Job elsewhere. */
+    String digest(String namespace, String text) {
+        return key.digest(List.of(namespace, text));
+    }
 
     /** The Job's immutable fields, without reading any ConfigMap or Secret. */
     RunInputs specOf(Job job) {
-        // With the namespace in it, a digest cannot be matched by putting guesses into a Job elsewhere.
-        return RunInputs.of(key.id(), job, text -> key.digest(List.of(job.namespace(), text)));
+        return RunInputs.of(key.id(), job, text -> digest(job.namespace(), text));
     }
 
     InputReader at(Snapshot other) {
         return new InputReader(other, key);
     }
 
+    /** For a Job that is yet to be created. */
+    RunInputs ofNew(Job job, IgnoreChanges ignored) {
+        return specOf(job).withConfig(config(job, ignored, Instant.MAX));
+    }
+
     /** For a Job that is stored already, configuration that was written after it may not be what it ran with. */
     RunInputs of(Job job, IgnoreChanges ignored) {
-        return specOf(job)
-                .withConfig(config(
-                        job,
-                        ignored,
-                        job.createdAt().filter(time -> !job.uid().isEmpty()).orElse(Instant.MAX)));
+        return specOf(job).withConfig(config(job, ignored, job.createdAt().orElse(Instant.MAX)));
     }
 
     private Map<String, String> config(Job job, IgnoreChanges ignored, Instant created) {
@@ -97,24 +113,30 @@ record InputReader(Snapshot snapshot, DigestKey key) {
     }
 
     private String contentOf(ConfigSource source, Use use, IgnoreChanges ignored, Instant created) {
-        Optional<ObjectNode> stored;
+        Reading reading;
         try {
-            stored = snapshot.get(ApiResource.of(source.kind()), source.namespace(), source.name());
+            reading = Objects.requireNonNullElseGet(
+                    readings.get(List.of(source, use, ignored)), () -> read(source, use, ignored, text -> {}));
         } catch (ForbiddenException noRight) {
             return RunInputs.UNKNOWN;
         }
-        Reading reading = reading(source, stored, use, ignored);
         if (reading.present()) {
             return reading.written().isAfter(created) ? RunInputs.UNKNOWN : reading.digest();
         }
         return reading.blocksPod() ? RunInputs.MISSING : RunInputs.ABSENT;
     }
 
-    /** The digest covers the names of the keys that are ignored, and not their values, which it blanks in the stored object. */
-    Reading reading(ConfigSource source, Optional<ObjectNode> stored, Use use, IgnoreChanges ignored) {
-        stored.ifPresent(found -> CONTENT.forEach(field -> Json.stringMap(found.path(field)).keySet().stream()
-                .filter(name -> ignored.coversKey(source.toString(), name))
-                .forEach(name -> Json.objectAt(found, field).put(name, ""))));
-        return Reading.of(source, stored, use, key);
+    /** Shows the visitor each text that the pod reads. The digest covers the names of ignored keys, and not their values. */
+    Reading read(ConfigSource source, Use use, IgnoreChanges ignored, Consumer<String> visitor) {
+        Optional<ObjectNode> stored = snapshot.get(ApiResource.of(source.kind()), source.namespace(), source.name());
+        stored.ifPresent(found -> {
+            use.textsIn(source, found).forEach(visitor);
+            CONTENT.forEach(field -> Json.stringMap(found.path(field)).keySet().stream()
+                    .filter(name -> ignored.coversKey(source.toString(), name))
+                    .forEach(name -> Json.objectAt(found, field).put(name, "")));
+        });
+        Reading reading = Reading.of(source, stored, use, key);
+        readings.put(List.of(source, use, ignored), reading);
+        return reading;
     }
 }

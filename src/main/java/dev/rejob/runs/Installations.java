@@ -1,5 +1,6 @@
 package dev.rejob.runs;
 
+import dev.rejob.core.decision.DeployPlan;
 import dev.rejob.core.decision.PlannedEvidence;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
@@ -11,13 +12,13 @@ import dev.rejob.core.run.KnownInstallation;
 import dev.rejob.core.run.ReleaseSecret;
 import dev.rejob.core.run.ServiceName;
 import dev.rejob.core.run.Target;
-import dev.rejob.core.watch.DigestKey;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.ForbiddenException;
 import dev.rejob.kube.Projection;
 import dev.rejob.kube.Right;
 import dev.rejob.kube.Snapshot;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,32 +32,30 @@ import java.util.stream.Collectors;
  *
  * @param namespaceExists may say yes when it does not know
  */
-public record Installations(Snapshot snapshot, Predicate<String> namespaceExists) {
+public record Installations(InputReader inputs, Predicate<String> namespaceExists) {
     private static final Projection RELEASE_FIELDS =
             Projection.of("metadata.uid", "metadata.labels", "metadata.creationTimestamp");
 
     /** The installation that the Job arrives in once the plan has been carried out, for comparing with the known one. */
     CurrentInstallation arrivingIn(
-            Job job, IgnoreChanges ignored, KnownInstallation known, DigestKey key, PlannedEvidence planned) {
+            Job job, IgnoreChanges ignored, Supplier<KnownInstallation> known, PlannedEvidence planned) {
         Supplier<Optional<List<HelmRelease>>> releases = releasesBeside(job);
-        Target target = new TargetReader(snapshot, key, namespaceExists, job, ignored, planned.services())
-                .read(known.addressed(), known.makesSecrets());
+        Target target = new TargetReader(inputs, namespaceExists, job, ignored, planned.services()).read(known);
         return new CurrentInstallation(
                 Optional.of(planned.target(target)),
                 HelmRelease.mayHaveSent(job),
                 releases.get()
-                        .flatMap(stored -> HelmRelease.sending(job, planned.releases(stored, job, known.helm()))));
+                        .flatMap(stored -> HelmRelease.sending(
+                                job, planned.releases(stored, job, known.get().helm()))));
     }
 
     /** The installation of a Job that is stored. */
-    CurrentInstallation around(Job job, IgnoreChanges ignored, boolean withSecrets, DigestKey key) {
-        Supplier<Optional<List<HelmRelease>>> releases = releasesBeside(job);
-        Target target =
-                new TargetReader(snapshot, key, namespaceExists, job, ignored, List.of()).read(Set.of(), withSecrets);
-        return new CurrentInstallation(
-                Optional.of(target),
-                HelmRelease.mayHaveSent(job),
-                releases.get().flatMap(stored -> HelmRelease.sending(job, stored)));
+    CurrentInstallation around(Job job, IgnoreChanges ignored, boolean withSecrets) {
+        return arrivingIn(
+                job,
+                ignored,
+                () -> KnownInstallation.BLANK.makingSecrets(withSecrets),
+                new PlannedEvidence(DeployPlan.NOTHING, Instant.EPOCH));
     }
 
     /** For a user, who has no key, and so can compare only what a Job that runs once depends on. */
@@ -64,8 +63,13 @@ public record Installations(Snapshot snapshot, Predicate<String> namespaceExists
         Set<String> namespaces = known.addressed().stream()
                 .map(host -> ServiceName.of(host, job.namespace()).namespace())
                 .collect(Collectors.toSet());
-        return new TargetReader(snapshot, RunKeySecret.throwaway(), namespaces::contains, job, ignored, List.of())
-                .read(known.addressed(), false);
+        return new TargetReader(
+                        new InputReader(snapshot, RunKeySecret.throwaway()),
+                        namespaces::contains,
+                        job,
+                        ignored,
+                        List.of())
+                .read(() -> known.makingSecrets(false));
     }
 
     private Supplier<Optional<List<HelmRelease>>> releasesBeside(Job job) {
@@ -74,7 +78,7 @@ public record Installations(Snapshot snapshot, Predicate<String> namespaceExists
                 .orElse(job.namespace())
                 .equals(job.namespace());
         return HelmRelease.mayHaveSent(job) && storedHere
-                ? snapshot.cluster().readAhead(() -> releases(snapshot, job.namespace()))
+                ? inputs.snapshot().cluster().readAhead(() -> releases(inputs.snapshot(), job.namespace()))
                 : Optional::empty;
     }
 
@@ -99,7 +103,7 @@ public record Installations(Snapshot snapshot, Predicate<String> namespaceExists
         return new Right("create", ApiResource.SECRETS, job.namespace(), "")
                 .heldBy(
                         Requester.serviceAccount(job.namespace(), account.isEmpty() ? "default" : account),
-                        snapshot.cluster(),
-                        snapshot.deadline());
+                        inputs.snapshot().cluster(),
+                        inputs.snapshot().deadline());
     }
 }

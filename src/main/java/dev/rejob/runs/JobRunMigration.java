@@ -8,6 +8,7 @@ import dev.rejob.core.run.HelmRevision;
 import dev.rejob.core.run.KnownInstallation;
 import dev.rejob.core.run.KnownTarget;
 import dev.rejob.core.run.ObjectRef;
+import dev.rejob.core.run.RecentDeploys;
 import dev.rejob.core.run.RunContext;
 import java.time.Instant;
 import java.util.List;
@@ -22,6 +23,7 @@ final class JobRunMigration {
         if (version > 2 || !(stored.deepCopy() instanceof ObjectNode spec)) {
             return stored;
         }
+        spec.set("deploys", Json.tree(RecentDeploys.NONE));
         spec.put("once", mayBeOnce(spec, version));
         if (version == 1) {
             fromVersionOne(spec);

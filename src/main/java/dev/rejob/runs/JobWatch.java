@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.JobRequest;
-import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Markers;
@@ -13,7 +12,6 @@ import dev.rejob.core.policy.Keys;
 import dev.rejob.core.policy.Mode;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Requester;
-import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunToken;
 import dev.rejob.kube.ApiResource;
@@ -21,7 +19,6 @@ import dev.rejob.kube.Call;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.MetadataFeed;
 import dev.rejob.kube.MetadataStreams;
-import dev.rejob.runs.swap.SwapListener;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -30,7 +27,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -52,7 +48,7 @@ public final class JobWatch implements AutoCloseable {
     private static final Duration BATCH_TIME = Duration.ofMillis(200);
 
     private final RunStore store;
-    private final Function<String, Optional<Map<String, String>>> cachedLabels;
+
     private final RunTasks tasks = new RunTasks();
     private final MetadataFeed.Shared shared;
     private final MetadataFeed jobs;
@@ -63,14 +59,13 @@ public final class JobWatch implements AutoCloseable {
 
     private final AtomicBoolean started = new AtomicBoolean();
     private final AtomicBoolean listedAnew = new AtomicBoolean();
+    private volatile boolean migrated;
     private Policy policy;
 
-    /** The labels of a namespace come from a cache, which may not know. */
-    public JobWatch(
-            RunStore store, MetadataStreams streams, Function<String, Optional<Map<String, String>>> cachedLabels) {
+    public JobWatch(RunStore store, MetadataStreams streams) {
         this.store = store;
-        this.cachedLabels = cachedLabels;
         this.policy = store.policy.get();
+        store.followed.surveyed(Optional.of(policy));
         this.shared = new MetadataFeed.Shared(store.cluster, streams, "run-memory");
         this.jobs = new MetadataFeed(
                 shared,
@@ -85,29 +80,27 @@ public final class JobWatch implements AutoCloseable {
         jobRuns.follow();
     }
 
-    /** Records the swap that an update brings. */
-    public SwapListener listener(Verdict.Recreate update) {
-        return new SwapRecorder(store, tasks, update.finding().settings(), Optional.of(update));
+    /** Whether it follows Jobs, and the JobRuns have all that an earlier release knew. */
+    public boolean ready() {
+        return jobs.open() && migrated;
     }
 
-    /** Records the swap that a change of configuration brings. */
-    public SwapListener listener(Settings settings) {
-        return new SwapRecorder(store, tasks, settings, Optional.empty());
-    }
-
-    public boolean following() {
-        return jobs.open();
-    }
-
-    public RunStore store() {
-        return store;
+    public void migrate() {
+        tasks.add("what earlier releases kept", deadline -> {
+            new RecordMigration(store).run();
+            migrated = true;
+        });
     }
 
     /** Takes another look at the Jobs of a namespace, or of all if none is named, as their settings may have changed. */
     public void review(String namespace) {
-        tasks.add(
-                "the Jobs of namespace \"" + namespace + "\"",
-                deadline -> store.jobs.forEachMetadata(namespace, Deadline.after(LIST_TIME), this::seen));
+        tasks.add("the Jobs of namespace \"" + namespace + "\"", deadline -> {
+            Policy current = store.policy.get();
+            store.jobs.forEachMetadata(namespace, Deadline.after(LIST_TIME), this::seen);
+            if (namespace.isEmpty()) {
+                store.followed.surveyed(Optional.of(current));
+            }
+        });
     }
 
     /** To be called every second. */
@@ -115,6 +108,7 @@ public final class JobWatch implements AutoCloseable {
         if (!policy.equals(store.policy.get())) {
             policy = store.policy.get();
             store.followed.clear();
+            store.followed.surveyed(Optional.empty());
             review("");
         }
         store.marker.open(jobs.open());
@@ -127,7 +121,18 @@ public final class JobWatch implements AutoCloseable {
     public void sweep() {
         store.seenJobs.unwrittenSince(Instant.now().minus(OVERDUE)).forEach(this::retry);
         if (known.containsValue(true)) {
-            new RunSweep(store, tasks).closeOpenRuns();
+            store.jobRuns.forEach("", JobRuns.STATE_LABEL + "=" + JobRuns.OPEN, Deadline.after(LIST_TIME), stored -> {
+                RunKey key = stored.key();
+                tasks.add("the JobRun " + key, deadline -> close(key, deadline));
+            });
+        }
+    }
+
+    private void close(RunKey key, Deadline deadline) {
+        RunTransaction saved = store.edit(
+                key, deadline, transaction -> new ExpiredAdmissions(store, transaction, deadline).close(false));
+        if (saved.memory().awaitsEvidence()) {
+            store.gatherEvidence(key, deadline);
         }
     }
 
@@ -194,7 +199,7 @@ public final class JobWatch implements AutoCloseable {
             return;
         }
         Job job = slimMetadata(whole);
-        Optional<Map<String, String>> labels = cachedLabels.apply(job.namespace());
+        Optional<Map<String, String>> labels = store.caches.labels(job.namespace());
         List<Tracking> trackings = trackings(job, labels.orElse(Map.of()));
         if (!trackings.isEmpty() || (labels.isEmpty() && job.controller().isEmpty())) {
             store.seenJobs.noteSuccess(whole);
@@ -217,7 +222,11 @@ public final class JobWatch implements AutoCloseable {
     }
 
     private List<Tracking> trackings(Job job, Map<String, String> labels) {
-        return Tracking.of(job, store.policy.get(), JobRequest.subjectOf(job, Requester.NOBODY, labels)).stream()
+        List<Tracking> all = Tracking.of(job, store.policy.get(), JobRequest.subjectOf(job, Requester.NOBODY, labels));
+        if (job.controller().isEmpty()) {
+            all.forEach(tracking -> store.followed.use(tracking.key()));
+        }
+        return all.stream()
                 .filter(tracking -> wanted(job, tracking)
                         || known.containsKey(name(tracking.key()))
                         || store.followed.contains(tracking.key()))
@@ -247,8 +256,8 @@ public final class JobWatch implements AutoCloseable {
     }
 
     private void observe(Job job, Deadline deadline) {
-        Optional<Map<String, String>> labels = cachedLabels
-                .apply(job.namespace())
+        Optional<Map<String, String>> labels = store.caches
+                .labels(job.namespace())
                 .or(() -> store.cluster
                         .send(Call.namespace(job.namespace()), deadline)
                         .found()
@@ -260,13 +269,11 @@ public final class JobWatch implements AutoCloseable {
                 }
             });
             Optional<Job> finished =
-                    transaction.stored(job).filter(live -> live.phase().finished() && !live.terminating());
+                    transaction.jobs.stored(job).filter(live -> live.phase().finished() && !live.terminating());
             if (finished.isPresent() && !store.options.audit()) {
                 Job live = finished.get();
                 new FinishedJob(store, live).mark(tracking, transaction.memory(), deadline);
-                new TtlExtension(store, live)
-                        .prolong(tracking, labels.orElse(Map.of()), deadline)
-                        .ifPresent(delay -> lookAgain(job, delay));
+                new TtlExtension(store, live).prolong(tracking, deadline).ifPresent(delay -> lookAgain(job, delay));
             }
             if (transaction.memory().awaitsEvidence()) {
                 tasks.add("the evidence for " + tracking.key(), later -> store.gatherEvidence(tracking.key(), later));

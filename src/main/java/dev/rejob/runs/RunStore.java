@@ -1,18 +1,15 @@
 package dev.rejob.runs;
 
-import dev.rejob.core.decision.DeployPlan;
-import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.JobRequest;
-import dev.rejob.core.decision.RunFacts;
-import dev.rejob.core.decision.Update;
+import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.SkipMark;
-import dev.rejob.core.policy.Mode;
 import dev.rejob.core.policy.Policy;
-import dev.rejob.core.policy.Settings;
-import dev.rejob.core.run.JobDetails;
+import dev.rejob.core.policy.Subject;
+import dev.rejob.core.run.RunContext;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunKey;
+import dev.rejob.core.run.RunRequest;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
@@ -22,11 +19,11 @@ import dev.rejob.kube.Lazy;
 import dev.rejob.kube.Snapshot;
 import dev.rejob.runs.backups.Records;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** What it takes to read and write run memory. Each piece of work opens a {@link RunTransaction} in it. */
@@ -38,6 +35,7 @@ public final class RunStore {
     final JobRuns jobRuns;
     final Records records;
     final Supplier<Policy> policy;
+    final Caches caches;
     final Options options;
     final Consumer<Job> onSkip;
     final SeenJobs seenJobs = new SeenJobs();
@@ -45,31 +43,34 @@ public final class RunStore {
     final WatchMarker marker;
 
     /** Empty in the command line, which may not read it. */
-    final Optional<RunKeySecret> keySecret;
-
-    private final Predicate<String> namespaceExists;
+    private final Optional<RunKeySecret> keySecret;
 
     /**
      * The operator's choices.
      *
-     * @param home Rejob's own namespace
+     * @param home Rejob's own namespace, where the backups are
      * @param logs whether to keep the log of a failed run
      * @param maxAge how long runs are kept that no skip can rest on
      */
     public record Options(
-            String home, Set<String> excluded, boolean audit, boolean hideArguments, boolean logs, Duration maxAge) {}
+            String home,
+            Set<String> excluded,
+            boolean audit,
+            boolean hideArguments,
+            boolean logs,
+            Duration maxAge,
+            SwapLimits limits) {
+        /** For a store that only serves decisions. */
+        public static Options of(String home, SwapLimits limits) {
+            return new Options(home, Set.of(), false, false, false, Duration.ZERO, limits);
+        }
+    }
 
-    /** Whether a namespace exists comes from a cache, which says yes if it does not know. */
-    public RunStore(
-            Cluster cluster,
-            Events events,
-            Supplier<Policy> policy,
-            Predicate<String> namespaceExists,
-            Options options) {
+    public RunStore(Cluster cluster, Events events, Supplier<Policy> policy, Caches caches, Options options) {
         this(
                 cluster,
                 policy,
-                namespaceExists,
+                caches,
                 options,
                 job -> events.emit(Events.About.job(job), Events.Type.NORMAL, "Skipped", SkipMark.note(job)),
                 Optional.of(new RunKeySecret(cluster, options.home())));
@@ -78,7 +79,7 @@ public final class RunStore {
     private RunStore(
             Cluster cluster,
             Supplier<Policy> policy,
-            Predicate<String> namespaceExists,
+            Caches caches,
             Options options,
             Consumer<Job> onSkip,
             Optional<RunKeySecret> keySecret) {
@@ -88,99 +89,64 @@ public final class RunStore {
         this.records = new Records(cluster, options.home());
         this.marker = new WatchMarker(cluster, options.home());
         this.policy = policy;
-        this.namespaceExists = namespaceExists;
+        this.caches = caches;
         this.options = options;
         this.onSkip = onSkip;
         this.keySecret = keySecret;
     }
 
-    /** For lookups with a user's rights. They cannot compare inputs with those in a JobRun. */
-    public static RunStore ofUser(Cluster cluster, String home) {
-        Options options = new Options(home, Set.of(), false, false, false, Duration.ZERO);
-        return new RunStore(cluster, () -> Policy.NONE, namespace -> false, options, job -> {}, Optional.empty());
+    /** With a user's rights, which do not reach to comparing inputs with those in a JobRun. */
+    public static RunStore ofUser(Cluster cluster, String home, SwapLimits limits) {
+        return new RunStore(
+                cluster, () -> Policy.NONE, Caches.NONE, Options.of(home, limits), job -> {}, Optional.empty());
     }
 
-    /** Gathers the facts for the decision on a create. Nothing is written if that is a dry run. */
-    public CreateLookup lookUp(
-            JobRequest.Create create, Settings settings, Map<String, String> namespaceLabels, Deadline deadline) {
-        RunKey key = RunKey.of(create.job(), settings);
-        Supplier<InputReader> reader = reader(create.dryRun(), deadline);
-        // Under "once" no content is compared.
-        Supplier<RunInputs> inputs = cluster.readAhead(() -> settings.run().once()
-                ? reader.get().specOf(create.asked())
-                : reader.get().of(create.asked(), settings.ignoreChanges()));
-        Optional<FollowedKeys.Entry> entry = create.dryRun() ? Optional.empty() : followed.listed(key, policy.get());
-        Supplier<Boolean> nameFree = entry.isEmpty() || create.job().name().isEmpty()
-                ? () -> true
-                : cluster.readAhead(() -> !jobs.exists(create.job(), deadline));
-        // A Job that is to run once cannot be created unseen, so the watch only spares it a list.
-        boolean current = (entry.isPresent() || !settings.run().once()) && marker.isCurrent(create.dryRun(), deadline);
-        boolean needsNoList = current && nameFree.get() && entry.equals(followed.listed(key, policy.get()));
-        RunTransaction transaction = new RunTransaction(this, key, reader, create.dryRun(), deadline);
-        transaction.refreshOpenRuns();
-        CreateLookup lookup = new CreateLookup(this, transaction, create, settings, inputs, current, deadline);
-        lookup.findJobs(needsNoList ? entry : Optional.empty(), namespaceLabels);
-        lookup.gatherEvidence();
-        return lookup;
+    public Options options() {
+        return options;
     }
 
-    /** Gathers the run facts for the decision on an update, and writes nothing. */
-    public RunFacts lookUp(Update update, Settings settings, Facts facts, Deadline deadline) {
-        Job live = update.live();
-        // Other webhooks and the server's defaults have had their way with the earlier Jobs too.
-        Supplier<Job> asCreated = () -> facts.asCreated(update.fresh())
-                .orElseGet(update::fresh)
-                .editMetadata(metadata -> metadata.put("name", live.name()));
-        RunTransaction transaction = openAround(live, settings, deadline);
-        transaction.change(
-                memory -> memory.withObserved(live, settings.run().remembers(), JobDetails.NONE, deadline.now())
-                        .withTokensOf(live));
-        if (settings.mode() == Mode.RECREATE && !settings.run().once()) {
-            new BackedUpRuns(records, transaction, deadline).addIfReverted(live, asCreated.get(), facts.history());
-        }
-        return new RunLookup(
-                this,
-                transaction,
-                update.fresh(),
-                settings,
-                DeployPlan.in(update).orElse(DeployPlan.NOTHING),
-                () -> transaction.inputs().specOf(asCreated.get()),
-                deadline);
+    public Policy policy() {
+        return policy.get();
     }
 
-    /** Gathers the facts for running a Job again as it is, whether or not it is still stored. Nothing is written. */
-    public RunFacts lookUp(Job job, Settings settings, Deadline deadline) {
-        RunTransaction transaction = openAround(job, settings, deadline);
-        if (!job.uid().isEmpty()) {
-            transaction.change(
-                    memory -> memory.withObserved(job, settings.run().remembers(), JobDetails.NONE, deadline.now()));
-        }
-        return new RunLookup(
-                this,
-                transaction,
-                job,
-                settings,
-                DeployPlan.NOTHING,
-                () -> transaction.inputs().specOf(job),
-                deadline);
+    public Caches caches() {
+        return caches;
+    }
+
+    public Map<String, String> namespaceLabels(Job job, Deadline deadline) {
+        return cluster.namespaceLabels(job.namespace(), deadline);
     }
 
     /** Records how the Job stands before it goes. The review may be stale, so the Job is read afresh. */
-    public void deleting(JobRequest.Delete delete, Map<String, String> namespaceLabels, Deadline deadline) {
+    public void deleting(JobRequest.Delete delete, Deadline deadline) {
         Job job = delete.job();
-        for (Tracking tracking : Tracking.of(job, policy.get(), delete.subject(namespaceLabels))) {
+        Subject subject = delete.subject(namespaceLabels(job, deadline));
+        for (Tracking tracking : Tracking.of(job, policy.get(), subject)) {
             edit(tracking.key(), deadline, transaction -> {
                 if (transaction.exists() || tracking.records(job)) {
-                    transaction.stored(job).ifPresent(live -> transaction.seeEnding(live, tracking));
+                    transaction.jobs.stored(job).ifPresent(live -> transaction.seeEnding(live, tracking));
                 }
             });
         }
     }
 
+    /** Whether the calls are made by Rejob's service account, as opposed to a user of the command line. */
+    boolean asRejob() {
+        return keySecret.isPresent();
+    }
+
+    /** A user's digests would match no others, so they are left out. */
+    RunRequest request(
+            String id, Job job, Instant time, String user, String cause, RunInputs inputs, RunContext occasion) {
+        return RunRequest.of(id, job, time, user, cause, inputs, occasion)
+                .withInputs(Optional.of(inputs).filter(keyed -> asRejob()));
+    }
+
     /** Applies the change to the current memory until the result is stored. */
     RunTransaction edit(RunKey key, Deadline deadline, Consumer<RunTransaction> change) {
         for (int i = 0; i < MOST_CONFLICTS; i++) {
-            RunTransaction transaction = open(key, false, deadline);
+            JobReads reads = new JobReads(jobs, key.namespace(), deadline);
+            RunTransaction transaction = new RunTransaction(this, key, reads, reader(false, deadline), false, deadline);
             change.accept(transaction);
             if (transaction.save()) {
                 return transaction;
@@ -189,7 +155,7 @@ public final class RunStore {
         throw new ClusterException("the JobRun " + key + " kept changing");
     }
 
-    /** Adds the evidence for a success, once that has been saved. */
+    /** Adds the evidence for a success. That is saved first, so that nothing is lost if the evidence cannot be had. */
     void gatherEvidence(RunKey key, Deadline deadline) {
         edit(key, deadline, transaction -> {
             if (transaction.save()) {
@@ -198,28 +164,7 @@ public final class RunStore {
         });
     }
 
-    Installations installations(Snapshot snapshot) {
-        return new Installations(snapshot, namespaceExists);
-    }
-
-    private RunTransaction open(RunKey key, boolean readOnly, Deadline deadline) {
-        RunTransaction transaction = new RunTransaction(this, key, reader(readOnly, deadline), readOnly, deadline);
-        transaction.refreshOpenRuns();
-        return transaction;
-    }
-
-    /** Only a Job whose runs are remembered waits for others, so only it needs to know how they stand. */
-    private RunTransaction openAround(Job job, Settings settings, Deadline deadline) {
-        RunKey key = RunKey.of(job, settings);
-        if (!settings.run().remembers()) {
-            return new RunTransaction(this, key, reader(true, deadline), true, deadline);
-        }
-        RunTransaction transaction = open(key, true, deadline);
-        transaction.lookAtAdmittedJobs(job.name());
-        return transaction;
-    }
-
-    private Supplier<InputReader> reader(boolean readOnly, Deadline deadline) {
+    Supplier<InputReader> reader(boolean readOnly, Deadline deadline) {
         return new Lazy<>(() -> new InputReader(
                 Snapshot.now(cluster, deadline),
                 keySecret.map(secret -> secret.key(readOnly, deadline)).orElseGet(RunKeySecret::throwaway)));

@@ -2,7 +2,7 @@ package dev.rejob.runs;
 
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Markers;
-import dev.rejob.core.job.Pod;
+import dev.rejob.core.job.Stamp;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunInputs;
@@ -11,7 +11,6 @@ import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunResult;
 import dev.rejob.core.run.RunResult.State;
 import dev.rejob.kube.Deadline;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +21,7 @@ import java.util.function.UnaryOperator;
 
 /**
  * The memory of one key, brought up to date for one piece of work. Jobs are read after the JobRun, and the write is
- * conditional, so an old sight never overwrites a newer one. Each Job and each run's pods are read once.
+ * conditional, so an old sight never overwrites a newer one.
  */
 final class RunTransaction {
     private final RunStore store;
@@ -33,14 +32,19 @@ final class RunTransaction {
     /** Taken before the JobRun is read, so that a Job which is recorded meanwhile is in one of the two. */
     private final List<SeenJobs.SeenJob> seenEarlier;
 
-    private final Map<String, Optional<Job>> jobs = new HashMap<>();
-    private final Map<String, List<Pod>> pods = new HashMap<>();
+    final JobReads jobs;
     private final List<Runnable> afterSave = new ArrayList<>();
     private final Map<String, Job> broken = new HashMap<>();
     private JobRuns.Stored stored;
     private RunMemory memory;
 
-    RunTransaction(RunStore store, RunKey key, Supplier<InputReader> inputs, boolean readOnly, Deadline deadline) {
+    RunTransaction(
+            RunStore store,
+            RunKey key,
+            JobReads jobs,
+            Supplier<InputReader> inputs,
+            boolean readOnly,
+            Deadline deadline) {
         this.store = store;
         this.inputs = inputs;
         this.seenEarlier = store.seenJobs.unwritten(key);
@@ -48,6 +52,8 @@ final class RunTransaction {
         this.readOnly = readOnly;
         this.memory = stored.memory();
         this.deadline = deadline;
+        this.jobs = jobs;
+        memory.open().toList().forEach(this::refresh);
     }
 
     RunKey key() {
@@ -56,10 +62,6 @@ final class RunTransaction {
 
     RunMemory memory() {
         return memory;
-    }
-
-    SeenJobs seenJobs() {
-        return store.seenJobs;
     }
 
     boolean readOnly() {
@@ -83,65 +85,28 @@ final class RunTransaction {
         return inputs.get();
     }
 
-    /** The Job of this name and uid, as it is now. */
-    Optional<Job> stored(String name, String uid) {
-        return name.isEmpty()
-                ? Optional.empty()
-                : named(name).filter(live -> live.uid().equals(uid));
-    }
-
-    private Optional<Job> named(String name) {
-        return jobs.computeIfAbsent(name, unread -> store.jobs.get(key().namespace(), name, deadline));
-    }
-
-    Optional<Job> stored(Job job) {
-        return stored(job.name(), job.uid());
-    }
-
-    Optional<Job> stored(RecordedRun run) {
-        return stored(run.job(), run.uid());
-    }
-
-    List<Pod> pods(RecordedRun run) {
-        return pods.computeIfAbsent(
-                run.uid(), uid -> store.jobs.pods(key().namespace(), run.podLabels(), uid, deadline));
-    }
-
-    List<Pod> pods(Job job) {
-        return pods.computeIfAbsent(job.uid(), uid -> store.jobs.pods(job, deadline));
-    }
-
-    void refreshOpenRuns() {
-        memory.open().toList().forEach(this::refresh);
-    }
-
-    /** Takes in the Jobs that were just created under other names, without waiting for the watch. */
-    void lookAtAdmittedJobs(String ownName) {
-        memory.admittedJobs(name -> name.equals(ownName) ? Optional.empty() : named(name))
-                .forEach(job -> see(job, true, Optional.empty()));
+    /** Takes in the Jobs that were just created, without waiting for the watch. */
+    void lookAtAdmittedJobs() {
+        memory.admittedJobs(jobs::named).forEach(job -> see(job, Stamp.on(job).isPresent(), Optional.empty()));
     }
 
     private void refresh(RecordedRun run) {
-        Optional<Job> job = stored(run);
+        Optional<Job> job = jobs.stored(run);
         if (job.isPresent()) {
             see(job.get(), run.remembered(), Optional.empty());
         } else {
-            memory = memory.withJobGone(run, pods(run), deadline.now());
+            memory = memory.withJobGone(run, jobs.pods(run), deadline.now());
         }
-    }
-
-    private void refreshIfOpen(String uid) {
-        memory.run(uid).filter(run -> run.outcome().open()).ifPresent(this::refresh);
     }
 
     /** Takes in a Job of which the metadata is known, whether or not it is still there. */
     void look(Job metadata, Tracking tracking) {
-        Optional<Job> job = stored(metadata);
+        Optional<Job> job = jobs.stored(metadata);
         if (job.isPresent()) {
             see(job.get(), tracking);
         } else {
             note(metadata, memory.withVanished(metadata, tracking.remembered(), deadline.now()));
-            refreshIfOpen(metadata.uid());
+            memory.run(metadata.uid()).filter(run -> run.outcome().open()).ifPresent(this::refresh);
         }
     }
 
@@ -167,22 +132,21 @@ final class RunTransaction {
     void seeEnding(Job job, Tracking tracking) {
         see(job, tracking);
         if (!job.phase().finished()) {
-            memory = memory.withEnding(job.uid(), RunResult.of(State.Deleting, deadline.now(), pods(job)));
+            memory = memory.withEnding(job.uid(), RunResult.of(State.Deleting, deadline.now(), jobs.pods(job)));
             broken.put(job.uid(), job);
         }
     }
 
-    /** Records a Job that a swap deleted at that time, after its pods had stopped. */
-    void seeReplaced(Job old, List<Pod> lastPods, boolean remembered, Instant time) {
-        pods.put(old.uid(), lastPods);
-        RunInputs spec = inputs().specOf(old);
-        see(old, remembered, Optional.empty());
-        memory = memory.withEnding(old.uid(), RunResult.of(State.Stopped, time, lastPods))
-                .withRequest(
-                        old.uid(),
-                        request -> request.withInputs(request.inputs()
+    /** Gives the Job's run a spec that later ones can be compared with, if an earlier release or key has left it none. */
+    void describe(Job job) {
+        RunInputs spec = inputs().specOf(job);
+        memory = memory.withRequest(
+                job.uid(),
+                request -> request.inputs()
                                 .filter(known -> known.keyId().equals(spec.keyId()))
-                                .or(() -> Optional.of(spec))));
+                                .isPresent()
+                        ? request
+                        : request.withSpec(spec));
     }
 
     /** Returns false if someone else wrote first, so that the work must be done again. */
@@ -227,7 +191,8 @@ final class RunTransaction {
     private void see(Job job, boolean remembered, Optional<Settings> settings) {
         note(
                 job,
-                memory.withObserved(job, remembered, new StoredJobDetails(this, remembered, settings), deadline.now()));
+                memory.withObserved(
+                        job, remembered, new StoredJobDetails(store, this, remembered, settings), deadline.now()));
         if (job.phase() == Job.Phase.FAILED) {
             broken.put(job.uid(), job);
         }

@@ -2,7 +2,6 @@ package dev.rejob.runs;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.run.CurrentInstallation;
 import dev.rejob.core.run.KnownInstallation;
 import dev.rejob.core.run.ObjectRef;
@@ -53,10 +52,10 @@ record SuccessEvidence(RunStore store, RunTransaction transaction, Deadline dead
         if (job.isEmpty()) {
             return false;
         }
-        // The right was asked about at the create too, since a hook's role may be deleted as soon as its Job has ended.
-        boolean makesSecrets = known.makesSecrets() || store.installations(then).mayCreateSecrets(job.get());
-        CurrentInstallation end = read(then, job.get(), known.ignoredChanges(), makesSecrets);
         InputReader inputs = transaction.inputs().at(then);
+        // The right was asked about at the create too, since a hook's role may be deleted as soon as its Job has ended.
+        boolean makesSecrets = known.makesSecrets() || installations(inputs).mayCreateSecrets(job.get());
+        CurrentInstallation end = installations(inputs).around(job.get(), known.ignoredChanges(), makesSecrets);
         RunMemory memory = transaction
                 .memory()
                 .withRequest(
@@ -112,17 +111,17 @@ record SuccessEvidence(RunStore store, RunTransaction transaction, Deadline dead
     /** This serves a Job that is to run once. Any other runs one more time. */
     private void gatherLate(RecordedRun run, KnownInstallation known) {
         Optional<CurrentInstallation> now = transaction
+                .jobs
                 .stored(run)
-                .map(job -> read(Snapshot.now(store.cluster, deadline), job, known.ignoredChanges(), false));
+                .map(job -> installations(transaction.inputs()).around(job, known.ignoredChanges(), false));
         KnownInstallation late = known.readLate(now.flatMap(CurrentInstallation::target)
                 .map(target -> target.until(run.result().time())));
         transaction.change(memory ->
                 memory.in(now.map(found -> withRevision(late, run, found)).orElse(late)));
     }
 
-    private CurrentInstallation read(Snapshot snapshot, Job job, IgnoreChanges ignored, boolean withSecrets) {
-        return store.installations(snapshot)
-                .around(job, ignored, withSecrets, transaction.inputs().key());
+    private Installations installations(InputReader inputs) {
+        return new Installations(inputs, store.caches::mayExist);
     }
 
     /** A Job whose create Rejob did not see belongs to the newest revision, unless that came after it. */

@@ -1,22 +1,20 @@
 package dev.rejob.runs;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Generated;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.run.Backend;
+import dev.rejob.core.run.KnownInstallation;
 import dev.rejob.core.run.ObjectRef;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.ServiceName;
 import dev.rejob.core.run.Target;
 import dev.rejob.core.run.Volumes;
 import dev.rejob.core.watch.ConfigSource;
-import dev.rejob.core.watch.DigestKey;
 import dev.rejob.core.watch.Use;
 import dev.rejob.core.watch.Workload;
 import dev.rejob.core.watch.WorkloadName;
-import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.ForbiddenException;
 import dev.rejob.kube.Snapshot;
 import java.util.HashSet;
@@ -39,8 +37,8 @@ import java.util.stream.Stream;
 final class TargetReader {
     private static final int MOST_SERVICES = 50;
 
+    private final InputReader inputs;
     private final Snapshot snapshot;
-    private final DigestKey key;
     private final Predicate<String> namespaceExists;
     private final Job job;
     private final IgnoreChanges ignored;
@@ -54,14 +52,13 @@ final class TargetReader {
 
     /** The planned Services are taken to be there. */
     TargetReader(
-            Snapshot snapshot,
-            DigestKey key,
+            InputReader inputs,
             Predicate<String> namespaceExists,
             Job job,
             IgnoreChanges ignored,
             List<ObjectRef> planned) {
-        this.snapshot = snapshot;
-        this.key = key;
+        this.inputs = inputs;
+        this.snapshot = inputs.snapshot();
         this.namespaceExists = namespaceExists;
         this.job = job;
         this.ignored = ignored;
@@ -69,10 +66,15 @@ final class TargetReader {
     }
 
     /** Also looks behind the Services that an earlier run addressed, whether or not this Job still names them. */
-    Target read(Set<String> addressedBefore, boolean withSecrets) {
+    Target read(Supplier<KnownInstallation> earlier) {
         NamespaceObjects home = objectsOf(job.namespace());
-        Supplier<Optional<List<ObjectRef>>> secrets =
-                withSecrets ? snapshot.cluster().readAhead(home::secrets) : () -> Optional.of(List.of());
+        ServiceName.forEachIn(Generated.immutableFields(job), job.namespace(), this::mention);
+        readConfig(new Workload(WorkloadName.Kind.JOB, job.json()));
+        // Asked for only now, since the JobRun is being read side by side.
+        earlier.get().addressed().forEach(host -> mention(ServiceName.of(host, job.namespace())));
+        Supplier<Optional<List<ObjectRef>>> secrets = earlier.get().makesSecrets()
+                ? snapshot.cluster().readAhead(home::secrets)
+                : () -> Optional.of(List.of());
         List<ObjectRef> claims = listed(home.claims(), "volume claims");
         List<ObjectRef> services = listed(
                 home.services()
@@ -81,9 +83,6 @@ final class TargetReader {
                                 .toList()),
                 "Services");
 
-        addressedBefore.forEach(host -> mention(ServiceName.of(host, job.namespace())));
-        ServiceName.forEachIn(Generated.immutableFields(job), job.namespace(), this::mention);
-        readConfig(new Workload(WorkloadName.Kind.JOB, job.json()));
         Map<String, Backend> addressed = followAddresses();
 
         Set<String> mounted = Volumes.claims(job.podSpec(), true).collect(Collectors.toSet());
@@ -158,12 +157,11 @@ final class TargetReader {
 
     private String content(ConfigSource source, Use use) {
         try {
-            Optional<ObjectNode> stored =
-                    snapshot.get(ApiResource.of(source.kind()), source.namespace(), source.name());
-            stored.ifPresent(object -> use.textsIn(source, object)
-                    .forEach(text -> ServiceName.forEachIn(text, source.namespace(), this::mention)));
-            return new InputReader(snapshot, key)
-                    .reading(source, stored, use, ignored)
+            return inputs.read(
+                            source,
+                            use,
+                            ignored,
+                            text -> ServiceName.forEachIn(text, source.namespace(), this::mention))
                     .digest();
         } catch (ForbiddenException noRight) {
             if (!ignored.coversSource(source.toString())) {
@@ -186,7 +184,7 @@ final class TargetReader {
         try {
             Backend backend = new BackendReader(
                             snapshot,
-                            key,
+                            inputs.key(),
                             name.namespace(),
                             stored.get(),
                             counted(listed(objects.claims(), "volume claims")),
@@ -217,6 +215,6 @@ final class TargetReader {
     }
 
     private NamespaceObjects objectsOf(String namespace) {
-        return namespaces.computeIfAbsent(namespace, unread -> new NamespaceObjects(snapshot, namespace, key));
+        return namespaces.computeIfAbsent(namespace, unread -> new NamespaceObjects(snapshot, namespace, inputs.key()));
     }
 }

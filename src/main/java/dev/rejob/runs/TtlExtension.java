@@ -3,10 +3,7 @@ package dev.rejob.runs;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.decision.JobRequest;
-import dev.rejob.core.decision.RunFacts;
-import dev.rejob.core.decision.RunRule;
-import dev.rejob.core.decision.SwapLimits;
-import dev.rejob.core.decision.Trigger;
+import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.job.GitOpsTool;
 import dev.rejob.core.job.HookEvents;
 import dev.rejob.core.job.Job;
@@ -18,7 +15,6 @@ import dev.rejob.kube.Deadline;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -31,7 +27,7 @@ record TtlExtension(RunStore store, Job job) {
     private static final Duration STEP = Duration.ofSeconds(40);
 
     /** Returns how long it is until the next look, if there is to be one. */
-    Optional<Duration> prolong(Tracking tracking, Map<String, String> namespaceLabels, Deadline deadline) {
+    Optional<Duration> prolong(Tracking tracking, Deadline deadline) {
         JsonNode ttl = job.spec().path("ttlSecondsAfterFinished");
         if (!SkipMark.on(job)
                 || !ttl.isInt()
@@ -44,7 +40,7 @@ record TtlExtension(RunStore store, Job job) {
         if (due.isAfter(deadline.now())) {
             return Optional.of(Duration.between(deadline.now(), due));
         }
-        if (!wouldBeSkipped(tracking.settings(), namespaceLabels, deadline)) {
+        if (!wouldBeSkipped(tracking.settings(), deadline)) {
             return Optional.empty();
         }
         JsonNode conditions = job.status().path("conditions").deepCopy();
@@ -58,11 +54,12 @@ record TtlExtension(RunStore store, Job job) {
         return Optional.of(STEP.minus(NOTICE));
     }
 
-    private boolean wouldBeSkipped(Settings settings, Map<String, String> namespaceLabels, Deadline deadline) {
-        JobRequest.Create again = new JobRequest.Create(
-                job.editMetadata(metadata -> metadata.remove("creationTimestamp")), Requester.NOBODY, true);
-        RunFacts facts = store.lookUp(again, settings, namespaceLabels, deadline);
-        return RunRule.decide(Trigger.CREATE, again.asked(), settings, SwapLimits.DEFAULT, facts)
-                .skips();
+    private boolean wouldBeSkipped(Settings settings, Deadline deadline) {
+        JobRequest.Create again = new JobRequest.Create(job, Requester.NOBODY, true);
+        return new Launcher(store)
+                .decide(again, settings, deadline)
+                .result()
+                .verdict()
+                .is(Verdict.Kind.SKIP);
     }
 }

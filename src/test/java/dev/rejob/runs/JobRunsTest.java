@@ -5,11 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rejob.core.decision.Decision;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.RunFacts;
-import dev.rejob.core.decision.RunRule;
 import dev.rejob.core.decision.SwapLimits;
-import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.job.Divergence;
 import dev.rejob.core.job.FreshJob;
 import dev.rejob.core.job.Job;
@@ -80,9 +79,15 @@ class JobRunsTest {
         RunInputs inputs = new InputReader(null, key).specOf(new Job(object(storedJob)));
         RunFacts facts = new RunFacts.Given(NOW, decode(object(jobRun)).memory(), inputs, installation);
         Settings settings = Policy.NONE.resolve(JobRequest.subjectOf(job, Requester.NOBODY, Map.of()));
-        return RunRule.decide(Trigger.CREATE, job, settings, SwapLimits.DEFAULT, facts)
-                .getClass()
-                .getSimpleName();
+        return Decision.ofCreate(
+                        new JobRequest.Create(job, Requester.NOBODY, false),
+                        settings,
+                        SwapLimits.DEFAULT,
+                        () -> facts,
+                        NOW)
+                .verdict()
+                .kind()
+                .name();
     }
 
     @ParameterizedTest
@@ -105,7 +110,7 @@ class JobRunsTest {
         assertThat(decode(written).memory()).isEqualTo(stored.memory());
         ObjectNode spec = written.withObject("/spec");
         assertThat(spec.remove("version").asInt()).isEqualTo(3);
-        spec.remove(List.of("installation", "once"));
+        spec.remove(List.of("installation", "once", "deploys"));
         Stream.of("occasion", "owners", "atWork", "recent")
                 .forEach(added -> spec.findParents(added).forEach(parent -> ((ObjectNode) parent).remove(added)));
         assertThat(spec).isEqualTo(old.get("spec"));
@@ -114,11 +119,11 @@ class JobRunsTest {
     @Test
     void itCostsAWhenChangedJobOneRunAndAOnceJobNothing() {
         assertThat(verdict("jobrun-when-changed-skips", "job-skipped", CurrentInstallation.BARE))
-                .isEqualTo("Start");
+                .isEqualTo("RUN");
         assertThat(verdict("jobrun-when-changed-skips", "job-skipped", WITH_A_VOLUME))
-                .isEqualTo("Start");
-        assertThat(verdict("jobrun-once", "job-once-stamped", WITH_A_VOLUME)).isEqualTo("Skip");
-        assertThat(verdict("jobrun-unknown", "job-once-stamped", WITH_A_VOLUME)).isEqualTo("Deny");
+                .isEqualTo("RUN");
+        assertThat(verdict("jobrun-once", "job-once-stamped", WITH_A_VOLUME)).isEqualTo("SKIP");
+        assertThat(verdict("jobrun-unknown", "job-once-stamped", WITH_A_VOLUME)).isEqualTo("REFUSE");
     }
 
     @Test

@@ -6,10 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.JobBuilder;
+import dev.rejob.core.decision.Hold;
 import dev.rejob.core.decision.JobRequest;
-import dev.rejob.core.decision.RunRule;
+import dev.rejob.core.decision.RunFacts;
 import dev.rejob.core.decision.SwapLimits;
-import dev.rejob.core.decision.Trigger;
+import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Policy;
@@ -36,11 +37,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A create that arrives while the watch is behind, on a cluster that has only a JobRun. */
@@ -53,11 +54,7 @@ class UnseenJobsTest {
 
     private final ArrayNode pods = Json.array();
     private final RunStore store = new RunStore(
-            this::answer,
-            null,
-            () -> Policy.NONE,
-            namespace -> false,
-            new RunStore.Options("rejob", Set.of(), false, false, false, Duration.ZERO));
+            this::answer, null, () -> Policy.NONE, Caches.NONE, RunStore.Options.of("rejob", SwapLimits.DEFAULT));
     private final ObjectNode keySecret = KeySecret.fill(Json.object(), KeySecret.newKey());
     private final List<String> lists = new ArrayList<>();
     private JsonNode jobRun;
@@ -128,17 +125,28 @@ class UnseenJobsTest {
         return Policy.NONE.resolve(JobRequest.subjectOf(JOB.document(), Requester.NOBODY, Map.of()));
     }
 
-    private CreateLookup lookUp() {
-        JobRequest.Create create = new JobRequest.Create(JOB.document(), Requester.NOBODY, false);
-        CreateLookup facts = store.lookUp(create, settings(), Map.of(), Deadline.after(Duration.ofMinutes(1)));
-        assertThat(facts.save()).isTrue();
-        return facts;
+    private Launcher.Decided decide() {
+        return new Launcher(store)
+                .decide(
+                        new JobRequest.Create(JOB.document(), Requester.NOBODY, false),
+                        settings(),
+                        Deadline.after(Duration.ofMinutes(1)));
+    }
+
+    private RunFacts lookUp() {
+        Launcher.Decided decided = decide();
+        assertThat(lostRace(decided)).isFalse();
+        return decided.facts().runs(settings());
+    }
+
+    private boolean lostRace(Launcher.Decided decided) {
+        return new Launcher(store).carryOut(decided).verdict().waitsFor(Hold.For.NEW_FACTS);
     }
 
     private boolean runs() {
-        return RunRule.decide(Trigger.CREATE, JOB.document(), settings(), SwapLimits.DEFAULT, lookUp())
-                .started()
-                .isPresent();
+        Launcher.Decided decided = decide();
+        assertThat(lostRace(decided)).isFalse();
+        return decided.result().verdict().is(Verdict.Kind.RUN);
     }
 
     @Test
@@ -178,11 +186,13 @@ class UnseenJobsTest {
     @Test
     void soDoesOneThatIsWrittenDownWhileTheCreateIsBeingDecided() {
         ((ObjectNode) jobRun).withObject("/metadata").put("resourceVersion", "1");
-        CreateLookup facts = lookUp();
+        lookUp();
+        store.followed.clear();
+        Launcher.Decided decided = decide();
 
         ((ObjectNode) jobRun).withObject("/metadata").put("resourceVersion", "2");
 
-        assertThat(facts.save()).isFalse();
+        assertThat(lostRace(decided)).isTrue();
     }
 
     @Test
@@ -217,6 +227,17 @@ class UnseenJobsTest {
 
         assertThat(runs()).isFalse();
         assertThat(lists).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, true, false", "true, true, true", "false, false, true"})
+    void aKeysFirstCreateListsJobsUnlessTheWatchKnowsThatNoneHasHadIt(boolean used, boolean surveyed, boolean listed) {
+        store.followed.surveyed(Optional.of(Policy.NONE).filter(policy -> surveyed));
+        beforeMarker = () -> store.followed.use(new RunKey("shop", used ? "k" : "other"));
+
+        lookUp();
+
+        assertThat(!lists.isEmpty()).isEqualTo(listed);
     }
 
     @Test

@@ -3,13 +3,12 @@ package dev.rejob.runs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rejob.core.decision.Decision;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.RunFacts;
-import dev.rejob.core.decision.RunRule;
-import dev.rejob.core.decision.RunVerdict;
 import dev.rejob.core.decision.SwapLimits;
-import dev.rejob.core.decision.Trigger;
+import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
@@ -52,7 +51,7 @@ class VersionTwoJobRunsTest {
     }
 
     /** The verdict on creating that Job among the claims that the JobRun names, of which this one has been replaced. */
-    private static RunVerdict verdict(String name, String manifest, String replaced) {
+    private static Verdict verdict(String name, String manifest, String replaced) {
         ObjectNode object = read("jobrun-" + name + ".json");
         RunMemory memory = memory(object);
         Job job = new Job(read("manifests/" + manifest + ".yaml"));
@@ -71,7 +70,13 @@ class VersionTwoJobRunsTest {
         RunFacts facts = new RunFacts.Given(
                 NOW, memory, same, new CurrentInstallation(Optional.of(Target.of(claims)), false, Optional.empty()));
         Settings settings = Policy.NONE.resolve(JobRequest.subjectOf(job, Requester.NOBODY, Map.of()));
-        return RunRule.decide(Trigger.CREATE, job, settings, SwapLimits.DEFAULT, facts);
+        return Decision.ofCreate(
+                        new JobRequest.Create(job, Requester.NOBODY, false),
+                        settings,
+                        SwapLimits.DEFAULT,
+                        () -> facts,
+                        NOW)
+                .verdict();
     }
 
     @ParameterizedTest
@@ -94,7 +99,7 @@ class VersionTwoJobRunsTest {
         assertThat(memory(Json.object().set("spec", written.deepCopy().put("version", 3))))
                 .isEqualTo(memory);
         assertThat(memory.unusedSince(NOW)).isEqualTo(mayExpire);
-        written.remove("once");
+        written.remove(List.of("once", "deploys"));
         assertThat(without(written, "installation", "owners"))
                 .isEqualTo(without(old.withObject("/spec"), "installation", "version"));
     }
@@ -120,16 +125,16 @@ class VersionTwoJobRunsTest {
     @ParameterizedTest
     @CsvSource({"when-changed-hook-skips, migrate", "flux-secrets, make-secrets"})
     void aWhenChangedJobRunsOneMoreTime(String name, String manifest) {
-        assertThat(verdict(name, manifest, "")
-                        .started()
-                        .map(start -> start.reason().text()))
+        assertThat(Optional.of(verdict(name, manifest, ""))
+                        .filter(verdict -> verdict.is(Verdict.Kind.RUN))
+                        .map(run -> run.reason().text()))
                 .contains("Rejob does not know what its last run worked on.");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"once-skip", "once-adopted", "once-remembered"})
     void aOnceJobsSuccessStandsUnlessItsVolumeHasBeenReplaced(String name) {
-        assertThat(verdict(name, "init", "").skips()).isTrue();
+        assertThat(verdict(name, "init", "").kind()).isEqualTo(Verdict.Kind.SKIP);
         assertThat(verdict(name, "init", "data")
                         .objection()
                         .map(Obstacle::cause)

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.JobBuilder;
-import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Markers;
+import dev.rejob.core.run.WaitingDeploy;
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Response;
@@ -53,8 +53,7 @@ final class Burst {
         long start = System.nanoTime();
         ExecutorService clients = Executors.newFixedThreadPool(jobs);
         List<CompletableFuture<Retried>> calls = IntStream.range(0, jobs)
-                .mapToObj(i ->
-                        CompletableFuture.supplyAsync(() -> change("job-" + i, SwapLimits.CLIENT_RETRIES), clients))
+                .mapToObj(i -> CompletableFuture.supplyAsync(() -> change("job-" + i, WaitingDeploy.RETRIES), clients))
                 .toList();
         clients.shutdown();
         do {

@@ -5,7 +5,7 @@ import static dev.rejob.bench.Report.Target.atMost;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.rejob.core.decision.SwapLimits;
+import dev.rejob.core.run.WaitingDeploy;
 import dev.rejob.sandbox.BusyKubelet;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Response;
@@ -51,7 +51,7 @@ record BurstTimings(Sandbox sandbox, Namespace bystander, int jobs) {
         double swaps = burst(
                 recreating,
                 busy,
-                i -> Retried.call(SwapLimits.CLIENT_RETRIES, () -> BenchJob.changeImage(recreating, name(i), 2))
+                i -> Retried.call(WaitingDeploy.RETRIES, () -> BenchJob.changeImage(recreating, name(i), 2))
                         .response());
         Report.ratio(jobs + " swaps at once", "ms", swaps, plain, atMost(10), "as many deletes and creates");
         Report.ratio(

@@ -1,17 +1,13 @@
 package dev.rejob.admission.controller;
 
-import dev.rejob.core.decision.Facts;
-import dev.rejob.core.decision.RunFacts;
-import dev.rejob.core.decision.Update;
-import dev.rejob.core.policy.Settings;
+import dev.rejob.core.job.Json;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Deadline;
+import dev.rejob.kube.Projection;
 import dev.rejob.kube.Reply;
-import dev.rejob.runs.RunStore;
-import dev.rejob.runs.backups.Records;
-import dev.rejob.runs.swap.ClusterFacts;
+import dev.rejob.runs.Caches;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
@@ -26,20 +22,22 @@ import io.fabric8.kubernetes.client.informers.cache.Cache;
 import io.fabric8.kubernetes.client.informers.cache.ItemStore;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Two watched facts that spare a rejection every call to the API server. While a watch is down they are read afresh or
- * assumed at their worst, and no deletion ever rests on them.
+ * assumed at their worst, and no deletion rests on them alone.
  */
-public final class ClusterCache implements AutoCloseable {
+public final class ClusterCache implements Caches, AutoCloseable {
     private static final Logger LOG = Logger.getLogger(ClusterCache.class);
     private static final List<String> POLICY_VERSIONS = List.of("v1", "v1beta1", "v1alpha1");
 
@@ -51,6 +49,9 @@ public final class ClusterCache implements AutoCloseable {
     private final SharedIndexInformer<Namespace> namespaces;
     private final SharedIndexInformer<MutatingWebhookConfiguration> webhooks;
     private volatile boolean mutatingPolicies = true;
+
+    /** Empty if the API server has no such kind. */
+    private volatile Optional<Call> policyList = Optional.empty();
 
     public ClusterCache(KubernetesClient client, Cluster cluster, String registration) {
         this.cluster = cluster;
@@ -71,44 +72,55 @@ public final class ClusterCache implements AutoCloseable {
         }
     }
 
-    /** The given facts, but for those that are known here. */
-    public ClusterFacts over(Records records, RunStore runs, Update update, Deadline deadline) {
-        return new ClusterFacts(cluster, records, update, deadline) {
-            @Override
-            public Facts.Namespace cachedNamespace() {
-                return labels(update.live().namespace())
-                        .map(labels -> new Facts.Namespace(labels, false))
-                        .orElseGet(this::namespace);
-            }
+    @Override
+    public boolean othersMayMutate() {
+        return mutatingPolicies
+                || !current(webhooks)
+                || webhooks.getStore().list().stream().anyMatch(this::mutatesJobs);
+    }
 
-            @Override
-            protected RunFacts lookUpRuns(Settings settings) {
-                return runs.lookUp(update, settings, this, deadline);
-            }
-
-            @Override
-            public boolean othersMayMutate() {
-                return mutatingPolicies
-                        || !current(webhooks)
-                        || webhooks.getStore().list().stream().anyMatch(ClusterCache.this::mutatesJobs);
-            }
-        };
+    /** The list has the metadata alone, since any version that the cache does not have counts. */
+    @Override
+    public boolean othersMayMutateNow(Deadline deadline) {
+        Supplier<Boolean> policies = cluster.readAhead(() -> policyList
+                .filter(list -> hasItems(cluster.send(list, deadline)))
+                .isPresent());
+        Map<String, String> versions = new HashMap<>();
+        cluster.list(
+                Call.get(ApiResource.WEBHOOKS.all()).itemMetadataOnly(),
+                Projection.of("metadata.name", "metadata.resourceVersion"),
+                deadline,
+                item -> versions.put(
+                        Json.text(item.at("/metadata/name")), Json.text(item.at("/metadata/resourceVersion"))));
+        versions.remove(registration);
+        webhooks.getStore().list().stream()
+                .filter(known -> !mutatesJobs(known))
+                .forEach(known -> versions.remove(
+                        known.getMetadata().getName(), known.getMetadata().getResourceVersion()));
+        return !versions.isEmpty() || policies.get();
     }
 
     /** MutatingAdmissionPolicy has another version on each release, or none, so it is polled and not watched. */
     public void refresh() {
         mutatingPolicies = true;
         for (String version : POLICY_VERSIONS) {
-            Call call = Call.get(ApiResource.of("admissionregistration.k8s.io/" + version, "mutatingadmissionpolicies")
-                    .all());
-            Reply reply =
-                    cluster.send(call.with("limit", "1").itemMetadataOnly(), Deadline.after(Duration.ofSeconds(5)));
+            Call list = Call.get(ApiResource.of("admissionregistration.k8s.io/" + version, "mutatingadmissionpolicies")
+                            .all())
+                    .with("limit", "1")
+                    .itemMetadataOnly();
+            Reply reply = cluster.send(list, Deadline.after(Duration.ofSeconds(5)));
             if (!reply.notFound()) {
-                mutatingPolicies = !reply.ok() || !reply.body().path("items").isEmpty();
+                policyList = Optional.of(list);
+                mutatingPolicies = hasItems(reply);
                 return;
             }
         }
+        policyList = Optional.empty();
         mutatingPolicies = false;
+    }
+
+    private static boolean hasItems(Reply list) {
+        return !list.ok() || !list.body().path("items").isEmpty();
     }
 
     /** Tells the name of each namespace on which the label arrives or changes. */
@@ -131,11 +143,7 @@ public final class ClusterCache implements AutoCloseable {
         });
     }
 
-    /** Read afresh if the watch does not have them. */
-    public Map<String, String> labels(String namespace, Deadline deadline) {
-        return labels(namespace).orElseGet(() -> cluster.namespaceLabels(namespace, deadline));
-    }
-
+    @Override
     public Optional<Map<String, String>> labels(String namespace) {
         return current(namespaces)
                 ? Optional.ofNullable(namespaces.getStore().getByKey(namespace))
@@ -143,6 +151,7 @@ public final class ClusterCache implements AutoCloseable {
                 : Optional.empty();
     }
 
+    @Override
     public boolean mayExist(String namespace) {
         return !namespaces.hasSynced() || namespaces.getStore().getByKey(namespace) != null;
     }

@@ -19,7 +19,6 @@ import dev.rejob.core.decision.RunRule;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.policy.Mode;
 import dev.rejob.core.policy.Settings;
-import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import java.time.Clock;
 import java.time.Duration;
@@ -39,7 +38,7 @@ public final class Controller implements Decider {
     private static final int INLINE_BYTES = 64 * 1024;
 
     private final CallerCheck callers;
-    private final Function<JobRequest, Settings> likelySettings;
+
     private final Admission admission;
     private final DecisionLog log;
     private final boolean audit;
@@ -50,17 +49,11 @@ public final class Controller implements Decider {
     /** Bounds the trees of reviews that no lane counts. */
     private final Semaphore parsing = new Semaphore(2, true);
 
-    /** The likely settings only choose a lane. There must be more workers than the lanes run at once. */
+    /** There must be more workers than the lanes run at once. */
     public Controller(
-            CallerCheck callers,
-            Function<JobRequest, Settings> likelySettings,
-            Admission admission,
-            DecisionLog log,
-            boolean audit,
-            Executor workers,
-            Clock clock) {
+            CallerCheck callers, Admission admission, DecisionLog log, boolean audit, Executor workers, Clock clock) {
         this.callers = callers;
-        this.likelySettings = likelySettings;
+
         this.admission = admission;
         this.log = log;
         this.audit = audit;
@@ -71,9 +64,8 @@ public final class Controller implements Decider {
     @Override
     public CompletionStage<byte[]> decide(byte[] review, Caller caller, Instant end, CompletionStage<?> hangUp) {
         Deadline deadline = new Deadline(clock, callers.end(review, end));
-        Optional<byte[]> quick = review.length <= INLINE_BYTES && callers.knows(caller)
-                ? tryWithoutCalls(review, deadline)
-                : Optional.empty();
+        Optional<byte[]> quick =
+                review.length <= INLINE_BYTES && callers.knows(caller) ? answerAtOnce(review) : Optional.empty();
         if (quick.isPresent()) {
             return completedFuture(quick.get());
         }
@@ -86,15 +78,11 @@ public final class Controller implements Decider {
                         workers);
     }
 
-    private Optional<byte[]> tryWithoutCalls(byte[] body, Deadline deadline) {
-        try {
-            Review review = ReviewParser.parse(body);
-            return review.update()
-                    .flatMap(update -> admission.tryWithoutCalls(update, deadline))
-                    .map(answer -> ReviewWriter.write(review, answer));
-        } catch (BadReviewException refusedInItsTurn) {
-            return Optional.empty();
-        }
+    private Optional<byte[]> answerAtOnce(byte[] body) {
+        Review review = parse(body);
+        return review.update()
+                .flatMap(update -> admission.answerAtOnce(update, clock.instant()))
+                .map(answer -> ReviewWriter.write(review, answer));
     }
 
     /** Makes no call to the API server. */
@@ -140,7 +128,8 @@ public final class Controller implements Decider {
 
     /** A work queue under a blanket setting is created untouched, and so must not be sent away as a burst of runs is. */
     private Optional<Lane> laneOf(JobRequest.Create create, int bytes) {
-        if (!likely(create)
+        if (!admission
+                .likelySettings(create)
                 .map(settings -> RunRule.remembers(create.job(), settings))
                 .orElse(true)) {
             return lanes.of(ReviewCost.QUICK, bytes);
@@ -152,15 +141,7 @@ public final class Controller implements Decider {
         return ReviewCost.of(
                 audit ? update.asDryRun() : update,
                 clock.instant(),
-                () -> likely(update).map(Settings::mode).orElse(Mode.RECREATE));
-    }
-
-    private Optional<Settings> likely(JobRequest request) {
-        try {
-            return Optional.of(likelySettings.apply(request));
-        } catch (ClusterException unknown) {
-            return Optional.empty();
-        }
+                () -> admission.likelySettings(update).map(Settings::mode).orElse(Mode.RECREATE));
     }
 
     private byte[] proceed(Lane lane, Lane.Entry entry, Supplier<Review> review, Deadline deadline) {

@@ -1,5 +1,6 @@
 package dev.rejob.admission.controller;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.admission.wire.DecisionLog;
 import dev.rejob.admission.wire.Review;
@@ -17,17 +18,15 @@ import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Events;
 import dev.rejob.kube.Jobs;
+import dev.rejob.kube.KeySecret;
 import dev.rejob.kube.Reply;
+import dev.rejob.runs.Caches;
 import dev.rejob.runs.RunStore;
 import dev.rejob.runs.WatchMarker;
-import dev.rejob.runs.backups.Records;
-import dev.rejob.runs.swap.ClusterFacts;
-import dev.rejob.runs.swap.SwapListener;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -49,18 +48,13 @@ public final class Rehearsal {
         Update update = review.update().orElseThrow();
         JobRequest create = new JobRequest.Create(update.fresh(), update.requester(), false);
         Cluster cluster = new Rehearsal(update.live())::answer;
-        Records records = new Records(cluster, "rejob");
+
         List<Answer> answers = List.of();
         try (Events events = new Events(cluster, Clock.systemUTC())) {
-            Admission admission = new Admission(
-                    new Admission.Options(SwapLimits.DEFAULT, false, false, Set.of()),
-                    () -> Policy.NONE,
-                    (sent, deadline) -> new ClusterFacts(cluster, records, sent, deadline),
-                    cluster,
-                    records,
-                    RunStore.ofUser(cluster, "rejob"),
-                    recreate -> SwapListener.NONE,
-                    new Reporter(DecisionLog.silent(), events, new SimpleMeterRegistry()));
+            RunStore store = new RunStore(
+                    cluster, events, () -> Policy.NONE, Caches.NONE, RunStore.Options.of("rejob", SwapLimits.DEFAULT));
+            Admission admission =
+                    new Admission(store, new Reporter(DecisionLog.silent(), events, new SimpleMeterRegistry()));
             for (int round = 0; round < ROUNDS; round++) {
                 answers = Stream.of(update, create)
                         .map(request -> admission.review(request, Deadline.after(Duration.ofMinutes(1))))
@@ -96,6 +90,8 @@ public final class Rehearsal {
                             .editMetadata(metadata -> metadata.put("uid", "2"))
                             .json());
         }
-        return new Reply(call, path.contains("/jobruns/") ? 404 : 200, Json.object());
+        JsonNode stored =
+                path.contains("/secrets/") ? KeySecret.fill(Json.object(), KeySecret.newKey()) : Json.object();
+        return new Reply(call, path.contains("/jobruns/") ? 404 : 200, stored);
     }
 }

@@ -8,15 +8,15 @@ import dev.rejob.cli.check.manifest.Hook;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.cli.check.manifest.ServerDefaults;
 import dev.rejob.cli.check.manifest.SharedTrees;
+import dev.rejob.core.decision.Decision;
 import dev.rejob.core.decision.DeployPlan;
 import dev.rejob.core.decision.DryRunVerdict;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.Outcome;
+import dev.rejob.core.decision.QuietFacts;
 import dev.rejob.core.decision.RunFacts;
-import dev.rejob.core.decision.RunRule;
-import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
@@ -185,8 +185,11 @@ public final class EarlierManifests extends DeployTarget {
 
     @Override
     Facts facts(Update update) {
-        return new AssumedFacts(
-                update.live(), new Facts.Namespace(namespaceLabels(update.live().namespace()), false), now);
+        return new QuietFacts(
+                update.live(),
+                new Facts.Namespace(namespaceLabels(update.live().namespace()), false),
+                now,
+                ServerDefaults::apply);
     }
 
     @Override
@@ -202,14 +205,17 @@ public final class EarlierManifests extends DeployTarget {
     @Override
     DryRunVerdict simulateCreate(Job manifest, Settings settings, DeployPlan plan) {
         Job job = ServerDefaults.apply(manifest);
-        if (!RunRule.remembers(job, settings)) {
-            return DryRunVerdict.of(RunRule.notRemembered(settings), settings);
-        }
+
         RunMemory memory = memory(RunKey.of(manifest, settings), plan);
         RunFacts facts =
                 new AssumedRun(job, inputsOf(job), memory, List.of(), Optional.empty(), Optional.empty(), plan, now);
-        DryRunVerdict verdict =
-                DryRunVerdict.of(RunRule.decide(Trigger.CREATE, job, settings, installation.limits(), facts), settings);
+        DryRunVerdict verdict = Decision.ofCreate(
+                        new JobRequest.Create(job, requester(), true),
+                        settings,
+                        installation.limits(),
+                        () -> facts,
+                        now)
+                .preview();
         if (verdict.outcome() != Outcome.SKIPPED) {
             return verdict;
         }

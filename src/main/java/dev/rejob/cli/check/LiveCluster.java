@@ -296,7 +296,7 @@ public final class LiveCluster extends DeployTarget {
 
     @Override
     Facts facts(Update update) {
-        return new UserFacts(session, installation, update);
+        return new UserFacts(session, installation, update, Session.deadline());
     }
 
     @Override

@@ -1,12 +1,11 @@
 package dev.rejob.cli.check;
 
+import dev.rejob.core.decision.DecisionResult;
 import dev.rejob.core.decision.DryRunVerdict;
 import dev.rejob.core.decision.Finding;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.Outcome;
 import dev.rejob.core.decision.Update;
-import dev.rejob.core.decision.Verdict;
-import dev.rejob.core.decision.VerdictReport;
 import dev.rejob.core.diff.Diff;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
@@ -41,12 +40,12 @@ public record PredictedAction(Action action, Optional<Diff> diff, String reason,
     }
 
     /** Predicts from a simulated decision. */
-    static PredictedAction of(Verdict verdict, Update update) {
-        DryRunVerdict told = DryRunVerdict.of(verdict, update);
+    static PredictedAction of(DecisionResult result, Update update) {
+        DryRunVerdict told = result.preview();
         return ofUpdate(
                 told,
                 update,
-                VerdictReport.of(verdict).finding().map(Finding::diff),
+                result.verdict().finding().map(Finding::diff),
                 told.outcome() == Outcome.ALLOWED ? update.incoming() : update.mutablePart());
     }
 

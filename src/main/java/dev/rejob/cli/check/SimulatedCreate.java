@@ -3,16 +3,17 @@ package dev.rejob.cli.check;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.access.Session;
+import dev.rejob.core.decision.Decision;
 import dev.rejob.core.decision.DeployPlan;
 import dev.rejob.core.decision.DryRunVerdict;
+import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.Outcome;
 import dev.rejob.core.decision.RunFacts;
-import dev.rejob.core.decision.RunRule;
 import dev.rejob.core.decision.SwapLimits;
-import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.diff.Outline;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
+import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.JobDetails;
 import dev.rejob.core.run.KnownInstallation;
@@ -32,11 +33,14 @@ import java.util.Optional;
 record SimulatedCreate(Session session, Job job, Settings settings) {
 
     DryRunVerdict verdict(DeployPlan plan, SwapLimits limits) {
-        if (!RunRule.remembers(job, settings)) {
-            return DryRunVerdict.of(RunRule.notRemembered(settings), settings);
-        }
-        DryRunVerdict verdict =
-                DryRunVerdict.of(RunRule.decide(Trigger.CREATE, job, settings, limits, facts(plan)), settings);
+
+        DryRunVerdict verdict = Decision.ofCreate(
+                        new JobRequest.Create(job, Requester.NOBODY, true),
+                        settings,
+                        limits,
+                        () -> facts(plan),
+                        Instant.now())
+                .preview();
         // Only a skip under "once" does not rest on the inputs, which were assumed.
         if (verdict.outcome() == Outcome.SKIPPED && !settings.run().once()) {
             return new DryRunVerdict(

@@ -2,12 +2,14 @@ package dev.rejob.cli.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.access.Installation;
+import dev.rejob.cli.check.manifest.ServerDefaults;
 import dev.rejob.core.decision.Decision;
+import dev.rejob.core.decision.DecisionResult;
 import dev.rejob.core.decision.DryRunVerdict;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.JobRequest;
-import dev.rejob.core.decision.RunRule;
-import dev.rejob.core.decision.RunVerdict;
+import dev.rejob.core.decision.QuietFacts;
+import dev.rejob.core.decision.Rerun;
 import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.decision.Verdict;
@@ -16,8 +18,8 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Origin;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Settings;
+import dev.rejob.core.policy.Subject;
 import dev.rejob.core.watch.ConfigSource;
-import dev.rejob.core.watch.RerunStep;
 import dev.rejob.core.watch.WatchSettings;
 import dev.rejob.kube.Call;
 import java.time.Instant;
@@ -64,10 +66,11 @@ record UpdateForecaster(DeployTarget target, Installation installation, Configur
     }
 
     private PredictedAction answered(DryRunReply answer, Update update) {
-        Facts quiet = new AssumedFacts(
+        Facts quiet = new QuietFacts(
                 update.live(),
                 new Facts.Namespace(target.namespaceLabels(update.live().namespace()), false),
-                Instant.now());
+                Instant.now(),
+                ServerDefaults::apply);
         PredictedAction predicted =
                 answer.toUpdate(update, simulated(update, quiet), covered(update) && !target.policyUnknown());
         return answer.verdict()
@@ -101,7 +104,7 @@ record UpdateForecaster(DeployTarget target, Installation installation, Configur
                 .bypass(update.live().namespace())
                 .map(why -> withoutRejob(update, facts, why))
                 .orElseGet(() -> PredictedAction.of(
-                        Decision.of(update, installation.policy(), installation.limits(), facts), update));
+                        Decision.of(update, installation.policy()::resolve, installation.limits(), facts), update));
     }
 
     private PredictedAction withoutRejob(Update update, Facts facts, String why) {
@@ -140,11 +143,10 @@ record UpdateForecaster(DeployTarget target, Installation installation, Configur
         if (installation.watching() == Installation.Watching.OFF) {
             return predicted.because(reason + "Rejob was installed without configWatch.");
         }
-        RunVerdict verdict = RunRule.decide(
-                Trigger.CONFIG_CHANGE, update.live(), settings, installation.limits(), facts.runs(settings));
-        RerunStep step = RerunStep.next(update.live(), settings, verdict, false, installation.limits(), facts);
-        return step.action() == RerunStep.Action.DECLINE
-                ? predicted.because(reason + step.cause())
+        Rerun rerun = Rerun.of(update.live(), update.requester(), Trigger.CONFIG_CHANGE, "", true);
+        DecisionResult result = Decision.of(rerun, subject -> settings, installation.limits(), facts);
+        return result.verdict().is(Verdict.Kind.REFUSE)
+                ? predicted.because(reason + result.cause())
                 : new PredictedAction(
                         Action.RECREATE, Optional.empty(), reason + "The new run starts after the deploy.", "");
     }
@@ -155,14 +157,13 @@ record UpdateForecaster(DeployTarget target, Installation installation, Configur
                 || installation.excluded().contains(update.live().namespace())) {
             return Optional.empty();
         }
-        Optional<Settings> tried = policy.trial(update.subject(facts.namespace().labels()));
-        Optional<Verdict> verdict = Decision.trial(update, policy, installation.limits(), facts);
-        if (verdict.isEmpty() && installation.presence() == Installation.Presence.AUDITING) {
-            verdict = Optional.of(Decision.of(update, policy, installation.limits(), facts));
+        Subject subject = update.subject(facts.namespace().labels());
+        if (policy.trial(subject).isEmpty() && installation.presence() != Installation.Presence.AUDITING) {
+            return Optional.empty();
         }
-        return verdict.map(would -> new Forecast.Trial(
-                tried.orElseGet(() -> settings(update)),
-                PredictedAction.of(would, update).action()));
+        DecisionResult would = Decision.of(update, policy::enforced, installation.limits(), facts);
+        return Optional.of(new Forecast.Trial(
+                policy.enforced(subject), PredictedAction.of(would, update).action()));
     }
 
     private Settings settings(Update update) {

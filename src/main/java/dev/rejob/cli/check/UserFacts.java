@@ -7,7 +7,7 @@ import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.LegalChanges;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.RunFacts;
-import dev.rejob.core.decision.Update;
+import dev.rejob.core.decision.StartRequest;
 import dev.rejob.core.diff.Diff;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
@@ -15,28 +15,27 @@ import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.kube.ApiResource;
+import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Reply;
+import dev.rejob.runs.ClusterFacts;
 import dev.rejob.runs.JobRuns;
 import dev.rejob.runs.RunStore;
-import dev.rejob.runs.backups.Records;
-import dev.rejob.runs.swap.ClusterFacts;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The controller's questions, asked with the user's rights. What those do not reach is assumed, and noted. */
-final class UserFacts extends ClusterFacts {
+public final class UserFacts extends ClusterFacts {
     private final Session session;
     private final Installation installation;
-    private final Update update;
+
     private final Job live;
 
-    UserFacts(Session session, Installation installation, Update update) {
-        super(session.cluster(), new Records(session.cluster(), installation.namespace()), update, Session.deadline());
+    public UserFacts(Session session, Installation installation, StartRequest request, Deadline deadline) {
+        super(RunStore.ofUser(session.cluster(), installation.namespace(), installation.limits()), request, deadline);
         this.session = session;
         this.installation = installation;
-        this.update = update;
-        this.live = update.live();
+        this.live = request.job();
     }
 
     @Override
@@ -74,11 +73,6 @@ final class UserFacts extends ClusterFacts {
     }
 
     @Override
-    protected boolean asRejob() {
-        return false;
-    }
-
-    @Override
     public boolean interruptionOnRecord() {
         return !session.may("list", ApiResource.SECRETS, installation.namespace()) || super.interruptionOnRecord();
     }
@@ -112,15 +106,28 @@ final class UserFacts extends ClusterFacts {
     }
 
     @Override
-    protected RunFacts lookUpRuns(Settings settings) {
-        if (session.may("get", ApiResource.JOB_RUNS, live.namespace())
-                && session.may("list", ApiResource.PODS, live.namespace())) {
-            return RunStore.ofUser(session.cluster(), installation.namespace())
-                    .lookUp(update, settings, this, Session.deadline());
+    public RunFacts runs(Settings settings) {
+
+        if (seesRuns(session, live.namespace())) {
+            return super.runs(settings);
         }
         session.note(
                 "You may not read JobRuns in namespace " + live.namespace() + ", so earlier runs are not counted.");
-        return super.lookUpRuns(settings);
+        return RunFacts.Given.of(live, settings, now());
+    }
+
+    /** Read ahead, the facts would be asked for with rights that the user may lack. */
+    @Override
+    public void expectSwap(Settings settings) {}
+
+    @Override
+    protected boolean mayRemember() {
+        return Stream.of("create", "update")
+                .allMatch(verb -> session.may(verb, ApiResource.JOB_RUNS, live.namespace()));
+    }
+
+    public static boolean seesRuns(Session session, String namespace) {
+        return session.may("get", ApiResource.JOB_RUNS, namespace) && session.may("list", ApiResource.PODS, namespace);
     }
 
     static RunMemory memory(Session session, RunKey key) {
@@ -129,16 +136,6 @@ final class UserFacts extends ClusterFacts {
         }
         session.note("You may not read JobRuns in namespace " + key.namespace() + ", so earlier runs are not counted.");
         return RunMemory.blank(key.key(), "");
-    }
-
-    @Override
-    public List<PastSwap> history() {
-        if (session.may("list", ApiResource.SECRETS, installation.namespace())) {
-            return super.history();
-        }
-        session.note("You may not list Rejob's records in namespace " + installation.namespace()
-                + ", so on-revert and the limit on repeated swaps are not counted.");
-        return List.of();
     }
 
     /** A right is seldom given by name, so one review for the namespace mostly answers for all of its Jobs. */

@@ -8,7 +8,6 @@ import dev.rejob.cli.options.ClusterOptions;
 import dev.rejob.cli.output.Refusal;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
-import dev.rejob.core.decision.RunRule;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
@@ -114,7 +113,7 @@ public final class WhyCommand implements Callable<Integer> {
             why = "Its policy is not known. It is skipped only if a setting picks it by name or label.";
         } else {
             why = ("Policy: " + settings.run().describe() + ". "
-                            + RunRule.notRemembered(settings).reason().text())
+                            + settings.run().whyNeverSkipped())
                     .strip();
         }
         return "Rejob remembers no run of it, so it runs whenever it is created. " + why;

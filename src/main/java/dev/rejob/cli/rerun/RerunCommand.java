@@ -9,21 +9,19 @@ import dev.rejob.cli.output.Refusal;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.decision.Advice;
-import dev.rejob.core.decision.Obstacle;
+import dev.rejob.core.decision.DecisionResult;
+import dev.rejob.core.decision.Rerun;
 import dev.rejob.core.decision.Safeguards;
 import dev.rejob.core.decision.Trigger;
+import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.job.Pod;
 import dev.rejob.core.job.Ticket;
 import dev.rejob.core.policy.Keys;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.run.RunResult;
 import dev.rejob.kube.ApiResource;
-import dev.rejob.kube.Deadline;
 import dev.rejob.runs.backups.Records;
-import dev.rejob.runs.swap.SameJobSwap;
-import dev.rejob.runs.swap.Swap;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -48,8 +46,6 @@ import picocli.CommandLine.Parameters;
             "  rejob rerun -n shop shop-migrate --if-failed --wait --timeout 30m"
         })
 public final class RerunCommand implements Callable<Integer> {
-    /** As long as a swap inside a request has. After it, the controller's sweep takes the swap for abandoned. */
-    private static final Duration SWAP_TIME = Duration.ofSeconds(30);
 
     /** Outlasts a ticket, and a pod's usual grace period. */
     private static final Duration WINDING_DOWN = Duration.ofMinutes(1);
@@ -127,16 +123,13 @@ public final class RerunCommand implements Callable<Integer> {
                                 || stored.filter(job -> ifFailed
                                                 ? job.phase() == Job.Phase.FAILED
                                                 : job.phase().finished())
-                                        .filter(job -> ticketed(job)
+                                        .filter(job -> Ticket.validOn(job, Instant.now())
+                                                        .isPresent()
                                                 || Safeguards.running(
                                                         job, session.jobs().pods(job, Session.deadline())))
                                         .isEmpty(),
                         patience,
                         Duration.ZERO);
-    }
-
-    private static boolean ticketed(Job job) {
-        return Ticket.on(job).filter(ticket -> ticket.validAt(Instant.now())).isPresent();
     }
 
     /** A Job that has succeeded may have been deleted by its TTL, or as a hook. */
@@ -159,19 +152,17 @@ public final class RerunCommand implements Callable<Integer> {
     /** Returns the new Job, unless this is a dry run. */
     private Optional<Job> rerun(Session session, Discovery discovery, Optional<Policy> given, Job old, int attempts)
             throws InputException {
-        RunPermission permission = RunPermission.of(old, session, discovery.installation(given));
-        requireSafe(session, permission, old);
         boolean temporary = options.records.fallBackToOwn(session, discovery);
         Records records = options.records.open(session, discovery, "create", "patch");
-        SameJobSwap rerun = new SameJobSwap(session.cluster(), records, old, Deadline.after(SWAP_TIME), false);
-        if (options.dryRun) {
-            requireNone(rerun.objection(), old);
-            terminal.out().printf("Job %s (%s) would be run again.%n", old, old.phase());
-            return Optional.empty();
+        UserLaunch launch = new UserLaunch(session, discovery.installation(given), records.namespace());
+        Optional<String> right = launch.missingRight(old, "delete", "create", "patch");
+        if (right.isPresent()) {
+            throw untouched(old, "Running it again takes the right to " + right.get() + ", which you lack.");
         }
-        Optional<Swap.Done> swapped =
-                unlessRaced(rerun.run(session.user().name(), "rejob rerun", permission.reservation()), old);
-        if (swapped.isEmpty()) {
+        Trigger trigger = options.force ? Trigger.FORCED : Trigger.RERUN;
+        DecisionResult result =
+                launch.run(Rerun.of(old, session.user(), trigger, "rejob rerun", options.dryRun), launch.settings(old));
+        if (result.verdict().is(Verdict.Kind.NEW_PASS)) {
             Job same = session.jobs()
                     .get(old.namespace(), name, Session.deadline())
                     .filter(job -> attempts > 1
@@ -181,70 +172,34 @@ public final class RerunCommand implements Callable<Integer> {
                             + " at the same moment. Look at it, then try again."));
             return rerun(session, discovery, given, same.hidingArguments(discovery.hidesArguments()), attempts - 1);
         }
-        Swap.Done done = swapped.get();
-        // Nothing prunes records outside Rejob's namespace, and this one has served its purpose.
-        if (temporary && session.may("delete", ApiResource.SECRETS, old.namespace())) {
-            records.discard(done.record(), Session.deadline());
-            terminal.out().printf("Job %s runs again. The old run was %s.%n", old, old.phase());
-        } else {
-            terminal.out()
-                    .printf(
-                            "Job %s runs again. The old run (%s) is in record %s.%n",
-                            old, old.phase(), done.record().id());
+        if (result.verdict().is(Verdict.Kind.FAULT)) {
+            throw new Refusal("Job %s may have been deleted, and was not created again: %s%nTo bring it back:  %s%s"
+                    .formatted(
+                            old,
+                            Text.clip(result.cause(), 600),
+                            Advice.rejob("restore", old),
+                            options.records.asArguments()));
         }
-        return Optional.of(done.created());
-    }
-
-    private void requireSafe(Session session, RunPermission permission, Job old) {
-        for (String verb : List.of("delete", "create", "patch")) {
-            if (!session.may(verb, old)) {
-                throw untouched(old, "Running it again takes the right to " + verb + " it, which you lack.");
-            }
-        }
-        List<Pod> pods = session.jobs().pods(old, Session.deadline());
-        if (!old.phase().finished() || Safeguards.running(old, pods)) {
-            throw untouched(
-                    old,
-                    old.phase().finished()
-                            ? "Its pods have not stopped yet."
-                            : "It has not finished (" + old.phase() + ").");
-        }
-        requireNone(
-                Safeguards.against(old, permission.settings(), Instant.now())
-                        .or(() -> ticketed(old) ? Optional.of(Obstacle.busy()) : Optional.empty()),
-                old);
-        Optional<String> objection = permission.objection(options.force ? Trigger.FORCED : Trigger.RERUN);
-        if (objection.isPresent()) {
-            throw untouched(old, objection.get());
+        if (result.verdict().objection().isPresent()) {
+            throw untouched(old, UserLaunch.objection(result));
         }
         if (old.diverged()) {
             session.note(
                     "The Job was kept while its manifest changed, so this runs the old version. For the new one, delete it and deploy again.");
         }
-    }
-
-    private static void requireNone(Optional<Obstacle> obstacle, Job job) {
-        if (obstacle.isPresent()) {
-            throw untouched(job, obstacle.get().cause());
+        if (options.dryRun) {
+            terminal.out().printf("Job %s (%s) would be run again.%n", old, old.phase());
+        } else if (temporary && session.may("delete", ApiResource.SECRETS, old.namespace())) {
+            // Nothing prunes records outside Rejob's namespace, and this one has served its purpose.
+            records.discard(result.record(), Session.deadline());
+            terminal.out().printf("Job %s runs again. The old run was %s.%n", old, old.phase());
+        } else {
+            terminal.out()
+                    .printf(
+                            "Job %s runs again. The old run (%s) is in record %s.%n",
+                            old, old.phase(), result.record());
         }
-    }
-
-    private Optional<Swap.Done> unlessRaced(Swap.Result result, Job old) {
-        return result.match(
-                Optional::of,
-                Optional::empty,
-                stopped -> {
-                    throw untouched(old, stopped.obstacle().cause());
-                },
-                unfinished -> {
-                    throw new Refusal(
-                            "Job %s may have been deleted, and was not created again: %s%nTo bring it back:  %s%s"
-                                    .formatted(
-                                            old,
-                                            Text.clip(unfinished.cause(), 600),
-                                            Advice.rejob("restore", old),
-                                            options.records.asArguments()));
-                });
+        return result.created();
     }
 
     private static Refusal untouched(Job job, String cause) {

@@ -1,27 +1,22 @@
 package dev.rejob.cli.rerun;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.access.Discovery;
 import dev.rejob.cli.access.Session;
 import dev.rejob.cli.options.JobName;
 import dev.rejob.cli.output.Refusal;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
+import dev.rejob.core.decision.DecisionResult;
+import dev.rejob.core.decision.Rerun;
 import dev.rejob.core.decision.Trigger;
-import dev.rejob.core.diff.Redactor;
+import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.FreshJob;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.job.Json;
-import dev.rejob.core.job.Markers;
-import dev.rejob.core.job.Pod;
 import dev.rejob.core.job.SkipMark;
-import dev.rejob.core.job.Ticket;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Spelling;
-import dev.rejob.kube.ClusterException;
-import dev.rejob.kube.Reply;
 import dev.rejob.runs.backups.RecordHeader;
 import dev.rejob.runs.backups.Records;
 import dev.rejob.runs.backups.SwapRecord;
@@ -75,17 +70,7 @@ public final class RestoreCommand implements Callable<Integer> {
             Records records = options.records.open(session, discovery, "list", "get");
             SwapRecord record = find(records, session.namespace()).hidingArguments(discovery.hidesArguments());
             Job job = job(record, session.namespace());
-            RunPermission permission = RunPermission.of(job, session, discovery.installation(given));
-            requireSafe(session, permission, record, job);
-            // The ticket tells the webhook that this create means to run, whatever is remembered.
-            Ticket ticket =
-                    new Ticket(record.header().id(), "", "", Instant.now().plusSeconds(30));
-            Job created = create(
-                    session,
-                    permission.settings().run().remembers() || session.policyUnknown() ? ticket.onto(job) : job);
-            if (!options.dryRun) {
-                tidy(session, records, record, created);
-            }
+            restore(new UserLaunch(session, discovery.installation(given), records.namespace()), record, job);
             terminal.out()
                     .printf(
                             "Job %s %s as it was %s the swap of %s ago (record %s).%s%n",
@@ -112,64 +97,49 @@ public final class RestoreCommand implements Callable<Integer> {
     }
 
     private Job job(SwapRecord record, String namespace) {
-        return (previous ? FreshJob.of(record.old()) : SkipMark.undo(record.fresh())).edit(json -> {
-            // Whatever the record holds, only the Job that was asked for is created.
-            Json.objectAt(json, "metadata").put("namespace", namespace).put("name", name);
-            if (suspend) {
-                Json.objectAt(json, "spec").put("suspend", true);
-            }
-        });
+        Job job = named(previous ? FreshJob.of(record.old()) : SkipMark.undo(record.fresh()), namespace);
+        return suspend ? job.editSpec(spec -> spec.put("suspend", true)) : job;
     }
 
-    private void requireSafe(Session session, RunPermission permission, SwapRecord record, Job job) {
-        if (session.jobs().get(job.namespace(), name, Session.deadline()).isPresent()) {
-            throw new Refusal(
-                    "Job " + job + " exists, so there is nothing to restore. To run it again, use rejob rerun.");
-        }
-        Optional<Pod> survivor = session.jobs().pods(record.old(), Session.deadline()).stream()
-                .filter(Pod::mayRun)
-                .findFirst();
-        if (survivor.isPresent()) {
-            throw new Refusal("Pod " + Text.plain(survivor.get().name())
-                    + " of the old Job is still running, or may yet start. Try again when it has stopped.");
+    private void restore(UserLaunch launch, SwapRecord record, Job job) {
+        Optional<String> right = launch.missingRight(job, "create");
+        if (right.isPresent()) {
+            throw notRestored(job, "That takes the right to " + right.get() + ", which you lack.");
         }
         // The run that an unfinished swap was about to start has been allowed already.
-        Trigger trigger = job.suspended() || (!previous && unfinished(record)) ? Trigger.RESTORE : Trigger.RERUN;
-        Optional<String> objection = permission.objection(options.force ? Trigger.FORCED : trigger);
-        if (objection.isPresent()) {
-            throw new Refusal("Job " + job + " was not restored. " + objection.get());
-        }
-    }
-
-    private static boolean unfinished(SwapRecord record) {
-        return record.header().outstanding() || record.header().state() == RecordHeader.State.DISMISSED;
-    }
-
-    private Job create(Session session, Job job) {
-        Reply reply = options.dryRun
-                ? session.jobs().tryCreate(job, Session.deadline())
-                : session.jobs().create(job, Session.deadline());
-        if (!reply.conclusive().ok()) {
-            throw new Refusal(
-                    "Job " + job + " was not created: " + Text.clip(new Redactor(job).message(reply.objection()), 600));
-        }
-        return new Job(reply.orThrow());
-    }
-
-    /** The Job is back by now, so a failure here is only noted. */
-    private void tidy(Session session, Records records, SwapRecord record, Job created) {
+        Trigger unforced =
+                job.suspended() || (!previous && record.header().unfinished()) ? Trigger.RESTORE : Trigger.RERUN;
         JsonNode managedFields = previous ? record.old().metadata().path("managedFields") : record.managedFields();
-        ObjectNode patch = Json.object();
-        Json.objectAt(patch, "metadata", "annotations").putNull(Markers.TICKET);
-        try {
-            FieldOwners.restore(session.jobs(), created, managedFields, patch, Session.deadline())
-                    .orThrow();
-            if (unfinished(record)) {
-                records.update(record.header().in(RecordHeader.State.SUPERSEDED, created.uid()), Session.deadline());
-            }
-        } catch (ClusterException e) {
-            session.note("Its field ownership or its record was not brought up to date (" + e.getMessage()
-                    + "). The next server-side apply may need --force-conflicts.");
+        Rerun restore = new Rerun(
+                named(record.old(), job.namespace()),
+                job,
+                managedFields,
+                launch.session().user(),
+                options.force ? Trigger.FORCED : unforced,
+                "rejob restore",
+                Optional.of(record.header().id()),
+                options.dryRun);
+        DecisionResult result = launch.run(restore, launch.settings(job));
+        if (result.verdict().is(Verdict.Kind.NEW_PASS)) {
+            throw notRestored(
+                    job, "Someone else changed it or its record at the same moment. Look at it, then try again.");
         }
+        if (result.verdict().objection().isPresent()) {
+            throw notRestored(job, UserLaunch.objection(result));
+        }
+        if (result.created().filter(FieldOwners::heldByRejob).isPresent()) {
+            launch.session()
+                    .note(
+                            "Its field ownership was not brought up to date. The next server-side apply may need --force-conflicts.");
+        }
+    }
+
+    /** Whatever the record holds, only the Job that was asked for is created. */
+    private Job named(Job job, String namespace) {
+        return job.editMetadata(metadata -> metadata.put("namespace", namespace).put("name", name));
+    }
+
+    private static Refusal notRestored(Job job, String cause) {
+        return new Refusal("Job " + job + " was not restored. " + cause);
     }
 }

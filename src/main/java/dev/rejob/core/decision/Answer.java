@@ -76,10 +76,11 @@ public sealed interface Answer {
             return new Denied(Status.FORBIDDEN, withoutForceWords(message), "", Duration.ZERO, List.of());
         }
 
-        static Denied nameTaken(String name, String advice) {
+        static Denied nameTaken(String name, Obstacle obstacle) {
             return new Denied(
                     Status.ALREADY_EXISTS,
-                    "jobs.batch \"" + Text.plain(name) + "\" already exists. " + advice,
+                    "jobs.batch \"" + Text.plain(name) + "\" already exists. " + obstacle.cause() + " "
+                            + obstacle.remedy(),
                     "",
                     Duration.ZERO,
                     List.of());

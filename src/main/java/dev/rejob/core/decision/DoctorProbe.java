@@ -3,7 +3,6 @@ package dev.rejob.core.decision;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Keys;
 import dev.rejob.core.policy.SettingsInForce;
@@ -45,8 +44,8 @@ public final class DoctorProbe {
     }
 
     /** Whether the probe asks for the Job's settings, as {@code rejob rerun} does for a user who may not read the policy. */
-    public static boolean asksForSettings(Update probe) {
-        return probe.sent().annotation(ANNOTATION).equals(Optional.of(SETTINGS));
+    public static boolean asksForSettings(JobRequest probe) {
+        return mark(probe).equals(Optional.of(SETTINGS));
     }
 
     public static Answer answer(SettingsInForce settings) {
@@ -58,10 +57,14 @@ public final class DoctorProbe {
     }
 
     public static boolean is(JobRequest request) {
-        return request.dryRun()
-                && request.match(JobRequest.Create::job, Update::sent, delete -> new Job(Json.object()))
-                        .annotation(ANNOTATION)
-                        .isPresent();
+        return request.dryRun() && mark(request).isPresent();
+    }
+
+    private static Optional<String> mark(JobRequest request) {
+        return request.match(
+                create -> create.job().annotation(ANNOTATION),
+                update -> update.sent().annotation(ANNOTATION),
+                delete -> Optional.empty());
     }
 
     public static Answer answer(ControllerInfo controllerInfo) {

@@ -24,25 +24,26 @@ final class Drift {
     }
 
     /** The shortest honest account of what the client changed. Stops looking once the policy ignores all of it. */
-    static Diff realChanges(Update update, Diff raw, Settings settings, IgnoreChanges ignored, Facts facts) {
+    static Diff realChanges(Update update, Settings settings, IgnoreChanges ignored, Facts facts) {
+        Diff raw = update.diff();
         Drift drift = new Drift(update);
         // Taking out what nobody owns is a third of a rejection's cost, and can do nothing to a new image or the like.
         Diff best = raw.changes().stream().allMatch(drift::replacesOwnedValue)
                 ? new Diff(update.live(), update.sent(), raw.changes())
                 : drift.owned(update.live(), update.marked());
 
-        // Without other webhooks, only a field that this server drops as unknown to it can vanish, and that is an
-        // addition.
-        boolean plain = settings.mode() != Mode.RECREATE && best.replacesValue() && !facts.othersMayMutate();
-        if (plain || best.coveredBy(ignored)) {
+        if (best.coveredBy(ignored)) {
             return best;
         }
-
-        Job fresh = update.fresh();
-        if (settings.mode() == Mode.RECREATE) {
-            facts.expectSwap(fresh, settings);
+        boolean swaps = settings.mode() == Mode.RECREATE;
+        if (swaps) {
+            facts.expectSwap(settings);
         }
-        Optional<Job> created = facts.asCreated(fresh);
+        // Without other webhooks, only a field that this server drops as unknown can vanish, and that is an addition.
+        if (best.without(ignored).replacesValue() && !(swaps ? facts.othersMayMutateNow() : facts.othersMayMutate())) {
+            return best;
+        }
+        Optional<Job> created = facts.asCreated(update.fresh());
         if (created.isPresent()) {
             // A webhook rewrites on create: the manifest, once rewritten, is the live Job.
             best = better(best, drift.owned(update.live(), created.get()), ignored);
@@ -63,6 +64,11 @@ final class Drift {
             return new Diff(update.live(), update.sent(), List.of());
         }
         return best;
+    }
+
+    /** Whether the client itself has given some field another value, which no default can account for. */
+    static boolean replacesOwnedValue(Update update) {
+        return update.diff().changes().stream().anyMatch(new Drift(update)::replacesOwnedValue);
     }
 
     private boolean replacesOwnedValue(Change change) {

@@ -1,9 +1,7 @@
 package dev.rejob.core.decision;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Json;
-import dev.rejob.core.policy.Settings;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -31,15 +29,6 @@ public record DryRunVerdict(Outcome outcome, String reason, String remedy, Strin
         return new DryRunVerdict(outcome, "", "", "", false);
     }
 
-    public static DryRunVerdict of(Verdict verdict, Update update) {
-        return verdict.match(new UpdatePreview(update));
-    }
-
-    /** Converts the verdict on a create. */
-    public static DryRunVerdict of(RunVerdict verdict, Settings settings) {
-        return verdict.match(new CreatePreview(settings));
-    }
-
     static DryRunVerdict refused(Obstacle obstacle, String policy) {
         return new DryRunVerdict(Outcome.REFUSED, obstacle.cause(), obstacle.remedy(), policy, false);
     }
@@ -51,14 +40,7 @@ public record DryRunVerdict(Outcome outcome, String reason, String remedy, Strin
 
     /** It takes the place of the other warnings, which say the same to people. */
     Answer onto(Answer answer) {
-        List<String> warnings = List.of(PREFIX
-                + Json.object()
-                        .put("v", VERSION)
-                        .put("outcome", outcome.toString())
-                        .put("reason", bounded(reason))
-                        .put("remedy", bounded(remedy))
-                        .put("policy", bounded(policy))
-                        .put("waits", waits));
+        List<String> warnings = List.of(PREFIX + Json.encode(VERSION, bounded()));
         return answer.match(
                 allowed -> new Answer.Allowed(allowed.patch(), warnings),
                 denied -> new Answer.Denied(
@@ -70,20 +52,13 @@ public record DryRunVerdict(Outcome outcome, String reason, String remedy, Strin
         return warnings.stream()
                 .filter(warning -> warning.startsWith(PREFIX))
                 .reduce((earlier, later) -> later)
-                .map(warning -> decode(Json.parse(warning.substring(PREFIX.length()))));
+                .map(warning -> Json.decode(warning.substring(PREFIX.length()), VERSION, DryRunVerdict.class)
+                        .map(DryRunVerdict::bounded)
+                        .orElse(UNDECIDED));
     }
 
-    private static DryRunVerdict decode(JsonNode verdict) {
-        Optional<Outcome> outcome = Outcome.named(Json.text(verdict.path("outcome")));
-        if (outcome.isEmpty() || verdict.path("v").asInt() != VERSION) {
-            return UNDECIDED;
-        }
-        return new DryRunVerdict(
-                outcome.get(),
-                bounded(Json.text(verdict.path("reason"))),
-                bounded(Json.text(verdict.path("remedy"))),
-                bounded(Json.text(verdict.path("policy"))),
-                verdict.path("waits").asBoolean());
+    private DryRunVerdict bounded() {
+        return new DryRunVerdict(outcome, bounded(reason), bounded(remedy), bounded(policy), waits);
     }
 
     /** Plain lines, as many as there is room for. */

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What a decision may ask about the cluster. It asks only for what it needs, and no question changes anything. */
+/**
+ * What a decision may ask about the cluster. Each fact is read once and then stays as it is, and to read it changes nothing.
+ * A decision asks only for what it needs, since most need no call at all.
+ */
 public interface Facts {
     Instant now();
 
@@ -21,9 +24,12 @@ public interface Facts {
 
     Namespace namespace();
 
-    /** False only if it is known that nothing else in the cluster mutates Jobs on admission. */
-    default boolean othersMayMutate() {
-        return true;
+    /** False only if a cache says that nothing else in the cluster mutates Jobs on admission. */
+    boolean othersMayMutate();
+
+    /** The same by a fresh list, which is good enough for a deletion. */
+    default boolean othersMayMutateNow() {
+        return othersMayMutate();
     }
 
     /** A dry run of updating the live Job to this one. */
@@ -49,26 +55,23 @@ public interface Facts {
         return false;
     }
 
-    List<Pod> pods();
+    /** Whether the live Job differs only in its status from the version of it that the update names. */
+    default boolean onlyStatusMoved() {
+        return false;
+    }
 
-    /** The swaps under this Job's name that are on record, newest first. */
-    List<PastSwap> history();
+    List<Pod> pods();
 
     /** For the rule on whether the new Job may run, under the key of these settings. They include the live Job. */
     RunFacts runs(Settings settings);
-
-    /** The deploys that were told to come back for this Job's name. */
-    default List<WaitingDeploy> waitingDeploys() {
-        return List.of();
-    }
 
     /** Whether Rejob has a record of suspending the live Job. The mark on the Job could be anyone's. */
     default boolean interruptionOnRecord() {
         return true;
     }
 
-    /** A hint that a swap to this Job is likely, so that independent questions can be asked side by side. */
-    default void expectSwap(Job fresh, Settings settings) {}
+    /** A hint that a swap is likely, so that its facts can be read side by side. */
+    default void expectSwap(Settings settings) {}
 
     record Namespace(Map<String, String> labels, boolean terminating) {
         public static Namespace of(JsonNode namespace) {
@@ -76,15 +79,6 @@ public interface Facts {
             return new Namespace(Json.stringMap(metadata.path("labels")), metadata.hasNonNull("deletionTimestamp"));
         }
     }
-
-    /**
-     * One Job replaced by another.
-     *
-     * @param asked when the deploy behind it first arrived
-     * @param fingerprint that of the Job which was replaced
-     * @param newUid empty unless this swap created the new Job
-     */
-    record PastSwap(String record, Instant time, Instant asked, String fingerprint, String oldUid, String newUid) {}
 
     /**
      * What the API server made of an update.

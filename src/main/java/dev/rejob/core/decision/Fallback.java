@@ -94,7 +94,7 @@ public enum Fallback {
     public static Answer undecided(JobRequest.Create create) {
         String warning = "Rejob could not look up the Job's earlier runs, so it is not skipped.";
         return new DryRunVerdict(Outcome.STARTED, warning, "", "", false)
-                .onto(Allowed.as(create.job(), create.asked()).withWarning(warning), create);
+                .onto(Allowed.as(create.job(), create.fresh()).withWarning(warning), create);
     }
 
     /** The answer to a review that there was no room to read. */

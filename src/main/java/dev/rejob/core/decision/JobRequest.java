@@ -6,6 +6,7 @@ import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Subject;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** A request that concerns one Job, as admission sees it. */
@@ -31,14 +32,30 @@ public sealed interface JobRequest permits Update, JobRequest.Create, JobRequest
     }
 
     /** The Job has no uid yet, and perhaps no name. */
-    record Create(Job job, Requester requester, boolean dryRun) implements JobRequest {
+    record Create(Job job, Requester requester, boolean dryRun) implements JobRequest, StartRequest {
+        @Override
+        public Trigger trigger() {
+            return Trigger.CREATE;
+        }
+
+        @Override
+        public Create asDryRun() {
+            return new Create(job, requester, true);
+        }
+
+        @Override
+        public Optional<DeployPlan> plan() {
+            return DeployPlan.in(this);
+        }
+
         @Override
         public <T> T match(Function<Create, T> create, Function<Update, T> update, Function<Delete, T> delete) {
             return create.apply(this);
         }
 
         /** The Job that is asked for, also where the client has sent an export of a skipped one. */
-        public Job asked() {
+        @Override
+        public Job fresh() {
             return SkipMark.undo(job).withoutAnnotation(Markers.STAMP).withoutAnnotation(Markers.PLAN);
         }
     }

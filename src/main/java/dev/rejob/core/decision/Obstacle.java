@@ -128,7 +128,7 @@ public record Obstacle(String cause, String remedy, String causeForRequester) {
     static Obstacle overtaken(Duration waited) {
         return new Obstacle(
                 "This deploy has waited " + Text.age(waited)
-                        + " for its turn, and a later one has replaced the Job meanwhile. Going on would undo that one.",
+                        + " for its turn, and a later one has got in meanwhile. Going on would undo that one.",
                 "If this is the version that you want, deploy it again.");
     }
 

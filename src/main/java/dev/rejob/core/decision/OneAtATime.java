@@ -1,16 +1,15 @@
 package dev.rejob.core.decision;
 
 import dev.rejob.core.decision.RunFacts.EarlierRun;
-import dev.rejob.core.decision.RunVerdict.Deny;
-import dev.rejob.core.decision.RunVerdict.Hold;
-import dev.rejob.core.decision.RunVerdict.Skip;
-import dev.rejob.core.decision.RunVerdict.Start;
+import dev.rejob.core.decision.Verdict.Kind;
 import dev.rejob.core.job.Interruption;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
+import dev.rejob.core.job.Ticket;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.WhenRunning;
 import dev.rejob.core.run.RunRequest;
+import dev.rejob.core.run.WaitingDeploy;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -18,48 +17,73 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The second half of {@link RunRule}: a Job that is to run waits for the other runs under its key. Only a create stops one. */
-record OneAtATime(Trigger trigger, Job job, Settings settings, SwapLimits limits, RunFacts facts)
-        implements RunVerdict.Cases<RunVerdict> {
-    @Override
-    public RunVerdict start(Start start) {
+/**
+ * The second half of {@link RunRule}: a Job that is to run waits for the other runs under its key, and does not follow a deploy
+ * that came after its own. Only a create stops another run.
+ *
+ * @param need the verdict if no other run were in the way
+ */
+record OneAtATime(StartRequest request, Trigger trigger, Verdict need, SwapLimits limits, RunFacts facts) {
+    Verdict decide() {
+        if (need.is(Kind.REFUSE)) {
+            return need;
+        }
+        // A skipped create changes nothing, but a revert that is skipped may take a later deploy's Job away.
+        if (trigger.isDeploy()
+                && !request.dryRun()
+                && (need.is(Kind.RUN)
+                        || (trigger == Trigger.UPDATE && need.reason().kind() == Reason.Kind.REVERT))) {
+            WaitingDeploy deploy = request.asDeploy(facts);
+            if (deploy.overtakenIn(facts.memory(), facts::inputs)) {
+                return need.failing(Kind.REFUSE, Obstacle.overtaken(Duration.between(deploy.since(), facts.now())));
+            }
+        }
+        if (!RunRule.remembers(request.fresh(), settings())) {
+            return need;
+        }
+        Verdict verdict = need.is(Kind.RUN) ? run() : skip();
+        // So that a command, whose dry run this is, deletes no Job which it could not create again.
+        boolean cannotWait = request.dryRun()
+                && request.trigger() == Trigger.CREATE
+                && Ticket.on(request.job()).isPresent();
+        return verdict.awaited()
+                .filter(wait -> cannotWait)
+                .map(wait -> verdict.failing(Kind.REFUSE, wait.obstacle()))
+                .orElse(verdict);
+    }
+
+    private Verdict run() {
         // A stored Job of the same name is deleted first, or this one is not created.
         List<EarlierRun> earlier = facts.earlierRuns().stream()
-                .filter(run -> run.job()
-                        .filter(stored -> stored.name().equals(job.name()))
-                        .isEmpty())
+                .filter(run ->
+                        run.job().filter(stored -> stored.name().equals(name())).isEmpty())
                 .toList();
         List<EarlierRun> busy = earlier.stream().filter(this::busy).toList();
         if (!busy.isEmpty()) {
-            return waitFor(busy, start);
+            return waitFor(busy);
         }
         if (otherCreatePending()) {
-            return waitForOtherCreate(start);
+            return waitForOtherCreate(need);
         }
         List<Job> stopped = earlier.stream()
                 .flatMap(run -> run.job().stream())
                 .filter(stored -> Interruption.on(stored).isPresent())
                 .toList();
-        return new Start(start.reason(), start.continues(), stopped);
+        // To note a create that is bound to fail would hold up its own correction, pass for a run after a restart, or
+        // leave another Job stopped. The API server has the best words for what is wrong with it.
+        boolean noteMatters = request.trigger() == Trigger.CREATE
+                && !request.dryRun()
+                && (settings().run().once() || !stopped.isEmpty());
+        return noteMatters && facts.refusalAhead().isPresent() ? need.as(Kind.PASS) : need.leavingStopped(stopped);
     }
 
     /** A Job that is on its way may change what the latest run is. */
-    @Override
-    public RunVerdict skip(Skip skip) {
-        return trigger == Trigger.CREATE && !settings.run().once() && otherCreatePending()
-                ? waitForOtherCreate(new Start(
-                        new Reason(Reason.Kind.NO_PROOF, RunObstacles.starting().cause()), false, List.of()))
-                : skip;
-    }
-
-    @Override
-    public RunVerdict hold(Hold hold) {
-        return hold;
-    }
-
-    @Override
-    public RunVerdict deny(Deny deny) {
-        return deny;
+    private Verdict skip() {
+        if (trigger != Trigger.CREATE || settings().run().once() || !otherCreatePending()) {
+            return need;
+        }
+        Reason reason = new Reason(Reason.Kind.NO_PROOF, RunObstacles.starting().cause(), false, "");
+        return waitForOtherCreate(Verdict.of(Kind.RUN, need.finding().orElseThrow(), reason));
     }
 
     /**
@@ -67,22 +91,22 @@ record OneAtATime(Trigger trigger, Job job, Settings settings, SwapLimits limits
      * hold one until a TTL has removed the other, which matters to a Job that is to run once.
      */
     private boolean otherCreatePending() {
-        boolean anyName = job.name().isEmpty()
-                || (trigger == Trigger.CREATE && settings.run().once());
+        boolean anyName = name().isEmpty()
+                || (trigger == Trigger.CREATE && settings().run().once());
         return facts.memory().admitted().stream()
-                .anyMatch(other -> anyName || !other.job().equals(job.name()));
+                .anyMatch(other -> anyName || !other.job().equals(name()));
     }
 
-    private static Hold waitForOtherCreate(Start start) {
-        return new Hold(
-                RunObstacles.starting(), SwapLimits.retryDelay(RunRequest.LIFETIME), true, List.of(), List.of(), start);
+    private static Verdict waitForOtherCreate(Verdict run) {
+        return run.after(new Hold(
+                Hold.For.OTHER_RUN_TO_CLEAR, RunObstacles.starting(), SwapLimits.retryDelay(RunRequest.LIFETIME)));
     }
 
-    private RunVerdict waitFor(List<EarlierRun> busy, Start start) {
+    private Verdict waitFor(List<EarlierRun> busy) {
         Obstacle running = RunObstacles.running(
-                busy.get(0), trigger == Trigger.CREATE && settings.whenRunning() != WhenRunning.INTERRUPT);
-        if (settings.whenRunning() == WhenRunning.REJECT) {
-            return new Deny(running);
+                busy.get(0), trigger == Trigger.CREATE && settings().whenRunning() != WhenRunning.INTERRUPT);
+        if (settings().whenRunning() == WhenRunning.REJECT) {
+            return need.failing(Kind.REFUSE, running);
         }
         List<Job> toStop = busy.stream()
                 .filter(this::mayStop)
@@ -92,7 +116,7 @@ record OneAtATime(Trigger trigger, Job job, Settings settings, SwapLimits limits
         if (!toStop.isEmpty() || !orphans.isEmpty()) {
             Optional<Obstacle> refusal = facts.refusalAhead();
             if (refusal.isPresent()) {
-                return new Deny(refusal.get());
+                return need.failing(Kind.REFUSE, refusal.get());
             }
         }
         Duration patience = Stream.concat(
@@ -104,13 +128,12 @@ record OneAtATime(Trigger trigger, Job job, Settings settings, SwapLimits limits
                 || busy.stream()
                         .flatMap(run -> run.job().stream())
                         .anyMatch(stored -> Interruption.on(stored).isPresent());
-        return new Hold(
+        return need.after(new Hold(
+                passing ? Hold.For.OTHER_RUN_TO_CLEAR : Hold.For.OTHER_RUN,
                 stopping ? RunObstacles.stopping() : running,
                 SwapLimits.retryDelay(patience),
-                passing,
                 toStop,
-                orphans,
-                start);
+                orphans));
     }
 
     /** A long limit makes for long pauses between retries, which a run that is being stopped does not call for. */
@@ -122,7 +145,7 @@ record OneAtATime(Trigger trigger, Job job, Settings settings, SwapLimits limits
                                 .filter(stored -> !stored.terminating()
                                         && Interruption.on(stored).isEmpty())
                                 .isPresent());
-        Duration own = limits.patience(settings);
+        Duration own = limits.patience(settings());
         return goesOn ? own : Collections.min(List.of(own, limits.patience()));
     }
 
@@ -140,7 +163,7 @@ record OneAtATime(Trigger trigger, Job job, Settings settings, SwapLimits limits
         }
         Job stored = earlier.job().get();
         // Until its outcome is known, a Job that is suspended or being deleted may yet be the one run.
-        boolean undecided = settings.run().once()
+        boolean undecided = settings().run().once()
                 && earlier.run().outcome().open()
                 && Interruption.on(stored).isEmpty();
         return undecided || (!stored.terminating() && !stored.suspended());
@@ -154,11 +177,12 @@ record OneAtATime(Trigger trigger, Job job, Settings settings, SwapLimits limits
                 && earlier.job()
                         .filter(stored -> stored.phase() == Job.Phase.ACTIVE && !stored.terminating())
                         .isPresent()
-                && (stuck || settings.whenRunning() == WhenRunning.INTERRUPT)
+                && (stuck || settings().whenRunning() == WhenRunning.INTERRUPT)
                 && earlier.run()
                         .request()
                         .inputs()
-                        .filter(inputs -> inputs.differenceTo(facts.inputs(), settings.ignoreChanges())
+                        .filter(inputs -> inputs.differenceTo(
+                                        facts.inputs(), settings().ignoreChanges())
                                 .isEmpty())
                         .isEmpty()
                 && facts.mayDelete(earlier.run().job());
@@ -173,5 +197,13 @@ record OneAtATime(Trigger trigger, Job job, Settings settings, SwapLimits limits
                 .filter(pod -> pod.mayRun() && !pod.running())
                 .map(Pod::name)
                 .filter(facts::mayDeletePod);
+    }
+
+    private String name() {
+        return request.job().name();
+    }
+
+    private Settings settings() {
+        return need.settings();
     }
 }

@@ -1,5 +1,6 @@
 package dev.rejob.core.decision;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -40,6 +41,7 @@ public enum Outcome {
                 .findFirst();
     }
 
+    @JsonValue
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

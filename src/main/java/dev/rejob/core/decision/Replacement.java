@@ -1,119 +1,52 @@
 package dev.rejob.core.decision;
 
 import dev.rejob.core.decision.Facts.DryRun;
-import dev.rejob.core.decision.Verdict.Accept;
-import dev.rejob.core.decision.Verdict.Keep;
-import dev.rejob.core.decision.Verdict.NewPass;
-import dev.rejob.core.decision.Verdict.Recreate;
-import dev.rejob.core.decision.Verdict.Refuse;
-import dev.rejob.core.decision.Verdict.Wait;
+import dev.rejob.core.decision.Verdict.Kind;
 import dev.rejob.core.diff.Redactor;
 import dev.rejob.core.job.Divergence;
 import dev.rejob.core.job.Interruption;
 import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Pod;
 import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.job.Ticket;
 import dev.rejob.core.policy.WhenRunning;
-import dev.rejob.core.run.RunResult;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** What the rule's verdict means for an update, and the checks between a run and a deletion, in the order in which they are made. */
-record Replacement(Update update, Finding finding, SwapLimits limits, Facts facts)
-        implements RunVerdict.Cases<Verdict> {
+/**
+ * The checks between the verdict that a Job is to run and the deletion of the one in its place, in the order in which they
+ * are made. They are the same whoever asks.
+ */
+record Replacement(StartRequest request, Verdict ruled, SwapLimits limits, Facts facts) {
     private static final Duration SOON = Duration.ofSeconds(1);
 
-    @Override
-    public Verdict start(RunVerdict.Start start) {
-        return replace(update.fresh(), start.reason(), Optional.empty());
-    }
-
-    @Override
-    public Verdict skip(RunVerdict.Skip skip) {
-        if (skip.reason().kind() != Reason.Kind.REVERT) {
-            return kept(update.live(), finding, true, facts);
+    Verdict decide() {
+        if (request.rerun().flatMap(Rerun::backup).isPresent()) {
+            return restore();
         }
-        // A client that waits for the Job would never get past a broken one.
-        if (Safeguards.fault(update.live(), facts).isPresent()
-                && skip.standsFor().outcome() == RunResult.State.Succeeded
-                && SkipMark.obstacle(update.fresh()).isEmpty()) {
-            String note =
-                    "It stands for the run of this template before a rollback, as on-revert is keep. Nothing else was compared. "
-                            + Advice.runAnyway();
-            Verdict skipped = replace(
-                    SkipMark.skip(update.fresh(), skip.standsFor().uid(), finding.policy(), note),
-                    skip.reason(),
-                    Optional.empty());
-            return VerdictReport.of(skipped).outcome() == Outcome.REFUSED ? new Keep(finding, true) : skipped;
+        if (ruled.is(Kind.REFUSE)) {
+            return ruled;
         }
-        return new Keep(finding, true);
-    }
-
-    @Override
-    public Verdict hold(RunVerdict.Hold hold) {
-        return replace(update.fresh(), hold.then().reason(), Optional.of(hold));
-    }
-
-    @Override
-    public Verdict deny(RunVerdict.Deny deny) {
-        return new Refuse(finding, deny.obstacle());
-    }
-
-    /** Keeping a Job that has not done its work would swallow the change that is meant to fix it. */
-    static Verdict kept(Job live, Finding finding, boolean ranOnce, Facts facts) {
-        Optional<String> fault = Safeguards.fault(live, facts);
-        return fault.isPresent()
-                ? new Refuse(finding, Obstacle.keptButBroken(live, fault.get(), ranOnce))
-                : new Keep(finding, false);
-    }
-
-    private Verdict replace(Job fresh, Reason reason, Optional<RunVerdict.Hold> hold) {
-        Optional<Obstacle> obstacle = obstacle();
-        if (obstacle.isPresent()) {
-            return Verdict.Reject.orRefuse(finding, obstacle.get());
+        Optional<Verdict> forbidden = lastingObstacle().map(ruled::stoppedBy).or(this::looping);
+        if (forbidden.isPresent()) {
+            return forbidden.get();
         }
-
         // A dry run is always given the stored Job, and gets no second pass.
-        Optional<Job> stored = update.dryRun() ? Optional.of(update.live()) : facts.settledJob();
+        boolean rereads = request.update().isPresent() && !request.dryRun();
+        Optional<Job> stored = rereads ? facts.settledJob() : Optional.of(request.job());
         // A review proves nothing: a Job is created only in place of one that Rejob has read itself.
         if (stored.isEmpty() && !facts.sawItExpire()) {
-            return new NewPass();
+            return Verdict.of(Kind.NEW_PASS);
         }
-        Job old = stored.orElse(update.live()).hidingArguments(fresh.argumentsHidden());
-        return stored.flatMap(job -> unsettled(job).or(this::overtaken).or(() -> unconfirmed(job)))
-                .or(() -> facts.objectionToCreate(fresh).map(objection -> Verdict.Reject.orRefuse(finding, objection)))
-                .or(() -> update.dryRun()
-                        ? Optional.empty()
-                        : hold.map(held -> waitFor(held.obstacle(), held.retryAfter())))
-                .or(() -> running(old))
-                .orElseGet(() -> new Recreate(
-                        finding,
-                        old,
-                        fresh,
-                        facts.pods(),
-                        reason.kind() == Reason.Kind.REVERT,
-                        hold.map(RunVerdict.Hold::obstacle)));
-    }
-
-    /** What forbids the swap, however long the client waits. */
-    private Optional<Obstacle> obstacle() {
-        Optional<String> verb = facts.missingRight();
-        if (verb.isPresent()) {
-            return Optional.of(Obstacle.noRight(update.requester(), verb.get()));
-        }
-        Optional<Obstacle> undeletable = Safeguards.against(update.live(), finding.settings(), facts.now());
-        if (undeletable.isPresent()) {
-            return undeletable;
-        }
-        if (Divergence.lostFields(update.live()) && !update.wholeManifest()) {
-            return Optional.of(Obstacle.diverged(update.live()));
-        }
-        if (facts.namespace().terminating()) {
-            return Optional.of(Obstacle.namespaceEnding());
-        }
-        return Safeguards.loopLimit(facts.history(), limits, facts.now());
+        Job fresh = ruled.is(Kind.SKIP) ? skipped() : request.fresh();
+        Job old = stored.orElse(request.job()).hidingArguments(fresh.argumentsHidden());
+        return stored.flatMap(job ->
+                        unsettled(job).or(() -> request.update().flatMap(update -> unconfirmed(update, job))))
+                .or(() -> facts.objectionToCreate(fresh).map(this::blockedBy))
+                .orElseGet(() -> onceStopped(ruled.by(new Verdict.Replacing(old, fresh, facts.pods())), old));
     }
 
     /** Whether Rejob has suspended the Job in order to replace it. */
@@ -121,92 +54,149 @@ record Replacement(Update update, Finding finding, SwapLimits limits, Facts fact
         return Interruption.on(job).isPresent() && facts.interruptionOnRecord();
     }
 
-    private Lineage lineage() {
-        return Lineage.of(update.live(), facts.history());
+    /** The old Job is gone already, so only its name and its pods can be in the way. */
+    private Verdict restore() {
+        if (facts.settledJob().isPresent()) {
+            return ruled.failing(Kind.NAME_TAKEN, RunObstacles.nothingToRestore());
+        }
+        if (ruled.is(Kind.REFUSE)) {
+            return ruled;
+        }
+        return facts.pods().stream()
+                .filter(Pod::mayRun)
+                .findFirst()
+                .map(RunObstacles::survivor)
+                .or(() -> facts.objectionToCreate(request.fresh()))
+                .map(this::blockedBy)
+                .orElseGet(() -> ruled.by(new Verdict.Replacing(request.job(), request.fresh(), facts.pods())));
     }
 
-    private Optional<Verdict> overtaken() {
-        return update.dryRun()
-                ? Optional.empty()
-                : WaitingDeploy.retriedBy(update, facts)
-                        .filter(waiting -> waiting.overtaken(update.live(), lineage()))
-                        .map(waiting -> new Refuse(
-                                finding, Obstacle.overtaken(Duration.between(waiting.since(), facts.now()))));
+    private Job skipped() {
+        String note =
+                "It stands for the run of this template before a rollback, as on-revert is keep. Nothing else was compared. "
+                        + Advice.runAnyway();
+        return SkipMark.skip(
+                request.fresh(), ruled.reason().standsFor(), ruled.settings().describe(), note);
+    }
+
+    /** What forbids the swap, however long anyone waits. */
+    private Optional<Obstacle> lastingObstacle() {
+        Job live = request.job();
+        return request.update()
+                .flatMap(update -> facts.missingRight())
+                .map(verb -> Obstacle.noRight(request.requester(), verb))
+                .or(() -> Safeguards.against(live, ruled.settings(), facts.now()))
+                .or(() -> unfit(live))
+                .or(() -> facts.namespace().terminating() ? Optional.of(Obstacle.namespaceEnding()) : Optional.empty());
+    }
+
+    /** A person may run a Job again that has diverged from its manifest, but has to let it finish. */
+    private Optional<Obstacle> unfit(Job live) {
+        return switch (request.trigger()) {
+            case CREATE, UPDATE ->
+                Divergence.lostFields(live) && !request.update().orElseThrow().wholeManifest()
+                        ? Optional.of(Obstacle.diverged(live))
+                        : Optional.empty();
+            case CONFIG_CHANGE ->
+                live.expired(facts.now())
+                        ? Optional.of(RunObstacles.expired())
+                        : Optional.of(live).filter(Job::diverged).map(Obstacle::diverged);
+            case RERUN, RESTORE, FORCED ->
+                !live.phase().finished() || Safeguards.running(live, facts.pods())
+                        ? Optional.of(RunObstacles.notFinished(live))
+                        : Optional.empty();
+        };
+    }
+
+    /** A person who runs a command is no loop. */
+    private Optional<Verdict> looping() {
+        return !request.trigger().isCommand()
+                        && limits.reached(
+                                facts.runs(ruled.settings()).memory().deploys().swaps(), facts.now())
+                ? Optional.of(blockedBy(Obstacle.looping(limits)))
+                : Optional.empty();
     }
 
     private Optional<Verdict> unsettled(Job stored) {
-        if (update.dryRun()) {
+        if (request.dryRun() && !request.trigger().isCommand()) {
             return Optional.empty();
         }
         // A Job that is to run once may have succeeded since the review was made.
-        boolean justFinished = finding.settings().run().once()
-                && stored.phase() != update.live().phase();
-        if (justFinished || !stored.sameButForStatus(update.live())) {
-            return Optional.of(new NewPass());
+        boolean justFinished =
+                ruled.settings().run().once() && stored.phase() != request.job().phase();
+        if (justFinished || !stored.sameButForStatus(request.job())) {
+            return Optional.of(Verdict.of(Kind.NEW_PASS));
         }
         Instant now = facts.now();
-        Optional<Ticket> ticket = Ticket.on(stored).filter(held -> held.validAt(now));
+        Optional<Ticket> ticket = Ticket.validOn(stored, now);
         if (ticket.isPresent()) {
             Duration left = Duration.between(now, ticket.get().expires());
-            // A ticket that its holder has not redeemed by now may be this very request's. A retry would repeat the
-            // edit.
+            // A ticket that is not redeemed by now may be this very request's. A retry would repeat the edit.
             return Optional.of(
-                    update.ownTicket(now).isPresent()
-                            ? new Refuse(finding, Obstacle.justReplaced(left))
-                            : waitFor(Obstacle.busy(), SwapLimits.retryDelay(left)));
+                    request.update().flatMap(update -> update.ownTicket(now)).isPresent()
+                            ? ruled.failing(Kind.REFUSE, Obstacle.justReplaced(left))
+                            : settling(Obstacle.busy(), SwapLimits.retryDelay(left)));
         }
         if (stored.terminating()) {
-            return Optional.of(waitFor(Obstacle.terminating(), SOON));
+            return Optional.of(settling(Obstacle.terminating(), SOON));
         }
         // Replaced before its controller has seen it, the new Job may never get a pod: kubernetes/kubernetes#131917.
-        return stored.awaitsController() ? Optional.of(waitFor(Obstacle.notStarted(), SOON)) : Optional.empty();
+        return stored.awaitsController() ? Optional.of(settling(Obstacle.notStarted(), SOON)) : Optional.empty();
     }
 
     /** Which fields are immutable differs by version and feature gate, so the server has the last word. */
-    private Optional<Verdict> unconfirmed(Job old) {
+    private Optional<Verdict> unconfirmed(Update update, Job old) {
         DryRun dryRun = facts.tryUpdate(update.incoming());
+        Function<Function<String, Obstacle>, Optional<Verdict>> refusal = wording -> Optional.of(ruled.stoppedBy(
+                Obstacle.quoting(wording, dryRun.message(), new Redactor(update.live(), update.sent()))));
         return switch (dryRun.result()) {
             case IMMUTABLE -> Optional.empty();
             // The server refused the change until Rejob suspended the Job. Accepted now, it would leave it suspended.
             case ACCEPTED ->
-                interrupted(old, facts) || finding.token().isPresent() || SkipMark.on(old)
+                interrupted(old, facts)
+                                || ruled.finding().flatMap(Finding::token).isPresent()
+                                || SkipMark.on(old)
                         ? Optional.empty()
-                        : Optional.of(new Accept(dryRun.accepted()));
-            case INVALID -> SkipMark.on(old) ? Optional.empty() : Optional.of(refusal(Obstacle::invalid, dryRun));
-            case DENIED -> Optional.of(refusal(Obstacle::denied, dryRun));
-            case MOVED -> update.dryRun() ? Optional.empty() : Optional.of(waitFor(Obstacle.busy(), SOON));
+                        : Optional.of(Verdict.pass(dryRun.accepted()));
+            case INVALID -> SkipMark.on(old) ? Optional.empty() : refusal.apply(Obstacle::invalid);
+            case DENIED -> refusal.apply(Obstacle::denied);
+            case MOVED -> update.dryRun() ? Optional.empty() : Optional.of(settling(Obstacle.busy(), SOON));
         };
     }
 
-    private Optional<Verdict> running(Job old) {
-        WhenRunning choice = finding.settings().whenRunning();
-        if (!Safeguards.running(old, facts.pods(), choice)) {
-            return Optional.empty();
+    /** Nothing is interrupted while another run under the key has yet to end. */
+    private Verdict onceStopped(Verdict swap, Job old) {
+        WhenRunning choice = ruled.settings().whenRunning();
+        List<Pod> pods = facts.pods();
+        if (swap.awaited().isPresent() || request.trigger().isCommand() || !Safeguards.running(old, pods, choice)) {
+            return swap;
         }
-        if (choice == WhenRunning.REJECT) {
-            return Optional.of(new Refuse(finding, Obstacle.running(old, facts.pods())));
-        }
-        if (update.dryRun()) {
-            return Optional.empty();
-        }
-        if (choice == WhenRunning.WAIT) {
-            Duration patience = limits.patience(finding.settings());
-            return Optional.of(
-                    waitFor(Obstacle.stillRunning(old, facts.pods(), patience), SwapLimits.retryDelay(patience)));
-        }
-        return Optional.of(new Wait(
-                finding,
-                Obstacle.stopping(facts.pods()),
-                SwapLimits.retryDelay(SwapLimits.stopTime(old)),
-                !old.suspended() && !old.phase().finished()));
+        Duration patience = limits.patience(ruled.settings());
+        return switch (choice) {
+            case REJECT -> swap.failing(Kind.REFUSE, Obstacle.running(old, pods));
+            case WAIT ->
+                swap.after(new Hold(
+                        Hold.For.OWN_PODS,
+                        Obstacle.stillRunning(old, pods, patience),
+                        SwapLimits.retryDelay(patience)));
+            case INTERRUPT ->
+                swap.after(new Hold(
+                        Hold.For.OWN_PODS,
+                        Obstacle.stopping(pods),
+                        SwapLimits.retryDelay(SwapLimits.stopTime(old)),
+                        old.suspended() || old.phase().finished() ? List.of() : List.of(old),
+                        List.of()));
+        };
     }
 
-    private Wait waitFor(Obstacle obstacle, Duration delay) {
-        return new Wait(finding, obstacle, delay, false);
+    private Verdict settling(Obstacle obstacle, Duration delay) {
+        return ruled.after(new Hold(Hold.For.JOB_TO_SETTLE, obstacle, delay));
     }
 
-    private Verdict refusal(Function<String, Obstacle> wording, DryRun dryRun) {
-        return Verdict.Reject.orRefuse(
-                finding, Obstacle.quoting(wording, dryRun.message(), new Redactor(update.live(), update.sent())));
+    /** For an obstacle that time or a person may remove. A client is told at once. */
+    private Verdict blockedBy(Obstacle obstacle) {
+        return request.trigger() == Trigger.CONFIG_CHANGE
+                ? ruled.after(new Hold(Hold.For.OBSTACLE, obstacle, SOON))
+                : ruled.stoppedBy(obstacle);
     }
 }

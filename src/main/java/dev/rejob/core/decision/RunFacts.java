@@ -27,12 +27,22 @@ public interface RunFacts {
         return CurrentInstallation.BARE;
     }
 
+    /** One that no guess can be tested against, as a JobRun may hold. */
+    default String digest(String text) {
+        return Digest.of(text);
+    }
+
+    /** Whether a stored Job has the name of the one that is being created. */
+    default boolean nameTaken() {
+        return false;
+    }
+
     /** Why a Job may have come and gone unseen since that time, in a sentence. */
     default Optional<String> gapSince(Instant time) {
         return Optional.empty();
     }
 
-    /** The runs under the key whose pods may not have stopped. */
+    /** The runs under the key whose pods may not have stopped. That of a stored Job of this name need not be among them. */
     default List<EarlierRun> earlierRuns() {
         return List.of();
     }

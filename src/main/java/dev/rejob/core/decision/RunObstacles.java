@@ -1,6 +1,8 @@
 package dev.rejob.core.decision;
 
 import dev.rejob.core.diff.Text;
+import dev.rejob.core.job.HookEvents;
+import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Markers;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.policy.Keys;
@@ -88,12 +90,45 @@ public final class RunObstacles {
         return new Obstacle("Its policy is %s (%s).".formatted(settings.mode(), settings.origin()), "");
     }
 
+    static Obstacle nameTaken(Job job) {
+        String way = HookEvents.in(job.annotations()).any()
+                ? "An earlier deploy has left this hook behind. Add before-hook-creation to its delete policy, or delete it:  "
+                : "To create it anew, delete it first:  ";
+        return new Obstacle("Kubernetes would refuse it without Rejob too.", way + Advice.kubectl(job, "delete"));
+    }
+
+    static Obstacle nothingToRestore() {
+        return new Obstacle("It exists, so there is nothing to restore.", "To run it again, use rejob rerun.");
+    }
+
+    static Obstacle survivor(Pod pod) {
+        return new Obstacle(
+                "Pod " + Text.clip(pod.name(), 80) + " of the old Job is still running, or may yet start.",
+                "Try again when it has stopped.");
+    }
+
+    static Obstacle notFinished(Job job) {
+        return new Obstacle(
+                job.phase().finished()
+                        ? "Its pods have not stopped yet."
+                        : "It has not finished (" + job.phase() + ").",
+                "");
+    }
+
+    static Obstacle expired() {
+        return new Obstacle("Its time to live is over.", "");
+    }
+
     static Obstacle hook() {
         return new Obstacle("It is a hook, which only its own deploy starts.", "");
     }
 
-    public static Obstacle starting() {
+    static Obstacle starting() {
         return new Obstacle("Another Job under its run key is being created.", "Deploy again.");
+    }
+
+    public static Obstacle contended() {
+        return new Obstacle("Too many requests under its run key have come at once.", "Deploy again.");
     }
 
     static Obstacle stopping() {

@@ -1,9 +1,6 @@
 package dev.rejob.core.decision;
 
 import dev.rejob.core.decision.Reason.Kind;
-import dev.rejob.core.decision.RunVerdict.Deny;
-import dev.rejob.core.decision.RunVerdict.Skip;
-import dev.rejob.core.decision.RunVerdict.Start;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.HookEvents;
 import dev.rejob.core.job.Job;
@@ -14,7 +11,6 @@ import dev.rejob.core.job.Ticket;
 import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.policy.Mode;
 import dev.rejob.core.policy.OnRevert;
-import dev.rejob.core.policy.RunSettings;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.InstallationDoubt;
 import dev.rejob.core.run.InstallationProof;
@@ -26,7 +22,6 @@ import dev.rejob.core.run.RunResult.State;
 import dev.rejob.core.run.RunToken;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -38,20 +33,24 @@ import java.util.Optional;
 public final class RunRule {
     private final Trigger trigger;
     private final Job job;
+    private final Finding finding;
     private final Settings settings;
     private final RunFacts facts;
 
-    private RunRule(Trigger trigger, Job job, Settings settings, RunFacts facts) {
+    private RunRule(Trigger trigger, Job job, Finding finding, RunFacts facts) {
         this.trigger = trigger;
         this.job = job;
-        this.settings = settings;
+        this.finding = finding;
+        this.settings = finding.settings();
         this.facts = facts;
     }
 
-    /** Decides whether this Job, which does not exist yet, may run. */
-    public static RunVerdict decide(Trigger trigger, Job job, Settings settings, SwapLimits limits, RunFacts facts) {
-        RunVerdict need = new RunRule(trigger, job, settings, facts).need();
-        return remembers(job, settings) ? need.match(new OneAtATime(trigger, job, settings, limits, facts)) : need;
+    /** Decides whether the Job, which does not exist yet, is to run, be skipped or be refused. */
+    static Verdict decide(StartRequest request, Finding finding, SwapLimits limits, RunFacts facts) {
+        Trigger trigger = triggerOf(request, facts);
+        Job job = request.trigger() == Trigger.CREATE ? request.job() : request.fresh();
+        return new OneAtATime(request, trigger, new RunRule(trigger, job, finding, facts).need(), limits, facts)
+                .decide();
     }
 
     /**
@@ -67,50 +66,40 @@ public final class RunRule {
     }
 
     /**
-     * What is behind a create. The commands mark theirs with a ticket, having asked this rule themselves. Anyone can
+     * What is behind a request. The commands mark their creates with a ticket, having asked this rule themselves. Anyone can
      * write one, but whoever may delete the Job may forget its runs too.
      */
-    public static Trigger triggerOf(Job created, RunFacts facts) {
-        boolean byCommand = Ticket.on(created)
-                .filter(ticket -> ticket.validAt(facts.now()) && ticket.edit().isEmpty())
-                .isPresent();
-        return byCommand && facts.mayDelete(created.name()) ? Trigger.FORCED : Trigger.CREATE;
-    }
-
-    /** The verdict on the create of a Job that Rejob does not remember, for which no fact is needed. */
-    public static Start notRemembered(Settings settings) {
-        String why = settings.run()
-                .exemption()
-                .map(RunSettings.Exemption::explanation)
-                .orElse("");
-        return new Start(new Reason(Kind.NOT_REMEMBERED, why), false, List.of());
+    public static Trigger triggerOf(StartRequest request, RunFacts facts) {
+        boolean byCommand = request.trigger() == Trigger.CREATE
+                && Ticket.validOn(request.job(), facts.now())
+                        .filter(ticket -> ticket.edit().isEmpty())
+                        .isPresent();
+        return byCommand && facts.mayDelete(request.job().name()) ? Trigger.FORCED : request.trigger();
     }
 
     /** Whether the Job is to run, were no other in the way. */
-    private RunVerdict need() {
-        if ((trigger == Trigger.CREATE || trigger == Trigger.FORCED) && !remembers(job, settings)) {
-            return notRemembered(settings);
-        }
+    private Verdict need() {
+
         if (trigger != Trigger.FORCED && !settings.problems().isEmpty()) {
-            return new Deny(Obstacle.mistyped(settings.problems()));
+            return deny(Obstacle.mistyped(settings.problems()));
         }
         return switch (trigger) {
             case CREATE -> create();
             case UPDATE -> update();
             case RERUN ->
-                settings.mode().guards() ? new Deny(RunObstacles.guarded(settings)) : again("A command asks for it.");
+                settings.mode().guards() ? deny(RunObstacles.guarded(settings)) : again("A command asks for it.");
             case RESTORE -> again("A command asks for it.");
-            case FORCED -> start(Kind.ASKED, "A command asks for it.");
+            case FORCED -> start("A command asks for it.");
             case CONFIG_CHANGE -> configChange();
         };
     }
 
-    private RunVerdict create() {
+    private Verdict create() {
         String id = facts.memory().id();
         if (!new Stamp(facts.memory().key(), id, id).fitsOn(job)) {
-            return new Deny(RunObstacles.noRoomForStamp());
+            return deny(RunObstacles.noRoomForStamp());
         }
-        RunVerdict unasked = settings.run().once() ? once() : whenChanged();
+        Verdict unasked = settings.run().once() ? once() : whenChanged();
         RunMemory memory = facts.memory();
         // Of a run that Rejob did not see, it does not know the tokens either.
         boolean unseenRun = settings.run().once()
@@ -119,38 +108,37 @@ public final class RunRule {
                         || memory.installation()
                                 .filter(known -> known.basis() == KnownInstallation.Basis.Vouched)
                                 .isPresent());
-        return unasked.started().isPresent() || unseenRun ? unasked : byToken().orElse(unasked);
+        return unasked.is(Verdict.Kind.RUN) || unseenRun ? unasked : byToken().orElse(unasked);
     }
 
-    private RunVerdict update() {
+    private Verdict update() {
         return byToken().orElseGet(() -> settings.run().once() ? once() : changedTemplate());
     }
 
-    private RunVerdict configChange() {
+    private Verdict configChange() {
         if (HookEvents.in(job.annotations()).any()) {
-            return new Deny(RunObstacles.hook());
+            return deny(RunObstacles.hook());
         }
         return settings.mode() == Mode.RECREATE
                 ? again("Its configuration has changed.")
-                : new Deny(RunObstacles.notRecreated(settings));
+                : deny(RunObstacles.notRecreated(settings));
     }
 
     /** Decides on running a Job again as it is. It is started or refused, and never skipped. */
-    private RunVerdict again(String why) {
+    private Verdict again(String why) {
         if (!settings.run().once()) {
-            return start(Kind.ASKED, why);
+            return start(why);
         }
-        return facts.memory().success().isPresent() ? new Deny(RunObstacles.ranOnce(settings)) : once();
+        return facts.memory().success().isPresent() ? deny(RunObstacles.ranOnce(settings)) : once();
     }
 
     /** A new token asks for a run, and goes on asking until one has succeeded. */
-    private Optional<RunVerdict> byToken() {
+    private Optional<Verdict> byToken() {
         RunMemory memory = facts.memory();
         Optional<RunToken> fresh = RunToken.fresh(job, memory.tokens(), memory.latestIs(State.Failed));
         if (fresh.isPresent()) {
             Optional<Obstacle> obstacle = RunObstacles.against(fresh.get(), settings);
-            return Optional.of(
-                    obstacle.isPresent() ? new Deny(obstacle.get()) : start(Kind.ASKED, "It has " + fresh.get() + "."));
+            return Optional.of(obstacle.isPresent() ? deny(obstacle.get()) : start("It has " + fresh.get() + "."));
         }
         if (!settings.run().once() || memory.success().isEmpty() || memory.latestIs(State.Unknown)) {
             return Optional.empty();
@@ -158,11 +146,10 @@ public final class RunRule {
         return memory.latest()
                 .flatMap(run -> RunToken.unmet(job, run))
                 .filter(token -> RunObstacles.against(token, settings).isEmpty())
-                .map(token ->
-                        start(Kind.ASKED, "The run that its " + token.key() + " token asked for has not succeeded."));
+                .map(token -> start("The run that its " + token.key() + " token asked for has not succeeded."));
     }
 
-    private RunVerdict once() {
+    private Verdict once() {
         RunMemory memory = facts.memory();
         RunKey key = RunKey.of(job, settings);
         // After a success, a mere trace of some other Job raises no doubt. A run that Rejob let through does.
@@ -170,7 +157,7 @@ public final class RunRule {
                 .filter(run -> run.remembered() && run.outcome() == State.Unknown)
                 .filter(run -> memory.success().isEmpty() || !run.request().id().isEmpty());
         if (unknown.isPresent()) {
-            return new Deny(RunObstacles.inDoubt(
+            return deny(RunObstacles.inDoubt(
                     key,
                     "Rejob could not see how its run of %s ago ended."
                             .formatted(age(unknown.get().time()))));
@@ -178,20 +165,20 @@ public final class RunRule {
         if (trigger == Trigger.CREATE
                 && memory.success().isEmpty()
                 && memory.known().anyMatch(run -> run.outcome() == State.Succeeded)) {
-            return new Deny(
+            return deny(
                     RunObstacles.inDoubt(
                             key,
                             "It succeeded under another setting, and Rejob does not know whether the data of that run is still there."));
         }
         if (memory.success().isEmpty()) {
             return copiedFromElsewhere()
-                    ? new Deny(RunObstacles.copied(key))
-                    : start(Kind.FIRST_RUN, "No run under its key has succeeded.");
+                    ? deny(RunObstacles.copied(key))
+                    : start("No run under its key has succeeded.");
         }
         Optional<String> lostData = trigger == Trigger.CREATE ? doubt() : Optional.empty();
         return lostData.isPresent()
-                ? new Deny(RunObstacles.inDoubt(key, lostData.get()))
-                : skip(Kind.RAN_ONCE, memory.success().get(), "");
+                ? deny(RunObstacles.inDoubt(key, lostData.get()))
+                : skip(Kind.OTHER, memory.success().get(), "");
     }
 
     /** As from a backup whose JobRun has not been restored yet. The Job that it is a copy of may have succeeded. */
@@ -204,10 +191,10 @@ public final class RunRule {
                 && !stamp.get().memory().equals(facts.memory().id());
     }
 
-    private RunVerdict whenChanged() {
+    private Verdict whenChanged() {
         Optional<RecordedRun> latest = facts.memory().latest();
         if (latest.isEmpty()) {
-            return start(Kind.FIRST_RUN, "Rejob knows of no earlier run.");
+            return start("Rejob knows of no earlier run.");
         }
         SkipProof proof = new SkipProof(job, settings, facts);
         Optional<RecordedRun> earlier = revertsTo();
@@ -219,27 +206,32 @@ public final class RunRule {
         }
         Optional<String> gap = proof.gapToLatest(latest.get());
         if (gap.isEmpty()) {
-            return skip(Kind.UNCHANGED, latest.get(), ", with the same inputs");
+            return skip(Kind.OTHER, latest.get(), ", with the same inputs");
         }
         return earlier.isPresent() ? stepBack(Kind.NO_PROOF, gap.get()) : start(Kind.NO_PROOF, gap.get());
     }
 
-    private RunVerdict changedTemplate() {
+    private Verdict changedTemplate() {
         Optional<RecordedRun> earlier = revertsTo();
         if (earlier.isEmpty() || !sameInstallation()) {
-            return start(Kind.ASKED, "An update changes it.");
+            return start("An update changes it.");
         }
-        if (settings.onRevert() != OnRevert.KEEP) {
-            return stepBack(Kind.REVERT, "It goes back to an earlier template.");
+        // As on a create, only a success can be stood for. A template whose work was never done gets another try.
+        if (settings.onRevert() == OnRevert.KEEP && earlier.get().outcome() == State.Succeeded) {
+            return Verdict.of(
+                    Verdict.Kind.SKIP,
+                    finding,
+                    new Reason(
+                            Kind.REVERT,
+                            "It goes back to an earlier template, and on-revert is keep.",
+                            false,
+                            earlier.get().uid()));
         }
-        // The Job that is being replaced is not the latest run only if it was skipped on a rollback past that run.
-        boolean anotherTry =
-                earlier.equals(facts.memory().latest()) && earlier.get().outcome() != State.Succeeded;
-        return anotherTry
-                ? start(Kind.ASKED, "An update changes it.")
-                : new Skip(
-                        new Reason(Kind.REVERT, "It goes back to an earlier template, and on-revert is keep."),
-                        earlier.get());
+        // The latest run is of an earlier template only if a rollback past it was skipped, and to try it again is no
+        // step back.
+        return earlier.equals(facts.memory().latest())
+                ? start("An update changes it.")
+                : stepBack(Kind.REVERT, "It goes back to an earlier template.");
     }
 
     /** The run whose template the Job goes back to. To create the latest run's again is no step back. */
@@ -257,11 +249,11 @@ public final class RunRule {
                 .filter(run -> trigger == Trigger.UPDATE || !memory.latest().equals(Optional.of(run)));
     }
 
-    private RunVerdict skip(Kind kind, RecordedRun run, String circumstance) {
+    private Verdict skip(Kind kind, RecordedRun run, String circumstance) {
         Optional<String> obstacle = trigger == Trigger.CREATE ? SkipMark.obstacle(job) : Optional.empty();
         if (obstacle.isPresent()) {
             return settings.run().once()
-                    ? new Deny(RunObstacles.cannotSkip(RunKey.of(job, settings), obstacle.get()))
+                    ? deny(RunObstacles.cannotSkip(RunKey.of(job, settings), obstacle.get()))
                     : start(Kind.NO_PROOF, "It cannot be skipped: " + obstacle.get() + ".");
         }
         String text = "The run of Job \"%s\" succeeded at %s, %s ago%s."
@@ -270,16 +262,24 @@ public final class RunRule {
                         run.result().time(),
                         age(run.result().time()),
                         circumstance);
-        return new Skip(new Reason(kind, text), run);
+        return Verdict.of(Verdict.Kind.SKIP, finding, new Reason(kind, text, false, run.uid()));
     }
 
-    private Start start(Kind kind, String why) {
-        return new Start(new Reason(kind, why), sameInstallation(), List.of());
+    private Verdict start(String why) {
+        return start(Kind.OTHER, why);
+    }
+
+    private Verdict start(Kind kind, String why) {
+        return Verdict.of(Verdict.Kind.RUN, finding, new Reason(kind, why, sameInstallation(), ""));
     }
 
     /** Starts a run of an earlier template. After that, a later template no longer counts as a revert. */
-    private static Start stepBack(Kind kind, String why) {
-        return new Start(new Reason(kind, why), false, List.of());
+    private Verdict stepBack(Kind kind, String why) {
+        return Verdict.of(Verdict.Kind.RUN, finding, new Reason(kind, why, false, ""));
+    }
+
+    private Verdict deny(Obstacle obstacle) {
+        return Verdict.refuse(finding, obstacle);
     }
 
     private boolean sameInstallation() {

@@ -45,16 +45,8 @@ public final class Safeguards {
                 .map(pod -> "its pod cannot start (" + pod.reason() + ")");
     }
 
-    /** Stops a Job that is replaced again and again. */
-    public static Optional<Obstacle> loopLimit(List<Facts.PastSwap> history, SwapLimits limits, Instant now) {
-        Instant start = now.minus(limits.window());
-        long recent =
-                history.stream().filter(swap -> swap.time().isAfter(start)).count();
-        return recent >= limits.swaps() ? Optional.of(Obstacle.looping(limits)) : Optional.empty();
-    }
-
     /** Under {@code reject}, a run that is between two attempts is left alone too. */
-    public static boolean running(Job job, List<Pod> pods, WhenRunning choice) {
+    static boolean running(Job job, List<Pod> pods, WhenRunning choice) {
         return running(job, pods)
                 || (choice == WhenRunning.REJECT && pods.stream().anyMatch(Pod::crashLooping));
     }

@@ -2,7 +2,10 @@ package dev.rejob.core.decision;
 
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Settings;
+import dev.rejob.core.run.WaitingDeploy;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 
 /**
  * The operator's bounds on waiting and on swapping.
@@ -12,9 +15,6 @@ import java.time.Duration;
  */
 public record SwapLimits(Duration patience, int swaps, Duration window) {
     public static final SwapLimits DEFAULT = new SwapLimits(Duration.ofMinutes(2), 20, Duration.ofHours(1));
-
-    /** kubectl and Helm repeat a request that is answered with 429 this many times. */
-    public static final int CLIENT_RETRIES = 10;
 
     /** How long a client is kept waiting for a running Job that has these settings. */
     public Duration patience(Settings settings) {
@@ -28,8 +28,27 @@ public record SwapLimits(Duration patience, int swaps, Duration window) {
                 .plusSeconds(15);
     }
 
+    /**
+     * How long after a Job's pods have stopped a deploy that was told to wait for them may come back. It replaces the
+     * Job, so a rerun before then would be one run too many, and with the old template.
+     */
+    public Duration clientRetry(Job job, Settings settings) {
+        Duration total =
+                switch (settings.whenRunning()) {
+                    case REJECT -> Duration.ZERO;
+                    case WAIT -> patience(settings);
+                    case INTERRUPT -> stopTime(job);
+                };
+        return total.dividedBy(WaitingDeploy.RETRIES).plusSeconds(1);
+    }
+
+    /** Whether a Job that was replaced at those times is being replaced again and again. */
+    boolean reached(List<Instant> times, Instant now) {
+        return times.stream().filter(now.minus(window)::isBefore).count() >= swaps;
+    }
+
     /** The delay at which a client's retries last at least that long. */
     static Duration retryDelay(Duration total) {
-        return Duration.ofSeconds(Math.max(1, (total.toSeconds() + CLIENT_RETRIES - 1) / CLIENT_RETRIES));
+        return Duration.ofSeconds(Math.max(1, (total.toSeconds() + WaitingDeploy.RETRIES - 1) / WaitingDeploy.RETRIES));
     }
 }

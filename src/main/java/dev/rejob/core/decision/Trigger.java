@@ -12,5 +12,13 @@ public enum Trigger {
     /** Either command with {@code --force}. */
     FORCED,
     /** {@code watch-config} has seen a ConfigMap or Secret change. */
-    CONFIG_CHANGE
+    CONFIG_CHANGE;
+
+    public boolean isDeploy() {
+        return this == CREATE || this == UPDATE;
+    }
+
+    public boolean isCommand() {
+        return this == RERUN || this == RESTORE || this == FORCED;
+    }
 }

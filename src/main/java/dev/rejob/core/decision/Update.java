@@ -27,14 +27,21 @@ import java.util.function.Function;
  *
  * @param live the Job that the API server applied the request to, which may be a stale copy
  * @param sent what the request would make of it
+ * @param diff between the two, which nearly every step asks for
+ * @param version the resourceVersion that the request counts as naming, or empty
  */
-public record Update(Job live, Job sent, Requester requester, boolean dryRun) implements JobRequest {
+public record Update(Job live, Job sent, Requester requester, boolean dryRun, Diff diff, String version)
+        implements JobRequest, StartRequest {
     /** Mutable fields that are valid only together with an immutable one. */
     private static final Map<String, List<String>> DEPENDENT_FIELDS = Map.of(
             "selector", List.of("manualSelector"),
             "podFailurePolicy", List.of("podReplacementPolicy"),
             "backoffLimitPerIndex", List.of("maxFailedIndexes", "backoffLimit"),
             "completions", List.of("maxFailedIndexes"));
+
+    public Update(Job live, Job sent, Requester requester, boolean dryRun) {
+        this(live, sent, requester, dryRun, Diff.between(live, marked(live, sent)), sent.resourceVersion());
+    }
 
     @Override
     public <T> T match(Function<Create, T> create, Function<Update, T> update, Function<Delete, T> delete) {
@@ -46,12 +53,27 @@ public record Update(Job live, Job sent, Requester requester, boolean dryRun) im
         return live;
     }
 
-    public Diff diff() {
-        return Diff.between(live, marked());
+    @Override
+    public Trigger trigger() {
+        return Trigger.UPDATE;
+    }
+
+    @Override
+    public Optional<Update> update() {
+        return Optional.of(this);
+    }
+
+    @Override
+    public Optional<DeployPlan> plan() {
+        return DeployPlan.in(this);
     }
 
     /** The sent Job, skipped exactly if the live one is, whatever the request does to the mark. */
     Job marked() {
+        return marked(live, sent);
+    }
+
+    private static Job marked(Job live, Job sent) {
         return SkipMark.on(live)
                 ? sent.withAnnotation(
                         Markers.SKIPPED, live.annotation(Markers.SKIPPED).orElseThrow())
@@ -80,7 +102,7 @@ public record Update(Job live, Job sent, Requester requester, boolean dryRun) im
 
     /** Whether the request names a version of the Job other than the live one, and so is bound to conflict. */
     boolean stale() {
-        String version = sent.resourceVersion();
+
         return !version.isEmpty()
                 && !version.equals(live.resourceVersion())
                 && Interruption.on(live)
@@ -118,6 +140,9 @@ public record Update(Job live, Job sent, Requester requester, boolean dryRun) im
      */
     public Job incoming() {
         Job restored = withLiveAnnotations(Generated.restore(marked(), live), List.of(Markers.STAMP));
+        if (!version.equals(sent.resourceVersion())) {
+            restored = restored.editMetadata(metadata -> metadata.put("resourceVersion", version));
+        }
         if (restored.annotation(Markers.PLAN).isPresent()) {
             restored = restored.withoutAnnotation(Markers.PLAN);
         }
@@ -126,7 +151,7 @@ public record Update(Job live, Job sent, Requester requester, boolean dryRun) im
 
     /** The incoming Job with the live one's immutable fields: all that Kubernetes will take of the update. */
     public Job mutablePart() {
-        Diff diff = diff();
+
         return incoming().editSpec(spec -> {
             SpecFields.immutableIn(live, sent).forEach(field -> Json.copyField(live.spec(), spec, field));
             DEPENDENT_FIELDS.forEach((field, dependents) -> {
@@ -138,21 +163,36 @@ public record Update(Job live, Job sent, Requester requester, boolean dryRun) im
     }
 
     /** The Job to create in the live one's place. */
+    @Override
     public Job fresh() {
         return FreshJob.of(incoming(), live);
     }
 
     public Update hidingArguments(boolean hidden) {
-        return new Update(live.hidingArguments(hidden), sent.hidingArguments(hidden), requester, dryRun);
+        return hidden
+                ? new Update(
+                        live.hidingArguments(true),
+                        sent.hidingArguments(true),
+                        requester,
+                        dryRun,
+                        diff.hidingArguments(),
+                        version)
+                : this;
     }
 
+    @Override
     public Update asDryRun() {
-        return new Update(live, sent, requester, true);
+        return new Update(live, sent, requester, true, diff, version);
+    }
+
+    /** As if it had named the live Job's version. */
+    Update atLiveVersion() {
+        return new Update(live, sent, requester, dryRun, diff, live.resourceVersion());
     }
 
     /** The live Job's ticket, if it is valid and this requester's. */
     Optional<Ticket> ownTicket(Instant now) {
-        return Ticket.on(live).filter(ticket -> ticket.validAt(now) && ticket.heldBy(requester.name()));
+        return Ticket.validOn(live, now).filter(ticket -> ticket.heldBy(requester.name()));
     }
 
     /** The Job, given those of these annotations that it lacks and the live Job has. */

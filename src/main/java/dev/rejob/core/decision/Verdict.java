@@ -2,137 +2,144 @@ package dev.rejob.core.decision;
 
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
-import java.time.Duration;
+import dev.rejob.core.policy.Settings;
 import java.util.List;
 import java.util.Optional;
 
-/** What is to become of an update. */
-public sealed interface Verdict {
-    <T> T match(Cases<T> cases);
-
-    /** The one way to tell verdicts apart, so that a new kind does not compile until every use has an answer to it. */
-    interface Cases<T> {
-        T accept(Accept accept);
-
-        T unchanged();
-
-        T newPass();
-
-        T ignore(Ignore ignore);
-
-        T keep(Keep keep);
-
-        T reject(Reject reject);
-
-        T refuse(Refuse refuse);
-
-        T await(Wait wait);
-
-        T recreate(Recreate recreate);
+/**
+ * What is to become of a create, an update or a rerun.
+ *
+ * @param finding empty if an update changes nothing that Rejob has a say in
+ * @param obstacle why the request fails, if that is more than its policy
+ * @param awaited what comes first. In a dry run, which cannot wait, the kind is what would follow.
+ * @param swap there if it falls to Rejob to create the Job
+ * @param stopped the earlier Jobs that were suspended for this one, and are to stay so
+ * @param accepted what the API server made of the update in a dry run
+ */
+public record Verdict(
+        Kind kind,
+        Optional<Finding> finding,
+        Reason reason,
+        Optional<Obstacle> obstacle,
+        Optional<Hold> awaited,
+        Optional<Replacing> swap,
+        List<Job> stopped,
+        Optional<Job> accepted) {
+    public enum Kind {
+        /** Kubernetes accepts it, or has a better error for it than Rejob. */
+        PASS,
+        /** The immutable fields differ, but not by the client's doing. They are put back. */
+        UNCHANGED,
+        /** The stored Job has moved on, so the request is to be applied to it afresh. */
+        NEW_PASS,
+        IGNORE,
+        KEEP,
+        /** The 422 that Kubernetes would give, on which force options and operators act. */
+        REJECT,
+        /** A 403, which no force option overrides. */
+        REFUSE,
+        NAME_TAKEN,
+        WAIT,
+        RUN,
+        /** The Job is created Complete, without a pod. */
+        SKIP,
+        /** Rejob could not carry the request out. After a swap, the Job may be missing. */
+        FAULT
     }
 
     /**
-     * Kubernetes accepts it, or has a better error for it than Rejob.
+     * One Job in place of another.
      *
-     * @param accepted what a dry run made of it, if there was one
+     * @param old as last read
+     * @param pods the old Job's. In a dry run they may still be running.
      */
-    record Accept(Optional<Job> accepted) implements Verdict {
-        public Accept() {
-            this(Optional.empty());
-        }
+    public record Replacing(Job old, Job fresh, List<Pod> pods) {}
 
-        @Override
-        public <T> T match(Cases<T> cases) {
-            return cases.accept(this);
-        }
+    public static Verdict of(Kind kind) {
+        return pass(kind, Optional.empty());
     }
 
-    /** The immutable fields differ, but not by the client's doing. They are put back. */
-    record Unchanged() implements Verdict {
-        @Override
-        public <T> T match(Cases<T> cases) {
-            return cases.unchanged();
-        }
+    static Verdict pass(Optional<Job> accepted) {
+        return pass(Kind.PASS, accepted);
     }
 
-    /** The stored Job is known to have moved on. The API server is to apply the request to it afresh. */
-    record NewPass() implements Verdict {
-        @Override
-        public <T> T match(Cases<T> cases) {
-            return cases.newPass();
-        }
+    private static Verdict pass(Kind kind, Optional<Job> accepted) {
+        return new Verdict(
+                kind,
+                Optional.empty(),
+                Reason.NONE,
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                List.of(),
+                accepted);
     }
 
-    /** A verdict on a real change. */
-    sealed interface Ruling extends Verdict {
-        Finding finding();
+    static Verdict of(Kind kind, Finding finding) {
+        return of(kind, finding, Reason.NONE);
     }
 
-    record Ignore(Finding finding) implements Ruling {
-        @Override
-        public <T> T match(Cases<T> cases) {
-            return cases.ignore(this);
-        }
+    static Verdict of(Kind kind, Finding finding, Reason reason) {
+        return new Verdict(
+                kind,
+                Optional.of(finding),
+                reason,
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                List.of(),
+                Optional.empty());
     }
 
-    /** A revert is kept by {@code on-revert}, and not by the mode. */
-    record Keep(Finding finding, boolean revert) implements Ruling {
-        @Override
-        public <T> T match(Cases<T> cases) {
-            return cases.keep(this);
-        }
+    static Verdict refuse(Finding finding, Obstacle obstacle) {
+        return of(Kind.REFUSE, finding).failing(Kind.REFUSE, obstacle);
     }
 
-    /**
-     * The 422 that Kubernetes would give, on which force options and operators act.
-     *
-     * @param obstacle what kept a blanket from replacing the Job
-     */
-    record Reject(Finding finding, Optional<Obstacle> obstacle) implements Ruling {
-        public Reject(Finding finding) {
-            this(finding, Optional.empty());
-        }
-
-        /** A change that Rejob is unable to make. A blanket must leave it to whoever would act on that 422 without Rejob. */
-        public static Ruling orRefuse(Finding finding, Obstacle obstacle) {
-            return finding.settings().replacedByBlanket() && finding.token().isEmpty()
-                    ? new Reject(finding, Optional.of(obstacle))
-                    : new Refuse(finding, obstacle);
-        }
-
-        @Override
-        public <T> T match(Cases<T> cases) {
-            return cases.reject(this);
-        }
+    public boolean is(Kind other) {
+        return kind == other;
     }
 
-    record Refuse(Finding finding, Obstacle obstacle) implements Ruling {
-        @Override
-        public <T> T match(Cases<T> cases) {
-            return cases.refuse(this);
-        }
+    public boolean waitsFor(Hold.For what) {
+        return is(Kind.WAIT) && awaited.orElseThrow().what() == what;
     }
 
-    /** With {@code interrupt}, the Job is to be suspended first, so that its pods stop */
-    record Wait(Finding finding, Obstacle obstacle, Duration retryAfter, boolean interrupt) implements Ruling {
-        @Override
-        public <T> T match(Cases<T> cases) {
-            return cases.await(this);
-        }
+    /** Not for a verdict without a finding. */
+    public Settings settings() {
+        return finding.orElseThrow().settings();
     }
 
-    /**
-     * Every check has passed. For a dry run the pods may still be running.
-     *
-     * @param old the Job to delete, as last read
-     * @param revert the fresh Job is one that ran here before
-     * @param waitsFor for a dry run, another run under the key that has yet to end
-     */
-    record Recreate(Finding finding, Job old, Job fresh, List<Pod> pods, boolean revert, Optional<Obstacle> waitsFor)
-            implements Ruling {
-        @Override
-        public <T> T match(Cases<T> cases) {
-            return cases.recreate(this);
-        }
+    /** What stands in the way, now or for good. */
+    public Optional<Obstacle> objection() {
+        return obstacle.or(() -> awaited.map(Hold::obstacle));
+    }
+
+    /** For a change that Rejob is unable to make. A blanket must leave it to whoever would act on a 422 without Rejob. */
+    public Verdict stoppedBy(Obstacle cause) {
+        boolean byBlanket = finding.filter(found -> found.settings().replacedByBlanket()
+                        && found.token().isEmpty()
+                        && !found.diff().isEmpty())
+                .isPresent();
+        return failing(byBlanket ? Kind.REJECT : Kind.REFUSE, cause);
+    }
+
+    public Verdict failing(Kind how, Obstacle cause) {
+        return new Verdict(
+                how, finding, Reason.NONE, Optional.of(cause), Optional.empty(), Optional.empty(), List.of(), accepted);
+    }
+
+    public Verdict as(Kind other) {
+        return new Verdict(other, finding, reason, obstacle, awaited, swap, stopped, accepted);
+    }
+
+    public Verdict after(Hold wait) {
+        return new Verdict(kind, finding, reason, obstacle, Optional.of(wait), swap, stopped, accepted);
+    }
+
+    Verdict by(Replacing replacing) {
+        return new Verdict(kind, finding, reason, obstacle, awaited, Optional.of(replacing), stopped, accepted);
+    }
+
+    Verdict leavingStopped(List<Job> jobs) {
+        return new Verdict(kind, finding, reason, obstacle, awaited, swap, jobs, accepted);
     }
 }

@@ -39,6 +39,16 @@ public record Diff(Job before, Job after, List<Change> changes) {
         return changes.stream().allMatch(change -> Ignoring.covers(ignored, change));
     }
 
+    /** The changes that the policy does not ignore. */
+    public Diff without(IgnoreChanges ignored) {
+        return new Diff(
+                before,
+                after,
+                changes.stream()
+                        .filter(change -> !Ignoring.covers(ignored, change))
+                        .toList());
+    }
+
     /** Whether the order of env entries is all that differs, and no variable's value depends on it. */
     public boolean onlyEnvOrder() {
         return !isEmpty() && changes.stream().allMatch(Ignoring::isHarmlessEnvOrder);

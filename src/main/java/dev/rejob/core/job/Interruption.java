@@ -1,5 +1,7 @@
 package dev.rejob.core.job;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.Optional;
 
 /**
@@ -8,7 +10,8 @@ import java.util.Optional;
  * @param resourceVersion the Job's version before it was suspended, which a retried PUT still carries
  * @param suspendNew whether the interrupting update itself asked for a suspended Job
  */
-public record Interruption(String resourceVersion, boolean suspendNew) {
+public record Interruption(
+        @JsonSetter(nulls = Nulls.AS_EMPTY) String resourceVersion, boolean suspendNew) {
     public static Optional<Interruption> on(Job job) {
         return job.annotation(Markers.INTERRUPTED)
                 .filter(text -> job.suspended())

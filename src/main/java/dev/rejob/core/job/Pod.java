@@ -1,7 +1,9 @@
 package dev.rejob.core.job;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -29,7 +31,13 @@ public record Pod(String name, State state, boolean terminating, String reason, 
         /** Doing its work, or about to. */
         RUNNING,
         SUCCEEDED,
-        FAILED
+        FAILED;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     /** How a container ended. The message is the container's own, so it must be redacted before it is shown. */

@@ -1,5 +1,7 @@
 package dev.rejob.core.job;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import java.util.Optional;
 
@@ -9,7 +11,10 @@ import java.util.Optional;
  * @param memory the id of the key's memory. One that has been forgotten and begun anew has another.
  * @param request the id of the create, while the Job had no uid yet
  */
-public record Stamp(String key, String memory, String request) {
+public record Stamp(
+        String key,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) String memory,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) String request) {
     public static final Stamp SEEN = new Stamp("", "", "");
 
     /** Empty unless it names a key. */

@@ -36,6 +36,11 @@ public record Policy(Choices defaults, List<Rule> rules) {
         return resolution.auditRuleUsed().isPresent() ? Optional.of(settings) : Optional.empty();
     }
 
+    /** The settings with the audit rules in force. */
+    public Settings enforced(Subject subject) {
+        return trial(subject).orElseGet(() -> resolve(subject));
+    }
+
     /** Equal for equal policies. The command line compares its own with the controller's, which may be of another version. */
     public String digest() {
         Stream<Object> listed = rules.stream()

@@ -59,6 +59,11 @@ public record RunSettings(
         return exemption.equals(Optional.of(kind));
     }
 
+    /** A sentence if its mode alone does not say why the Job runs on every create, or else empty. */
+    public String whyNeverSkipped() {
+        return exemption.map(Exemption::explanation).orElse("");
+    }
+
     /** Such as {@code run: once (rule "init")}. */
     public String describe() {
         return "run: " + mode + " (" + origin + ")";

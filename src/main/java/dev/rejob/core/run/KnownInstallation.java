@@ -143,6 +143,10 @@ public record KnownInstallation(
                         : known.withServices(UidSet.of(now.services(ignoredChanges())))));
     }
 
+    public KnownInstallation makingSecrets(boolean may) {
+        return new KnownInstallation(basis, version, target, ignored, may, helm);
+    }
+
     public KnownInstallation seenAt(Optional<HelmRevision> revision) {
         return new KnownInstallation(basis, version, target, ignored, makesSecrets, revision.or(() -> helm));
     }

@@ -65,6 +65,13 @@ public record RecordedRun(
         return new RecordedRun(uid, job, time, true, podLabels, known, result);
     }
 
+    /** As it stands once that request's Job exists. A swap creates a Job only when the pods of the one before have stopped. */
+    RecordedRun before(RunRequest later) {
+        boolean cutShort = later.occasion().replaces().equals(Optional.of(uid))
+                && !outcome().finished();
+        return cutShort ? with(new RunResult(RunResult.State.Stopped, later.time(), result.exits(), false)) : this;
+    }
+
     /** It has succeeded at that resourceVersion, and the evidence is yet to be gathered. */
     RecordedRun awaitingEvidence(String version) {
         RunContext occasion = request.occasion();

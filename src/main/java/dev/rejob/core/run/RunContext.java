@@ -2,6 +2,7 @@ package dev.rejob.core.run;
 
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,6 +17,8 @@ import java.util.Optional;
  * @param images those of all its containers
  * @param release the Helm release that sent it, or empty
  * @param installation kept until the run has ended
+ * @param deployed when the deploy behind it first arrived; empty for a rerun
+ * @param replaces the uid of the Job that Rejob deleted for it
  */
 public record RunContext(
         String reason,
@@ -25,7 +28,9 @@ public record RunContext(
         List<String> stopped,
         List<String> images,
         String release,
-        Optional<KnownInstallation> installation) {
+        Optional<KnownInstallation> installation,
+        Optional<Instant> deployed,
+        Optional<String> replaces) {
     /** The context of a Job whose create Rejob did not see. */
     public static final RunContext UNSEEN = new RunContext("", List.of(), false, false, List.of(), Optional.empty());
 
@@ -44,15 +49,20 @@ public record RunContext(
             boolean continues,
             List<String> stopped,
             Optional<KnownInstallation> installation) {
-        this(reason, tokens, once, continues, stopped, List.of(), "", installation);
+        this(reason, tokens, once, continues, stopped, List.of(), "", installation, Optional.empty(), Optional.empty());
     }
 
     public RunContext in(Optional<KnownInstallation> other) {
-        return new RunContext(reason, tokens, once, continues, stopped, images, release, other);
+        return new RunContext(reason, tokens, once, continues, stopped, images, release, other, deployed, replaces);
     }
 
     public RunContext continuing() {
-        return new RunContext(reason, tokens, once, true, stopped, images, release, installation);
+        return new RunContext(reason, tokens, once, true, stopped, images, release, installation, deployed, replaces);
+    }
+
+    public RunContext askedFor(Optional<Instant> byDeploy, Optional<String> replaced) {
+        return new RunContext(
+                reason, tokens, once, continues, stopped, images, release, installation, byDeploy, replaced);
     }
 
     /** Adds the Job's tokens, images and release. */
@@ -67,6 +77,8 @@ public record RunContext(
                 job.annotation(HelmRelease.NAME_ANNOTATION)
                         .map(name -> Text.clip(name, 63))
                         .orElse(release),
-                installation);
+                installation,
+                deployed,
+                replaces);
     }
 }

@@ -41,16 +41,26 @@ public record RunMemory(
         Optional<KnownInstallation> installation,
         List<String> tokens,
         SkipCount skips,
+        RecentDeploys deploys,
         boolean once) {
     private static final int MOST_TOKENS = 256;
     private static final int MOST_ADMITTED = 5;
 
     /** For the clocks of Rejob and of the API server, and for a time that is cut to the second. */
-    private static final Duration SKEW = Duration.ofSeconds(5);
+    static final Duration SKEW = Duration.ofSeconds(5);
 
     public static RunMemory blank(String key, String id) {
         return new RunMemory(
-                key, id, List.of(), List.of(), Optional.empty(), Optional.empty(), List.of(), SkipCount.NONE, false);
+                key,
+                id,
+                List.of(),
+                List.of(),
+                Optional.empty(),
+                Optional.empty(),
+                List.of(),
+                SkipCount.NONE,
+                RecentDeploys.NONE,
+                false);
     }
 
     /** A run that is open, or else the one that ended last. */
@@ -134,8 +144,11 @@ public record RunMemory(
         Supplier<RunResult> result = () -> RunResult.of(job, () -> details.pods(job), now);
         RecordedRun run;
         if (known.isEmpty()) {
+            RunRequest request = admittedAs(job)
+                    .map(earlier -> earlier.asCreated(() -> details.spec(job)))
+                    .orElseGet(() -> details.request(job, now));
             run = RecordedRun.of(
-                    job, remembered, admittedAs(job).orElseGet(() -> details.request(job, now)), result.get());
+                    job, remembered || request.occasion().installation().isPresent(), request, result.get());
         } else {
             run = stillHolds(known.get().result(), job, now)
                     ? known.get()
@@ -193,15 +206,16 @@ public record RunMemory(
     }
 
     /** Forgets an admitted create that has failed. */
-    public RunMemory withoutAdmitted(RunRequest request) {
-        return withAdmissions(admitted.stream()
-                .filter(other -> !other.id().equals(request.id()))
-                .toList());
+    public RunMemory withoutAdmitted(String request) {
+        return withAdmissions(
+                admitted.stream().filter(other -> !other.id().equals(request)).toList());
     }
 
     /** A Job may have run since the latest known one. */
     public RunMemory markUnknown(RunRequest request) {
-        return withoutAdmitted(request).withTokens(request.occasion().tokens()).withLast(request, State.Unknown);
+        return withoutAdmitted(request.id())
+                .withTokens(request.occasion().tokens())
+                .withLast(request, State.Unknown);
     }
 
     /** A person says that the Job has run, among these volume claims. */
@@ -212,8 +226,13 @@ public record RunMemory(
                 .markOnce();
     }
 
+    public RunMemory withDeploys(UnaryOperator<RecentDeploys> change) {
+        return new RunMemory(
+                key, id, runs, admitted, success, installation, tokens, skips, change.apply(deploys), once);
+    }
+
     public RunMemory markOnce() {
-        return new RunMemory(key, id, runs, admitted, success, installation, tokens, skips, true);
+        return new RunMemory(key, id, runs, admitted, success, installation, tokens, skips, deploys, true);
     }
 
     /** Records a run that has started, and forgets the earlier creates that were admitted for its name. */
@@ -223,8 +242,8 @@ public record RunMemory(
                 .filter(request -> !request.job().equals(run.job())
                         || request.time().isAfter(run.time().plus(SKEW)))
                 .toList());
-        return rest.withRuns(Stream.concat(
-                Stream.of(run), runs.stream().filter(other -> !other.uid().equals(run.uid()))));
+        Stream<RecordedRun> others = runs.stream().filter(other -> !other.uid().equals(run.uid()));
+        return rest.withRuns(Stream.concat(Stream.of(run), others.map(other -> other.before(run.request()))));
     }
 
     /** Changes the request of the run with that uid. */
@@ -262,22 +281,22 @@ public record RunMemory(
         List<String> all =
                 Stream.concat(tokens.stream(), more.stream()).distinct().toList();
         List<String> newest = all.subList(Math.max(0, all.size() - MOST_TOKENS), all.size());
-        return new RunMemory(key, id, runs, admitted, success, installation, newest, skips, once);
+        return new RunMemory(key, id, runs, admitted, success, installation, newest, skips, deploys, once);
     }
 
     private RunMemory withSkip(Job job) {
         return belongsToForgottenMemory(job)
                 ? this
-                : new RunMemory(key, id, runs, admitted, success, installation, tokens, skips.plus(job), once);
+                : new RunMemory(key, id, runs, admitted, success, installation, tokens, skips.plus(job), deploys, once);
     }
 
     /** With this as the installation of the success. */
     public RunMemory in(KnownInstallation other) {
-        return new RunMemory(key, id, runs, admitted, success, Optional.of(other), tokens, skips, once);
+        return new RunMemory(key, id, runs, admitted, success, Optional.of(other), tokens, skips, deploys, once);
     }
 
     private RunMemory withAdmissions(List<RunRequest> requests) {
-        return new RunMemory(key, id, runs, requests, success, installation, tokens, skips, once);
+        return new RunMemory(key, id, runs, requests, success, installation, tokens, skips, deploys, once);
     }
 
     /** Whether the Job belongs to an earlier memory under this key. Learning from it again would undo the forgetting. */
@@ -307,11 +326,21 @@ public record RunMemory(
                 .toList();
     }
 
+    /** A Job that has no setting for its runs gets no stamp and soon loses its ticket, so a swap knows it by its name and time. */
     private Optional<RunRequest> admittedAs(Job job) {
         Optional<String> request =
                 Stamp.on(job).map(Stamp::request).or(() -> Ticket.on(job).map(Ticket::record));
+        Instant created = job.createdAt().orElse(Instant.EPOCH);
         return admitted.stream()
-                .filter(candidate -> request.equals(Optional.of(candidate.id())))
+                .filter(candidate -> request.map(candidate.id()::equals)
+                        .orElseGet(() -> candidate
+                                        .occasion()
+                                        .replaces()
+                                        .filter(old -> !old.equals(job.uid()))
+                                        .isPresent()
+                                && candidate.job().equals(job.name())
+                                && candidate.pendingAt(created)
+                                && created.isAfter(candidate.time().minus(SKEW))))
                 .findFirst();
     }
 
@@ -361,6 +390,7 @@ public record RunMemory(
                         : best.flatMap(run -> run.request().occasion().installation()),
                 tokens,
                 skips,
+                deploys,
                 once);
     }
 }

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -78,6 +79,21 @@ public record RunRequest(
                 : this;
     }
 
+    /** The Job that a swap sends lacks the defaults and injected parts that the stored one has, and a later create will. */
+    RunRequest asCreated(Supplier<Optional<RunInputs>> stored) {
+        return occasion.replaces()
+                .flatMap(old -> stored.get())
+                .map(this::withSpec)
+                .orElse(this);
+    }
+
+    /** With these immutable fields, and its own configuration if that was digested under the same key. */
+    public RunRequest withSpec(RunInputs spec) {
+        return withInputs(Optional.of(inputs.filter(own -> own.keyId().equals(spec.keyId()))
+                .map(own -> own.withOutline(spec.outline()))
+                .orElse(spec)));
+    }
+
     /** Whether its Job may yet be created. */
     public boolean pendingAt(Instant now) {
         return now.isBefore(time.plus(LIFETIME));
@@ -87,7 +103,7 @@ public record RunRequest(
         return new RunRequest(id, job, time, user, cause, image, changes, given, occasion);
     }
 
-    public RunRequest withChanges(List<String> lines) {
+    private RunRequest withChanges(List<String> lines) {
         return new RunRequest(id, job, time, user, cause, image, lines, inputs, occasion);
     }
 

@@ -1,6 +1,6 @@
 package dev.rejob.runs.backups;
 
-import dev.rejob.core.diff.Diff;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.rejob.core.job.Job;
 import dev.rejob.kube.Deadline;
 import java.time.Instant;
@@ -13,9 +13,7 @@ import java.util.UUID;
  * @param id the name of the Secret
  * @param deadline after this, the request that made the record does nothing more
  * @param cause the policy or command behind the swap
- * @param fingerprint that of the old Job
  * @param newUid empty until the new Job is known to exist
- * @param asked when the deploy first arrived, which is earlier if it had to wait
  * @param failure why the new Job was not created, redacted; or empty
  */
 public record RecordHeader(
@@ -28,9 +26,7 @@ public record RecordHeader(
         String user,
         String cause,
         String oldUid,
-        String fingerprint,
         String newUid,
-        Instant asked,
         String failure) {
 
     public enum State {
@@ -46,6 +42,7 @@ public record RecordHeader(
         /** No swap yet: a reminder to resume the suspended Job at the deadline. It holds no Jobs. */
         INTERRUPTING;
 
+        @JsonValue
         @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
@@ -57,28 +54,14 @@ public record RecordHeader(
                 + UUID.randomUUID().toString().substring(24);
     }
 
-    public static RecordHeader open(
-            String id, State state, Job old, Instant asked, Deadline deadline, String user, String cause) {
+    public static RecordHeader open(String id, State state, Job old, Deadline deadline, String user, String cause) {
         return new RecordHeader(
-                id,
-                state,
-                old.namespace(),
-                old.name(),
-                deadline.now(),
-                deadline.end(),
-                user,
-                cause,
-                old.uid(),
-                Diff.fingerprint(old),
-                "",
-                asked,
-                "");
+                id, state, old.namespace(), old.name(), deadline.now(), deadline.end(), user, cause, old.uid(), "", "");
     }
 
     /** The swap has broken off, and no call of it can land after that time. */
     public RecordHeader failed(String why, Instant end) {
-        return new RecordHeader(
-                id, state, namespace, job, time, end, user, cause, oldUid, fingerprint, newUid, asked, why);
+        return new RecordHeader(id, state, namespace, job, time, end, user, cause, oldUid, newUid, why);
     }
 
     /** Whether the Job may be missing, and is expected back. */
@@ -86,12 +69,16 @@ public record RecordHeader(
         return (state == State.PENDING && newUid.isEmpty()) || state == State.UNFINISHED;
     }
 
+    /** Whether the swap never got to its Job, be that expected back or not. */
+    public boolean unfinished() {
+        return outstanding() || state == State.DISMISSED;
+    }
+
     public RecordHeader until(Instant end) {
         return failed(failure, end);
     }
 
     public RecordHeader in(State next, String uid) {
-        return new RecordHeader(
-                id, next, namespace, job, time, deadline, user, cause, oldUid, fingerprint, uid, asked, failure);
+        return new RecordHeader(id, next, namespace, job, time, deadline, user, cause, oldUid, uid, failure);
     }
 }

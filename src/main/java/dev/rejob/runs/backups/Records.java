@@ -1,7 +1,6 @@
 package dev.rejob.runs.backups;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.rejob.core.decision.WaitingDeploy;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.kube.ApiResource;
@@ -11,7 +10,6 @@ import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Reply;
 import dev.rejob.runs.backups.RecordHeader.State;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -32,53 +30,38 @@ public final class Records {
         this.namespace = namespace;
     }
 
+    public String namespace() {
+        return namespace;
+    }
+
     /** The swaps of one Job, newest first. */
     public List<RecordHeader> of(String jobNamespace, String job, Deadline deadline) {
         return list(OF_SWAPS + "," + RecordFormat.JOB_LABEL + "=" + RecordFormat.jobLabel(jobNamespace, job), deadline);
     }
 
-    /** The headers, newest first and reminders included, and the waiting deploys of one Job. */
-    public record OnRecord(List<RecordHeader> headers, List<WaitingDeploy> waiting) {}
-
-    public OnRecord about(Job job, Deadline deadline) {
-        OnRecord found = new OnRecord(new ArrayList<>(), new ArrayList<>());
-        cluster.list(
-                secrets(RecordFormat.JOB_LABEL + "=" + RecordFormat.jobLabel(job.namespace(), job.name())),
-                deadline,
-                secret -> {
-                    RecordFormat.header(secret).ifPresent(found.headers()::add);
-                    WaitingFormat.deploy(secret).ifPresent(found.waiting()::add);
-                });
-        found.headers().sort(NEWEST_FIRST);
-        return found;
+    /** Whether Rejob has suspended this very Job, and is to resume it. */
+    public boolean hasReminder(Job job, Deadline deadline) {
+        String selector = "%s=%s,%s=%s"
+                .formatted(
+                        RecordFormat.STATE_LABEL,
+                        State.INTERRUPTING,
+                        RecordFormat.JOB_LABEL,
+                        RecordFormat.jobLabel(job.namespace(), job.name()));
+        return list(selector, deadline).stream()
+                .anyMatch(reminder -> reminder.oldUid().equals(job.uid()));
     }
 
-    public void note(Job job, WaitingDeploy deploy, Deadline deadline) {
-        ObjectNode secret = WaitingFormat.secret(job, deploy);
-        if (cluster.send(
-                        Call.mergePatch(path(WaitingFormat.name(job, deploy)), secret)
-                                .metadataOnly(),
-                        deadline)
-                .found()
-                .isEmpty()) {
-            create(secret, deadline);
-        }
+    /** The finished swaps that an earlier release made, and that are not known to be in a JobRun. */
+    public List<RecordHeader> notInJobRuns(Deadline deadline) {
+        return list(
+                "%s=%s,!%s".formatted(RecordFormat.STATE_LABEL, State.DONE, RecordFormat.IN_JOB_RUN_LABEL), deadline);
     }
 
-    public void forget(Job job, WaitingDeploy deploy, Deadline deadline) {
-        delete(WaitingFormat.name(job, deploy), deadline);
-    }
-
-    /** Drops the notes of deploys that never came back. */
-    public void forgetExpired(Instant now, Deadline deadline) {
-        List<String> expired = new ArrayList<>();
-        cluster.list(
-                secrets(WaitingFormat.VERSION_LABEL + "=" + WaitingFormat.VERSION),
-                deadline,
-                secret -> WaitingFormat.deploy(secret)
-                        .filter(deploy -> deploy.expires().isBefore(now))
-                        .ifPresent(deploy -> expired.add(Json.text(secret.at("/metadata/name")))));
-        expired.forEach(name -> delete(name, deadline));
+    public void markInJobRun(RecordHeader header, Deadline deadline) {
+        ObjectNode patch = Json.object();
+        Json.objectAt(patch, "metadata", "labels").put(RecordFormat.IN_JOB_RUN_LABEL, "true");
+        cluster.send(Call.mergePatch(path(header.id()), patch).metadataOnly(), deadline)
+                .found();
     }
 
     /** Every swap, newest first. */
@@ -92,6 +75,10 @@ public final class Records {
                 "%s in (%s,%s,%s)"
                         .formatted(RecordFormat.STATE_LABEL, State.PENDING, State.UNFINISHED, State.INTERRUPTING),
                 deadline);
+    }
+
+    public Optional<RecordHeader> header(String id, Deadline deadline) {
+        return cluster.send(Call.get(path(id)).metadataOnly(), deadline).found().flatMap(RecordFormat::header);
     }
 
     /** Empty if the record is gone or damaged. */
@@ -132,16 +119,12 @@ public final class Records {
         return !reply.conflict() && reply.found().isPresent();
     }
 
-    public void discard(RecordHeader header, Deadline deadline) {
-        delete(header.id(), deadline);
-    }
-
-    private void delete(String name, Deadline deadline) {
-        cluster.send(Call.delete(path(name), Json.object()), deadline).found();
+    public void discard(String id, Deadline deadline) {
+        cluster.send(Call.delete(path(id), Json.object()), deadline).found();
     }
 
     private void create(ObjectNode secret, Deadline deadline) {
-        Call call = Call.post(collection(), secret).metadataOnly();
+        Call call = Call.post(ApiResource.SECRETS.in(namespace), secret).metadataOnly();
         Reply reply = Attempts.untilConclusive(() -> cluster.send(call, deadline), deadline);
         // The name is new, so only an earlier attempt of this call can have taken it.
         if (!reply.conflict()) {
@@ -158,11 +141,9 @@ public final class Records {
     }
 
     private Call secrets(String selector) {
-        return Call.get(collection()).with("labelSelector", selector).itemMetadataOnly();
-    }
-
-    private String collection() {
-        return ApiResource.SECRETS.in(namespace);
+        return Call.get(ApiResource.SECRETS.in(namespace))
+                .with("labelSelector", selector)
+                .itemMetadataOnly();
     }
 
     private String path(String id) {

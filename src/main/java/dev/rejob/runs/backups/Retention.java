@@ -1,6 +1,5 @@
 package dev.rejob.runs.backups;
 
-import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.runs.backups.RecordHeader.State;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,9 +12,8 @@ import java.util.Map;
  * Which records to let go.
  *
  * @param perJob how many finished records of one Job stay
- * @param loopLimit the limits of the loop brake, which counts records, so those that it needs stay too
  */
-public record Retention(int perJob, Duration maxAge, SwapLimits loopLimit) {
+public record Retention(int perJob, Duration maxAge) {
     /** Bounds what many short-lived Job names can pile up within the age limit. */
     static final int IN_ALL = 2000;
 
@@ -26,11 +24,10 @@ public record Retention(int perJob, Duration maxAge, SwapLimits loopLimit) {
         int kept = 0;
         for (RecordHeader record : records) {
             int rank = seen.merge(List.of(record.namespace(), record.job()), 1, Integer::sum);
-            boolean counted = rank <= loopLimit.swaps()
-                    && record.time().plus(loopLimit.window()).isAfter(now);
+
             // An unfinished or dismissed record may be the only copy of its Job, so only age removes it.
             boolean finished = record.state() == State.DONE || record.state() == State.SUPERSEDED;
-            boolean surplus = finished && ((rank > perJob && !counted) || kept >= IN_ALL);
+            boolean surplus = finished && (rank > perJob || kept >= IN_ALL);
             if (record.state() != State.PENDING
                     && (surplus || record.time().plus(maxAge).isBefore(now))) {
                 expired.add(record);

@@ -6,7 +6,7 @@ import dev.rejob.core.job.Pod;
 import java.util.List;
 
 /**
- * The backup and history of one swap.
+ * The backup of one swap.
  *
  * @param old the Job that was deleted, with its status
  * @param fresh the Job to create in its place

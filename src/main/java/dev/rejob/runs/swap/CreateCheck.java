@@ -12,9 +12,9 @@ import dev.rejob.kube.Reply;
 import java.util.Optional;
 
 /** Finds out, while the old Job is still there, whether the new one could be created without it. */
-record CreateCheck(Cluster cluster, boolean asRejob, Deadline deadline) {
+public record CreateCheck(Cluster cluster, boolean asRejob, Deadline deadline) {
 
-    Optional<Obstacle> objection(Job fresh, Ticket ticket, Job old) {
+    public Optional<Obstacle> objection(Job fresh, Ticket ticket, Job old) {
         Reply reply = dryRun(ticket.onto(fresh));
         if (nameTakenAtMost(reply)) {
             return Optional.empty();

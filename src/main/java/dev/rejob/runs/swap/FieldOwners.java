@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 public final class FieldOwners {
     private FieldOwners() {}
 
-    static boolean heldByRejob(Job job) {
+    public static boolean heldByRejob(Job job) {
         return entries(job.metadata().path("managedFields")).stream().anyMatch(FieldOwners::isRejobs);
     }
 

@@ -47,7 +47,6 @@ public final class Interrupter {
                         RecordHeader.newId(now),
                         State.INTERRUPTING,
                         job,
-                        now,
                         deadline.movedTo(now.plus(patience).plus(MARGIN)),
                         user,
                         "interrupt"),

@@ -25,9 +25,10 @@ public final class Settling {
      */
     public record Settled(Optional<Job> stored, boolean expired) {}
 
-    public static Settled await(Jobs jobs, Job known, Deadline deadline) {
+    /** Goes on from a first look at the Job of that name. */
+    public static Settled await(Jobs jobs, Job known, Optional<Job> first, Deadline deadline) {
         Supplier<Optional<Job>> read = () -> jobs.get(known.namespace(), known.name(), deadline);
-        Optional<Job> first = read.get();
+
         // A client that is sent away from an expiring Job comes back to find none, and most cannot then create it.
         boolean expiring = first.filter(job -> job.uid().equals(known.uid())
                         && job.spec().equals(known.spec())
@@ -45,6 +46,6 @@ public final class Settling {
     private static boolean settled(Job job, Instant now) {
         return !job.terminating()
                 && !job.awaitsController()
-                && Ticket.on(job).filter(ticket -> ticket.validAt(now)).isEmpty();
+                && Ticket.validOn(job, now).isEmpty();
     }
 }

@@ -72,9 +72,9 @@ public final class Sweep {
     }
 
     public void prune(Retention retention) {
-        records.forgetExpired(clock.instant(), Deadline.after(TIMEOUT));
+
         for (RecordHeader record : retention.expired(records.all(Deadline.after(TIMEOUT)), clock.instant())) {
-            records.discard(record, Deadline.after(TIMEOUT));
+            records.discard(record.id(), Deadline.after(TIMEOUT));
         }
     }
 
@@ -84,7 +84,7 @@ public final class Sweep {
         Optional<Job> old = stored.filter(job -> job.uid().equals(record.oldUid()));
         if (record.state() == State.INTERRUPTING) {
             old.filter(job -> job.annotation(Markers.INTERRUPTED).isPresent()).ifPresent(job -> resume(job, deadline));
-            records.discard(record, deadline);
+            records.discard(record.id(), deadline);
         } else if (!record.newUid().isEmpty()
                 && stored.filter(job -> job.uid().equals(record.newUid())).isEmpty()) {
             // Its Job was created, and has had its turn.
@@ -101,7 +101,7 @@ public final class Sweep {
         } else if (old.isEmpty()) {
             adopt(record, stored.get(), deadline);
         } else if (!old.get().terminating()) {
-            records.discard(record, deadline);
+            records.discard(record.id(), deadline);
         }
         return true;
     }

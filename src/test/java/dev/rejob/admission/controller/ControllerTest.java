@@ -58,7 +58,7 @@ class ControllerTest {
                         .map(Inet::parseCidrAddress)
                         .toList());
         var log = new DecisionLog(new SimpleMeterRegistry(), false, false);
-        return untilAnswered(new Controller(callers, null, null, log, false, workers, clock), caller);
+        return untilAnswered(new Controller(callers, null, log, false, workers, clock), caller);
     }
 
     private static CompletableFuture<byte[]> untilAnswered(Controller controller, Caller caller) {

@@ -27,14 +27,18 @@ record CreateScenario(JsonNode row) {
                 "policy.yaml", row.has("policy") ? row.path("policy").toString() : "{}"));
         Settings settings = policy.resolve(create().subject(Json.stringMap(row.at("/facts/labels"))));
         Job job = create().job();
-        RunFacts facts = new RunSketch(row.path("facts"), create().asked());
-        Trigger trigger =
-                row.has("trigger") ? Trigger.valueOf(row.path("trigger").asText()) : RunRule.triggerOf(job, facts);
-        RunVerdict verdict = RunRule.decide(trigger, job, settings, SwapLimits.DEFAULT, facts);
-        if (row.has("trigger") || row.path("brief").asBoolean()) {
-            return name(verdict) + ": " + reason(verdict) + "\n";
+        RunFacts facts = new RunSketch(row.path("facts"), create().fresh());
+        if (row.has("trigger")) {
+            Rerun rerun = Rerun.of(
+                    job, Requester.NOBODY, Trigger.valueOf(row.path("trigger").asText()), "", false);
+            return brief(RunRule.decide(rerun, Finding.of(job, settings), SwapLimits.DEFAULT, facts));
         }
-        Answer answer = verdict.match(new CreateAnswerer(create(), settings, Stamp.SEEN));
+        DecisionResult result = Decision.ofCreate(create(), settings, SwapLimits.DEFAULT, () -> facts, facts.now());
+        Verdict verdict = result.verdict();
+        if (row.path("brief").asBoolean()) {
+            return brief(verdict);
+        }
+        Answer answer = result.answer("nonce");
         // Nearly every create that is let through is stamped.
         return name(verdict)
                 + (answer instanceof Answer.Denied ? ", " : "\n")
@@ -42,24 +46,24 @@ record CreateScenario(JsonNode row) {
                         .replaceAll("(rejob.dev/skipped = ).*(\"spec\":.*)}", "$1$2");
     }
 
-    private static String name(RunVerdict verdict) {
-        if (verdict instanceof RunVerdict.Hold hold) {
-            return "hold"
-                    + (hold.passing() ? " and linger" : "")
-                    + (hold.toStop().isEmpty() ? "" : " after suspending " + hold.toStop())
-                    + (hold.orphans().isEmpty() ? "" : " after deleting pod " + hold.orphans());
-        }
-        return verdict.started()
-                        .filter(start -> start.reason().kind() == Reason.Kind.NOT_REMEMBERED)
-                        .isPresent()
-                ? "pass"
-                : verdict.getClass().getSimpleName().toLowerCase(Locale.ROOT);
+    private static String name(Verdict verdict) {
+        return verdict.awaited()
+                .map(wait -> "hold" + (wait.what() == Hold.For.OTHER_RUN_TO_CLEAR ? " and linger" : "")
+                        + (wait.toStop().isEmpty() ? "" : " after suspending " + wait.toStop())
+                        + (wait.orphans().isEmpty() ? "" : " after deleting pod " + wait.orphans()))
+                .orElse(
+                        switch (verdict.kind()) {
+                            case RUN -> "start";
+                            case REFUSE -> "deny";
+                            default -> verdict.kind().name().toLowerCase(Locale.ROOT);
+                        });
     }
 
-    private static String reason(RunVerdict verdict) {
-        return verdict.started()
-                .map(start -> start.reason().text())
-                .orElseGet(() -> verdict.objection().orElseThrow().cause());
+    private static String brief(Verdict verdict) {
+        return name(verdict) + ": "
+                + verdict.objection()
+                        .map(Obstacle::cause)
+                        .orElse(verdict.reason().text()) + "\n";
     }
 
     private JobRequest.Create create() {

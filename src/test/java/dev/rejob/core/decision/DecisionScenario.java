@@ -19,7 +19,11 @@ import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.JobDetails;
+import dev.rejob.core.run.RecentDeploys;
+import dev.rejob.core.run.RunContext;
 import dev.rejob.core.run.RunMemory;
+import dev.rejob.core.run.RunRequest;
+import dev.rejob.core.run.WaitingDeploy;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Trees;
 import io.fabric8.zjsonpatch.JsonPatch;
@@ -46,11 +50,14 @@ final class DecisionScenario implements Facts {
             "onCreate",
             "onUpdate",
             "otherWebhooks",
+            "newWebhook",
             "missingRight",
             "stored",
             "sawItExpire",
             "pods",
-            "history",
+            "swaps",
+            "asked",
+            "onlyStatusMoved",
             "memory",
             "claims",
             "waiting",
@@ -88,17 +95,25 @@ final class DecisionScenario implements Facts {
                 ? PolicyParser.parse(
                         InputFile.of("policy.yaml", row.path("policy").toString()))
                 : Policy.NONE;
-        Verdict verdict = Decision.of(update, policy, SwapLimits.DEFAULT, this);
-        String aside = verdict instanceof Verdict.Wait wait && wait.interrupt() ? " after suspending the Job" : "";
-        return told(VerdictReport.of(verdict).outcome() + aside, VerdictAnswerer.answer(update, verdict, NOW, "nonce"))
-                + Decision.trial(update, policy, SwapLimits.DEFAULT, this)
-                        .flatMap(trial -> VerdictReport.of(trial).notice(update.live(), true, Answer.WARNING_LENGTH))
-                        .map(notice -> "Audit: " + notice + "\n")
-                        .orElse("");
+        DecisionResult result = Decision.of(update, policy::resolve, SwapLimits.DEFAULT, this);
+        Decision.atOnce(update, policy, cachedNamespace().labels(), othersMayMutate(), NOW)
+                .ifPresent(quick -> assertThat(told(quick))
+                        .as("the answer that takes no call")
+                        .isEqualTo(told(result)));
+        Optional<String> audit = Decision.onTrial(update, policy, this)
+                ? Decision.of(update.asDryRun(), policy::enforced, SwapLimits.DEFAULT, this)
+                        .notice(false, Answer.WARNING_LENGTH)
+                : Optional.empty();
+        return told(result) + audit.map(notice -> "Audit: " + notice + "\n").orElse("");
     }
 
     Update update() {
         return update;
+    }
+
+    private String told(DecisionResult result) {
+        String aside = result.event().equals(Optional.of("Interrupted")) ? " after suspending the Job" : "";
+        return told(result.outcome() + aside, result.answer("nonce"));
     }
 
     private String told(String outcome, Answer answer) {
@@ -224,6 +239,11 @@ final class DecisionScenario implements Facts {
     }
 
     @Override
+    public boolean othersMayMutateNow() {
+        return othersMayMutate() || facts.path("newWebhook").asBoolean();
+    }
+
+    @Override
     public DryRun tryUpdate(Job incoming) {
         return new DryRun(
                 DryRun.Result.valueOf(facts.path("update").asText("IMMUTABLE")),
@@ -282,35 +302,47 @@ final class DecisionScenario implements Facts {
                                 update.live().uid(),
                                 request ->
                                         swapped ? request.on(request.occasion().continuing()) : request)
-                        .withTokensOf(update.live());
+                        .withRequest(update.live().uid(), DecisionScenario.this::liveRequest)
+                        .withTokensOf(update.live())
+                        .withDeploys(none -> new RecentDeploys(
+                                waiting(),
+                                Json.items(facts.path("swaps"))
+                                        .map(seconds -> ago(seconds.asInt()))
+                                        .toList()));
             }
         };
     }
 
-    @Override
-    public List<PastSwap> history() {
-        return Json.items(facts.path("history"))
-                .map(swap -> new PastSwap(
-                        "record",
-                        ago(swap.path("ago").asInt(600)),
-                        ago(swap.path("asked").asInt(swap.path("ago").asInt(600))),
-                        Diff.fingerprint(vary(base(), swap.path("replaced"))),
-                        swap.path("from").asText(),
-                        swap.path("to").asText()))
-                .toList();
+    /** The request behind the live Job, if the row says when that was made. */
+    private RunRequest liveRequest(RunRequest unseen) {
+        JsonNode asked = facts.path("asked");
+        RunContext occasion = unseen.occasion()
+                .askedFor(Optional.of(ago(asked.asInt())).filter(time -> asked.isInt()), Optional.empty());
+        return asked.isMissingNode()
+                ? unseen
+                : new RunRequest("request", "migrate", NOW, "", "", "", List.of(), Optional.empty(), occasion);
     }
 
-    @Override
-    public List<WaitingDeploy> waitingDeploys() {
+    private List<WaitingDeploy> waiting() {
         return Json.items(facts.path("waiting"))
                 .flatMap(deploy -> {
                     Job found = vary(base(), deploy.path("live"));
-                    Update first = new Update(found, vary(found, deploy.path("sent")), user(deploy), false);
-                    return WaitingDeploy.sentAway(
-                            first, Optional.empty(), ago(deploy.path("ago").asInt()), Duration.ofSeconds(12))
+                    return noteOf(
+                            new Update(found, vary(found, deploy.path("sent")), user(deploy), false),
+                            deploy.path("ago").asInt())
                             .stream();
                 })
                 .toList();
+    }
+
+    static Optional<WaitingDeploy> noteOf(StartRequest request, int secondsAgo) {
+        RunFacts then = new RunFacts.Given(ago(secondsAgo), RunMemory.blank("", ""), null, null);
+        return request.asDeploy(then).sentAway(then.now(), Duration.ofSeconds(12));
+    }
+
+    @Override
+    public boolean onlyStatusMoved() {
+        return facts.path("onlyStatusMoved").asBoolean();
     }
 
     @Override

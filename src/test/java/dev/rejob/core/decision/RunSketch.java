@@ -6,6 +6,7 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.policy.IgnoreChanges;
+import dev.rejob.core.policy.Requester;
 import dev.rejob.core.run.Backend;
 import dev.rejob.core.run.CurrentInstallation;
 import dev.rejob.core.run.HelmRelease;
@@ -33,8 +34,8 @@ import java.util.TreeMap;
 
 /** The facts of run memory as the decision tables write them. */
 class RunSketch implements RunFacts {
-    static final Set<String> FACTS =
-            Set.of("memory", "config", "claims", "services", "secrets", "helm", "gap", "mayDelete", "refusalAhead");
+    static final Set<String> FACTS = Set.of(
+            "memory", "config", "claims", "services", "secrets", "helm", "gap", "mayDelete", "refusalAhead", "waited");
 
     private final JsonNode facts;
     private final Job job;
@@ -61,6 +62,12 @@ class RunSketch implements RunFacts {
         for (JsonNode name : sketch.path("admitted")) {
             memory = memory.withAdmitted(RunRequest.unseen(name.asText(), "", now()));
         }
+        if (facts.has("waited")) {
+            StartRequest create = new JobRequest.Create(job, new Requester("ci", "", List.of(), Map.of()), false);
+            memory = memory.withDeploys(none -> none.with(
+                    DecisionScenario.noteOf(create, facts.path("waited").asInt())
+                            .orElseThrow()));
+        }
         return sketch.has("vouched")
                 ? memory.markSucceeded(RunRequest.unseen("migrate", "", now()), objects(sketch.path("vouched")))
                 : memory;
@@ -70,8 +77,12 @@ class RunSketch implements RunFacts {
         Job job = jobOf(run).editMetadata(metadata -> metadata.put("creationTimestamp", time.toString()));
         Optional<KnownInstallation> installation = Optional.of(installation(run))
                 .filter(known -> !run.path("claims").isNull());
-        RunContext occasion =
-                new RunContext("", List.of(), false, run.path("continues").asBoolean(true), List.of(), installation);
+        RunContext occasion = new RunContext(
+                        "", List.of(), false, run.path("continues").asBoolean(true), List.of(), installation)
+                .askedFor(
+                        Optional.ofNullable(run.get("asked"))
+                                .map(ago -> DecisionScenario.NOW.minusSeconds(ago.asInt())),
+                        Optional.empty());
         RunInputs inputs = inputs(job, run.path("key").asText("k"), run.path("config"));
         String id = run.path("admitted").asBoolean(true) ? "request" : "";
         return RecordedRun.of(

@@ -3,6 +3,7 @@ package dev.rejob.core.decision;
 import static dev.rejob.core.decision.DecisionScenario.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rejob.core.run.WaitingDeploy;
 import java.time.Duration;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,13 +16,12 @@ class WaitingDeployTest {
     void aDeployIsExpectedBackUntilItsRetriesAndTheirTimeAreUsedUp(int tries, int waited, boolean expected) {
         Update update = DecisionScenario.of("sent: {image: 'shop:2'}").update();
         Duration delay = Duration.ofSeconds(12);
-        Optional<WaitingDeploy> note = Optional.empty();
-        for (int i = 0; i < tries; i++) {
-            note = WaitingDeploy.sentAway(update, note, NOW, delay);
+        WaitingDeploy note = DecisionScenario.noteOf(update, 0).orElseThrow();
+        for (int i = 1; i < tries; i++) {
+            note = note.sentAway(NOW, delay).orElseThrow();
         }
 
-        assertThat(WaitingDeploy.sentAway(update, note, NOW.plusSeconds(waited), delay)
-                        .map(WaitingDeploy::since))
+        assertThat(note.sentAway(NOW.plusSeconds(waited), delay).map(WaitingDeploy::since))
                 .isEqualTo(expected ? Optional.of(NOW) : Optional.empty());
     }
 }

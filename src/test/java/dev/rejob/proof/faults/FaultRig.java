@@ -20,9 +20,9 @@ import dev.rejob.kube.Events;
 import dev.rejob.proof.Port;
 import dev.rejob.proof.ProofClient;
 import dev.rejob.proof.Tally;
+import dev.rejob.runs.Caches;
+import dev.rejob.runs.RunStore;
 import dev.rejob.runs.backups.Records;
-import dev.rejob.runs.swap.ClusterFacts;
-import dev.rejob.runs.swap.SwapListener;
 import dev.rejob.runs.swap.Sweep;
 import dev.rejob.sandbox.Daemon;
 import dev.rejob.sandbox.Io;
@@ -38,7 +38,6 @@ import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -117,18 +116,15 @@ final class FaultRig implements AutoCloseable {
 
     private Answer decide(Update update) {
         Wire wire = wires.get(update.live().name());
-        Records wired = new Records(wire, Sandbox.NAMESPACE);
         var meters = new SimpleMeterRegistry();
-        Answer answer = new Admission(
-                        new Admission.Options(SwapLimits.DEFAULT, false, false, Set.of()),
-                        () -> Policy.NONE,
-                        // No reading ahead, so that the calls come in one order.
-                        (asked, deadline) -> new ClusterFacts(wire, wired, asked, deadline),
-                        wire,
-                        wired,
-                        null,
-                        recreate -> SwapListener.NONE,
-                        new Reporter(new DecisionLog(meters, false, false), events, meters))
+        // The wire reads nothing ahead, so that the calls come in one order.
+        RunStore store = new RunStore(
+                wire,
+                events,
+                () -> Policy.NONE,
+                Caches.NONE,
+                RunStore.Options.of(Sandbox.NAMESPACE, SwapLimits.DEFAULT));
+        Answer answer = new Admission(store, new Reporter(new DecisionLog(meters, false, false), events, meters))
                 .review(update, wire.deadline());
         wire.answers.add(answer);
         return answer;

@@ -30,9 +30,7 @@ class RecordFormatTest {
                     "ci",
                     "recreate (annotation)",
                     "old",
-                    "f",
                     "new",
-                    TIME,
                     ""),
             new Job(Trees.yaml("{metadata: {name: migrate, uid: old}, spec: {future: 1}}")),
             new Job(Trees.yaml("{metadata: {name: migrate}, spec: {future: 2}}")),
@@ -75,7 +73,7 @@ class RecordFormatTest {
         assertThat(RecordFormat.secret(RECORD).flatMap(RecordFormat::record)).contains(RECORD);
     }
 
-    /** Records are found by the one, and reverts by the other. */
+    /** Records are found by the one, and waiting deploys by the other. */
     @Test
     void theStoredDigestsStayTheSame() {
         assertThat(RecordFormat.jobLabel("shop", "migrate")).isEqualTo("44f2f7eb6555bce3c0c75a03b8067df5");

@@ -2,7 +2,6 @@ package dev.rejob.runs.backups;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.runs.backups.RecordHeader.State;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,12 +14,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class RetentionTest {
     private static final Instant NOW = Instant.parse("2026-06-01T00:00:00Z");
-    private final Retention retention =
-            new Retention(2, Duration.ofDays(30), new SwapLimits(Duration.ZERO, 3, Duration.ofHours(1)));
+    private final Retention retention = new Retention(2, Duration.ofDays(30));
 
     private static RecordHeader header(String job, State state, Duration age) {
-        return new RecordHeader(
-                job + "-" + age, state, "shop", job, NOW.minus(age), NOW, "", "", "", "", "", NOW.minus(age), "");
+        return new RecordHeader(job + "-" + age, state, "shop", job, NOW.minus(age), NOW, "", "", "", "", "");
     }
 
     private static List<RecordHeader> done(String job, Duration step) {
@@ -30,12 +27,12 @@ class RetentionTest {
     }
 
     @Test
-    void keepsTheNewestOfEachJobAndThoseThatTheBrakeCounts() {
+    void keepsTheNewestOfEachJob() {
         List<RecordHeader> slow = done("slow", Duration.ofDays(1));
         List<RecordHeader> fast = done("fast", Duration.ofMinutes(1));
 
         assertThat(retention.expired(Stream.concat(fast.stream(), slow.stream()).toList(), NOW))
-                .containsExactly(fast.get(3), fast.get(4), slow.get(2), slow.get(3), slow.get(4));
+                .containsExactly(fast.get(2), fast.get(3), fast.get(4), slow.get(2), slow.get(3), slow.get(4));
     }
 
     @ParameterizedTest

@@ -45,9 +45,7 @@ public class StoredFormatsTest {
                         "admin",
                         "recreate (annotation)",
                         "38b0f3cc-6adf-4388-a9f8-a4c00061a64b",
-                        FINGERPRINT,
                         "55191f0b-0ecb-4f73-83f4-1253a9528153",
-                        at("18:58:28.072943045"),
                         ""));
         assertThat(record.old().uid()).isEqualTo(record.header().oldUid());
         assertThat(record.old().phase()).isEqualTo(Job.Phase.FAILED);
@@ -89,9 +87,7 @@ public class StoredFormatsTest {
                         "rejob",
                         BrokenRerun.CAUSE + "configmap/settings changed",
                         "19568a95-3504-4dc7-ab94-0e7384b7d1bd",
-                        FINGERPRINT,
                         "",
-                        at("18:58:35.239274602"),
                         ""));
         assertThat(record.old().phase()).isEqualTo(Job.Phase.COMPLETE);
         assertThat(record.fresh().json()).isEqualTo(FreshJob.of(record.old()).json());
@@ -112,9 +108,7 @@ public class StoredFormatsTest {
                         "admin",
                         "interrupt",
                         job.uid(),
-                        FINGERPRINT,
                         "",
-                        at("18:58:30.656745600"),
                         ""));
         assertThat(Interruption.on(job)).contains(new Interruption("279", false));
     }

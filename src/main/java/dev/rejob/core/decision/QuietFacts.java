@@ -1,20 +1,20 @@
-package dev.rejob.cli.check;
+package dev.rejob.core.decision;
 
-import dev.rejob.cli.check.manifest.ServerDefaults;
-import dev.rejob.core.decision.Facts;
-import dev.rejob.core.decision.LegalChanges;
-import dev.rejob.core.decision.Obstacle;
-import dev.rejob.core.decision.RunFacts;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.policy.Settings;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
-/** The facts of a quiet cluster: nothing runs, nothing else mutates Jobs, and whoever deploys may do so. */
-record AssumedFacts(Job live, Facts.Namespace namespace, Instant now) implements Facts {
-
+/**
+ * The facts of a quiet cluster: nothing runs, nothing else mutates Jobs, and whoever deploys may do so.
+ *
+ * @param defaults gives a Job those of the API server
+ */
+public record QuietFacts(Job live, Facts.Namespace namespace, Instant now, UnaryOperator<Job> defaults)
+        implements Facts {
     @Override
     public boolean othersMayMutate() {
         return false;
@@ -32,7 +32,7 @@ record AssumedFacts(Job live, Facts.Namespace namespace, Instant now) implements
 
     @Override
     public Optional<Job> asCreated(Job fresh) {
-        return Optional.of(ServerDefaults.apply(fresh));
+        return Optional.of(defaults.apply(fresh));
     }
 
     @Override
@@ -58,10 +58,5 @@ record AssumedFacts(Job live, Facts.Namespace namespace, Instant now) implements
     @Override
     public RunFacts runs(Settings settings) {
         return RunFacts.Given.of(live, settings, now);
-    }
-
-    @Override
-    public List<PastSwap> history() {
-        return List.of();
     }
 }

@@ -1,0 +1,58 @@
+package dev.rejob.core.decision;
+
+import dev.rejob.core.diff.Change;
+import dev.rejob.core.diff.Diff;
+import dev.rejob.core.job.Digest;
+import dev.rejob.core.job.Job;
+import dev.rejob.core.policy.Requester;
+import dev.rejob.core.run.WaitingDeploy;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** A request that may start a Job: a create, an update, or a {@link Rerun}. All of them go the same way. */
+public interface StartRequest {
+    /** The stored Job, or for a create the sent one. */
+    Job job();
+
+    /** The Job that would run. */
+    Job fresh();
+
+    Requester requester();
+
+    boolean dryRun();
+
+    Trigger trigger();
+
+    StartRequest asDryRun();
+
+    /** There only for an update. */
+    default Optional<Update> update() {
+        return Optional.empty();
+    }
+
+    /** There only for a rerun. */
+    default Optional<Rerun> rerun() {
+        return Optional.empty();
+    }
+
+    /** There only in a dry run of {@code rejob check}. */
+    Optional<DeployPlan> plan();
+
+    /** The note that an earlier try of this deploy has left, or else a new one. */
+    default WaitingDeploy asDeploy(RunFacts facts) {
+        Set<String> edits = update().stream()
+                .flatMap(update -> update.diff().changes().stream())
+                .filter(change -> change.kind() != Change.Kind.REORDERED)
+                .limit(WaitingDeploy.MOST_EDITS)
+                .map(change -> facts.digest(Diff.editDigest(change)))
+                .collect(Collectors.toUnmodifiableSet());
+        String target = facts.digest(Diff.fingerprint(update().map(Update::sent).orElseGet(this::job)));
+        Instant now = facts.now();
+        return facts.memory()
+                .deploys()
+                .firstTryOf(
+                        new WaitingDeploy(job().name(), Digest.of(requester().name()), target, edits, now, now, 0));
+    }
+}
