@@ -136,7 +136,7 @@ sent: {spec: {template: {metadata: {labels: {id: b}}}}, pod: {hostUsers: false}}
 facts: {otherWebhooks: false, onCreate: {pod: {hostUsers: null}}}
 then: |
   ignored
-  Warning: Job "migrate" was kept as the changes are ignored, policy recreate (annotation): not applied: ~ label id=a -> b
+  Warning: Job "migrate" was kept as the changes are ignored, policy recreate (annotation): not applied: ~ label id a -> b
 ---
 name: a webhook's fresh stamp can be ignored like any other label
 live: {on-change: recreate, ignore-changes: "labels:id", image: "mirror.example/shop:1", spec: {template: {metadata: {labels: {id: a}}}}}

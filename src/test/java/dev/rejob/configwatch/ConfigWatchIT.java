@@ -178,7 +178,7 @@ class ConfigWatchIT {
         assertThat(Io.read(classes).lines().filter(line -> line.contains(" dev.rejob.")))
                 .anyMatch(line -> line.contains(" dev.rejob.app.WatchWiring "))
                 .noneMatch(line -> line.contains(" dev.rejob.configwatch."));
-        for (String path : List.of("/api/v1/configmaps" + AS_WATCH, "/apis/apps/v1/deployments", LEASE)) {
+        for (String path : List.of("/api/v1/configmaps" + AS_WATCH, "/apis/apps/v1/deployments" + AS_WATCH, LEASE)) {
             assertThat(rejob().get(path).status()).as(path).isEqualTo(403);
         }
         Wait.until(

@@ -130,7 +130,7 @@ class FailoverIT {
         plane.api().patch(binding, Api.MERGE_PATCH, "{\"subjects\":null}").orThrow();
         holdLease("");
         Wait.until("the Lease to be won", () -> sandbox.metric(LEADER) == 1);
-        Wait.until("a refused watch", () -> server.log().contains("cannot list resource \"deployments\""));
+        Wait.until("a refused watch", () -> server.log().contains("cannot watch resource \"deployments\""));
         // The sixth watch is of Jobs, which the main role may list.
         Wait.until("five watches to be down", () -> sandbox.metric("rejob_config_watch_streams_down") == 5);
         assertAdmissionWorks(scene, server, "without-watches");

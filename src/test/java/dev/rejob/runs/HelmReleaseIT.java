@@ -214,7 +214,8 @@ class HelmReleaseIT {
         JobBuilder job = MIGRATE.annotated("helm.sh/hook-delete-policy", "hook-failed");
         deploy(job).orThrow();
 
-        assertThat(deploy(job).stderr())
+        // Helm 4 applies such a hook, which changes nothing.
+        assertThat(site.upgrade(Deployer.HELM_3, job).run().stderr())
                 .contains("already exists", "without Rejob too", "before-hook-creation", "delete job migrate");
     }
 

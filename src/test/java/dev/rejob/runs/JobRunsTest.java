@@ -113,7 +113,7 @@ class JobRunsTest {
         spec.remove(List.of("installation", "once", "deploys"));
         Stream.of("occasion", "owners", "atWork", "recent")
                 .forEach(added -> spec.findParents(added).forEach(parent -> ((ObjectNode) parent).remove(added)));
-        assertThat(spec).isEqualTo(old.get("spec"));
+        assertThat(spec).isEqualTo(withoutNulls(old.get("spec")));
     }
 
     @Test
@@ -176,5 +176,14 @@ class JobRunsTest {
 
         assertThat(busy.write(stored, stored.memory(), Deadline.after(Duration.ofMinutes(1))))
                 .isEmpty();
+    }
+
+    /** What is absent is now left out. */
+    static JsonNode withoutNulls(JsonNode tree) {
+        if (tree instanceof ObjectNode object) {
+            object.properties().removeIf(field -> field.getValue().isNull());
+        }
+        tree.forEach(JobRunsTest::withoutNulls);
+        return tree;
     }
 }

@@ -101,7 +101,7 @@ class VersionTwoJobRunsTest {
         assertThat(memory.unusedSince(NOW)).isEqualTo(mayExpire);
         written.remove(List.of("once", "deploys"));
         assertThat(without(written, "installation", "owners"))
-                .isEqualTo(without(old.withObject("/spec"), "installation", "version"));
+                .isEqualTo(JobRunsTest.withoutNulls(without(old.withObject("/spec"), "installation", "version")));
     }
 
     private static ObjectNode without(ObjectNode tree, String... fields) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.JobBuilder;
+import dev.rejob.SideBySide;
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.Response;
 import dev.rejob.sandbox.Wait;

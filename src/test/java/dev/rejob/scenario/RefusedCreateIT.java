@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.JobBuilder;
+import dev.rejob.SideBySide;
 import dev.rejob.cli.Cli;
 import dev.rejob.sandbox.Mutator;
 import dev.rejob.sandbox.Result;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rejob.JobBuilder;
+import dev.rejob.SideBySide;
 import dev.rejob.Tier;
 import dev.rejob.cli.Cli;
 import dev.rejob.core.policy.Keys;

@@ -108,7 +108,7 @@ class ReplicasIT {
             } else {
                 assertThat(response.status()).as(response.text()).isEqualTo(403);
                 assertThat(response.message())
-                        .containsAnyOf("a later one has replaced the Job", "replaced a moment ago");
+                        .containsAnyOf("a later one has got in meanwhile", "replaced a moment ago");
                 refused.add(images.get(i));
             }
         }
@@ -192,7 +192,7 @@ class ReplicasIT {
         Response retry = site.setImage("shop:a");
 
         assertThat(retry.status()).isEqualTo(403);
-        assertThat(retry.message()).contains("a later one has replaced the Job");
+        assertThat(retry.message()).contains("a later one has got in meanwhile");
         assertThat(site.image()).isEqualTo("shop:b");
         sandbox.balancer().dropConnections();
         deploy(site, "shop:a").orThrow();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.JobBuilder;
+import dev.rejob.SideBySide;
 import dev.rejob.Tier;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Wait;

@@ -3,6 +3,7 @@ package dev.rejob.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rejob.JobBuilder;
+import dev.rejob.SideBySide;
 import dev.rejob.core.job.Markers;
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.Response;

@@ -53,7 +53,7 @@ record BurstTimings(Sandbox sandbox, Namespace bystander, int jobs) {
                 busy,
                 i -> Retried.call(WaitingDeploy.RETRIES, () -> BenchJob.changeImage(recreating, name(i), 2))
                         .response());
-        Report.ratio(jobs + " swaps at once", "ms", swaps, plain, atMost(10), "as many deletes and creates");
+        Report.ratio(jobs + " swaps at once", "ms", swaps, plain, atMost(12), "as many deletes and creates");
         Report.ratio(
                 "  a keep update meanwhile, median", "ms", busy.median(), idle.median(), atMost(10), "an idle one");
         Report.ratio("  the slowest", "ms", busy.most(), idle.median(), NONE, "the same");

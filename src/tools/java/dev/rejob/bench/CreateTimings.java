@@ -11,6 +11,8 @@ import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Trees;
 import dev.rejob.sandbox.Wait;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -19,7 +21,7 @@ record CreateTimings(Rig rig, Sandbox sandbox, RememberedJobs jobs, Namespace st
     /** Lets the Job controller and Rejob's watch finish with one create before the next is timed. */
     private static final Duration PAUSE = Duration.ofMillis(60);
 
-    private record Round(double plain, double skipped, double remembered, double memory) {}
+    private record Round(double plain, double skipped, double remembered, double later, double memory) {}
 
     static void measure(Rig rig, Set<Row> rows) {
         try (Sandbox sandbox = rig.sandbox().start()) {
@@ -41,7 +43,9 @@ record CreateTimings(Rig rig, Sandbox sandbox, RememberedJobs jobs, Namespace st
         String among = " among %,d Jobs".formatted(many / 10);
         Report.ratio("A skipped create" + among, "ms", few.skipped, few.plain, atMost(4), "a plain create");
         Report.ratio("  one that runs and is remembered", "ms", few.remembered, few.plain, NONE, "the same");
+        underABlanket();
         withInputs();
+        withLongHistory();
         addJobs(many / 10, many);
         Round all = round("all-jobs");
         Report.ratio(
@@ -51,23 +55,61 @@ record CreateTimings(Rig rig, Sandbox sandbox, RememberedJobs jobs, Namespace st
                 few.skipped,
                 atMost(1.3),
                 "one" + among);
+        Report.ratio(
+                "  a key's first create there",
+                "ms",
+                all.remembered,
+                all.later,
+                atMost(1.5),
+                "its second, which runs too");
+    }
+
+    private void underABlanket() {
+        Namespace blanket = sandbox.namespace("blanket", Map.of("rejob.dev/run", "when-changed"));
+        var plain = new Samples();
+        var covered = new Samples();
+        for (int i = 0; i < rig.pick(40, 3); i++) {
+            create(stock, BenchJob.job("migrate", 1), plain);
+            create(blanket, BenchJob.job("migrate", 1), covered);
+        }
+        Report.ratio("A create under a blanket", "ms", covered.median(), plain.median(), atMost(1.1), "a plain create");
     }
 
     private void withInputs() {
-        var hook = new HookWithInputs(sandbox.namespace());
+        var hook = new HookWithInputs(sandbox.namespace(), 10, 0);
         var plain = new Samples();
         var skipped = new Samples();
         for (int i = 0; i < rig.pick(40, 3); i++) {
-            plainCreate(HookWithInputs.job(), plain);
-            remove(hook.namespace(), hook.upgrade(skipped));
+            create(stock, HookWithInputs.job("migrate"), plain);
+            hook.upgrade(skipped);
         }
         Report.ratio(
-                "  with 5 Secrets, 3 claims and a Helm release",
+                "A skip with 5 Secrets, 3 claims, 2 Services, Helm",
                 "ms",
-                skipped.median(),
+                skipped.median() / HookWithInputs.HOOKS,
                 plain.median(),
-                atMost(6),
+                atMost(9),
                 "a plain create");
+    }
+
+    private void withLongHistory() {
+        int many = rig.pick(256, 8);
+        var lengthy = new HookWithInputs(sandbox.namespace(), many, 500_000);
+        var brief = new HookWithInputs(sandbox.namespace(), 2, 500_000);
+        var ofLengthy = new Samples();
+        var ofBrief = new Samples();
+        for (int i = 0; i < rig.pick(15, 3); i++) {
+            lengthy.upgrade(ofLengthy);
+            brief.upgrade(ofBrief);
+        }
+        Report.ratio(
+                "Two skipped hooks, %d revisions of 500 KB".formatted(many),
+                "ms",
+                ofLengthy.median(),
+                ofBrief.median(),
+                atMost(2),
+                "the same with 2");
+        lengthy.namespace().api().delete(lengthy.namespace().path("secrets")).orThrow();
     }
 
     private void amongJobRuns() {
@@ -88,19 +130,28 @@ record CreateTimings(Rig rig, Sandbox sandbox, RememberedJobs jobs, Namespace st
         var plain = new Samples();
         var skipped = new Samples();
         var remembered = new Samples();
+        var later = new Samples();
         for (int i = 0; i < rig.pick(40, 3); i++) {
             String name = prefix + "-" + i;
-            plainCreate(BenchJob.job(name, 1), plain);
+            create(stock, BenchJob.job(name, 1), plain);
             remove(jobs.namespace(), jobs.skip(skipped));
-            jobs.remember(name, remembered);
-            remove(jobs.namespace(), name);
+            for (Samples times : List.of(remembered, later)) {
+                jobs.remember(name, times);
+                jobs.namespace().kubelet().fail(name, 1, "");
+                remove(jobs.namespace(), name);
+            }
         }
-        return new Round(plain.median(), skipped.median(), remembered.median(), Rig.sum(sandbox, Rig::anonymousMemory));
+        return new Round(
+                plain.median(),
+                skipped.median(),
+                remembered.median(),
+                later.median(),
+                Rig.sum(sandbox, Rig::anonymousMemory));
     }
 
-    private void plainCreate(ObjectNode job, Samples times) {
-        times.time(() -> stock.api().post(stock.jobsPath(), job)).orThrow();
-        remove(stock, job.at("/metadata/name").asText());
+    private static void create(Namespace namespace, ObjectNode job, Samples times) {
+        times.time(() -> namespace.api().post(namespace.jobsPath(), job)).orThrow();
+        remove(namespace, job.at("/metadata/name").asText());
     }
 
     /** Jobs that the Job controller leaves alone, each with the Event that its first pod would have brought. */
@@ -130,7 +181,7 @@ record CreateTimings(Rig rig, Sandbox sandbox, RememberedJobs jobs, Namespace st
         Wait.sleep(Duration.ofSeconds(rig.pick(3, 1)));
     }
 
-    private static void remove(Namespace namespace, String job) {
+    static void remove(Namespace namespace, String job) {
         Wait.sleep(PAUSE);
         namespace.api().delete(namespace.jobPath(job)).orThrow();
         Wait.sleep(PAUSE);

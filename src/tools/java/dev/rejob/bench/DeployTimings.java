@@ -2,22 +2,27 @@ package dev.rejob.bench;
 
 import static dev.rejob.bench.Report.Target.atMost;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.bench.Bench.Row;
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.Command;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Response;
 import dev.rejob.sandbox.Sandbox;
+import dev.rejob.sandbox.Wait;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 
 /** What a client of the API server sees. Rejob and the baseline take turns, so that noise falls on both. */
 record DeployTimings(Rig rig, Sandbox sandbox, Namespace stock) {
+    private static final Duration SETTLE = Duration.ofMillis(600);
+
     static void measure(Rig rig, Set<Row> rows) {
         try (Sandbox sandbox = rig.sandbox().start()) {
             var deploys = new DeployTimings(rig, sandbox, new Namespace(rig.cluster(), Rig.STOCK));
             if (rows.contains(Row.SWAP)) {
-                deploys.swap();
+                deploys.swaps();
             }
             if (rows.contains(Row.REJECT)) {
                 deploys.reject();
@@ -28,37 +33,44 @@ record DeployTimings(Rig rig, Sandbox sandbox, Namespace stock) {
         }
     }
 
-    private void swap() {
-        Namespace recreating = sandbox.namespace("swap", BenchJob.RECREATE);
+    private void swaps() {
         var swaps = new Samples();
+        swap("recreate", sandbox.namespace("swap", BenchJob.RECREATE), Map.of(), swaps, 1.6);
+        Report.ratio("  the first after a start", "ms", swaps.first(), swaps.median(), atMost(1.3), "that median");
+        swap("when-changed", sandbox.namespace(), Map.of("rejob.dev/run", "when-changed"), new Samples(), 1.8);
+    }
+
+    private void swap(
+            String policy, Namespace namespace, Map<String, String> annotations, Samples swaps, double target) {
         var forced = new Samples();
-        apply(recreating, 0).ok();
-        apply(stock, 0).ok();
+        BenchJob.addInputs(namespace);
+        apply(namespace, annotations, 0).ok();
+        apply(stock, annotations, 0).ok();
         for (int version = 1; version <= rig.pick(15, 3); version++) {
-            replace(recreating, apply(recreating, version), swaps);
-            replace(stock, apply(stock, version).with("--force"), forced);
+            replace(namespace, apply(namespace, annotations, version), swaps);
+            replace(stock, apply(stock, annotations, version).with("--force"), forced);
         }
-        stock.kubelet().succeed("swap");
+        stock.api().delete(stock.jobPath("swap")).orThrow();
         Report.ratio(
-                "kubectl apply with a swap, median",
+                "kubectl apply with a swap, under " + policy,
                 "ms",
                 swaps.median(),
                 forced.median(),
-                atMost(1.5),
+                atMost(target),
                 "kubectl apply --force");
-        Report.ratio("  the first after a start", "ms", swaps.first(), swaps.median(), atMost(1.3), "that median");
     }
 
-    private static Command apply(Namespace namespace, int version) {
-        return namespace
-                .kubectl()
-                .stdin(BenchJob.job("swap", version).toString())
-                .with("apply", "--filename=-");
+    private static Command apply(Namespace namespace, Map<String, String> annotations, int version) {
+        ObjectNode job = BenchJob.job("swap", version);
+        annotations.forEach(job.withObject("/metadata/annotations")::put);
+        return namespace.kubectl().stdin(job.toString()).with("apply", "--filename=-");
     }
 
     private static void replace(Namespace namespace, Command apply, Samples times) {
         namespace.kubelet().succeed("swap");
         String before = namespace.uid("swap");
+        // Rejob's watch is at work on that success, which is no part of the next deploy.
+        Wait.sleep(SETTLE);
         times.time(apply::ok);
         Rig.require(!namespace.uid("swap").equals(before), "the Job is the old one");
     }

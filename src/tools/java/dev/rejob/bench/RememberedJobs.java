@@ -44,6 +44,7 @@ record RememberedJobs(Namespace namespace) {
     private static ObjectNode job(String name) {
         ObjectNode job = BenchJob.job(name, 1);
         job.withObject("/metadata/annotations").put("rejob.dev/run", "when-changed");
+        job.withObject("/spec").put("backoffLimit", 0);
         return job;
     }
 }

@@ -33,6 +33,10 @@ final class Samples {
         return values.get(0);
     }
 
+    double sum() {
+        return values.stream().mapToDouble(Double::doubleValue).sum();
+    }
+
     double most() {
         return Collections.max(values);
     }

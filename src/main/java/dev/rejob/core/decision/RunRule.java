@@ -112,7 +112,11 @@ public final class RunRule {
     }
 
     private Verdict update() {
-        return byToken().orElseGet(() -> settings.run().once() ? once() : changedTemplate());
+        Verdict unasked = settings.run().once() ? once() : changedTemplate();
+        // As on a create, a step back is one also if it has a new token.
+        return unasked.is(Verdict.Kind.RUN) && unasked.reason().kind() == Kind.REVERT
+                ? unasked
+                : byToken().orElse(unasked);
     }
 
     private Verdict configChange() {

@@ -1,4 +1,4 @@
-package dev.rejob.scenario;
+package dev.rejob;
 
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -10,10 +10,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 
 /** Runs one scenario for several inputs at once, since most of its time is spent waiting for the Job controller. */
-final class SideBySide {
+public final class SideBySide {
     private SideBySide() {}
 
-    static <T> Stream<DynamicTest> each(Stream<T> inputs, Consumer<T> scenario) {
+    public static <T> Stream<DynamicTest> each(Stream<T> inputs, Consumer<T> scenario) {
         ExecutorService threads = Executors.newFixedThreadPool(4);
         List<DynamicTest> tests = inputs.map(input -> {
                     Future<?> run = threads.submit(() -> scenario.accept(input));
