@@ -34,7 +34,7 @@ final class RecoveryScenarios {
                       ownerReferences: [{apiVersion: batch/v1, kind: Job, name: setup, uid: %1$s}]
                     spec: {nodeName: node-1, %s}
                     """.formatted(oldUid, POD));
-            scene.eventSaying("setup", "a pod of the old Job has not stopped");
+            scene.eventSaying("setup", "Pod straggler of the old Job is still running");
         }
         scene.assertRuns(1, "setup");
 

@@ -173,7 +173,10 @@ record Replacement(StartRequest request, Verdict ruled, SwapLimits limits, Facts
         }
         Duration patience = limits.patience(ruled.settings());
         return switch (choice) {
-            case REJECT -> swap.failing(Kind.REFUSE, Obstacle.running(old, pods));
+            case REJECT ->
+                swap.failing(
+                        Kind.REFUSE,
+                        request.update().isPresent() ? Obstacle.running(old, pods) : RunObstacles.leftRunning());
             case WAIT ->
                 swap.after(new Hold(
                         Hold.For.OWN_PODS,

@@ -115,6 +115,10 @@ public final class RunObstacles {
                 "");
     }
 
+    static Obstacle leftRunning() {
+        return new Obstacle("The Job is running, and its when-running is reject.", "");
+    }
+
     static Obstacle expired() {
         return new Obstacle("Its time to live is over.", "");
     }

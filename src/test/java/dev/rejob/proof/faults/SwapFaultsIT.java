@@ -71,11 +71,11 @@ class SwapFaultsIT {
     static void start() {
         bench = new FaultRig();
         // Until the API server has read the registration, it refuses the change by itself.
-        Upgrade clean = Wait.forValue(
+        Wait.until(
                 "a swap",
-                () -> Stream.of(bench.upgrade(Style.PUT, Wire.Meddler.NONE))
-                        .filter(upgrade -> !upgrade.wire().steps.isEmpty())
-                        .findFirst());
+                () -> !bench.upgrade(Style.PUT, Wire.Meddler.NONE).wire().steps.isEmpty());
+        // The first has also made the key of the digests.
+        Upgrade clean = bench.upgrade(Style.PUT, Wire.Meddler.NONE);
         assertThat(check(clean)).isEqualTo(End.NEW_JOB);
         steps = clean.wire().steps.stream().filter(step -> !step.repeatsPoll()).toList();
         assertThat(steps).containsSubsequence(SwapStep.DELETE, SwapStep.CREATE);
