@@ -60,6 +60,7 @@ class RollbackIT {
     void aJobThatWasDeletedAndInstalledAgainHasNoEarlierTemplates() {
         JobBuilder manifest = JobBuilder.job("recreate").setting("on-revert", "keep");
         Site site = new Site().queue(manifest);
+        site.kubelet.succeed(JobBuilder.NAME);
         site.apply(manifest.image("shop:2")).orThrow();
         site.apply(manifest.image("shop:3")).orThrow();
         assertThat(site.apply(manifest).stderr()).contains("kept on a revert");

@@ -287,6 +287,10 @@ public final class RunRule {
     }
 
     private boolean sameInstallation() {
+        if (facts.memory().known().noneMatch(run -> run.outcome() == State.Succeeded)) {
+            // There is no work that another installation could lack.
+            return true;
+        }
         if (trigger == Trigger.CREATE) {
             return new InstallationProof(job, settings.ignoreChanges(), facts.memory(), facts.installation())
                     .gap()
