@@ -73,7 +73,7 @@ final class RunLookup implements RunFacts {
                 return reader.get().specOf(stored);
             }
             // The search for its target reads the same ConfigMaps and Secrets.
-            installation.get();
+            var unused = installation.get();
             return planned.inputs(reader.get().ofNew(stored, settings.ignoreChanges()));
         });
     }
