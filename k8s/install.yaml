@@ -53,7 +53,7 @@ data:
     rules: []
   # For the command line, which must predict what the controller will do.
   installation.json: |
-    {"audit":false,"configWatch":false,"configWatchSecrets":false,"excludedNamespaces":["kube-system","rejob"],"hideArguments":false,"readInputs":true,"swapLimit":20,"swapWindow":"1h","version":1,"writeNamespaces":[]}
+    {"audit":false,"configWatch":false,"configWatchSecrets":false,"excludedNamespaces":["kube-system","rejob"],"hideArguments":false,"readInputs":true,"readOnly":false,"swapLimit":20,"swapWindow":"1h","version":1,"writeNamespaces":[]}
 ---
 # Source: rejob/templates/job-runs.yaml
 # Here and not in crds/, which Helm never upgrades. An uninstall leaves it, and with it all that is remembered.
@@ -154,22 +154,22 @@ rules:
   - apiGroups: [rejob.dev]
     resources: [jobruns]
     verbs: [get, list, watch, create, update, delete]
-  # Whether a Job still runs is judged from its pods.
-  - apiGroups: [""]
-    resources: [pods]
-    verbs: [list]
   # To see whether deleting a Job makes room for its successor under every quota.
   - apiGroups: [""]
     resources: [resourcequotas]
+    verbs: [list]
+  # Only a requester who may delete and create the Job can have it replaced.
+  - apiGroups: [authorization.k8s.io]
+    resources: [subjectaccessreviews]
+    verbs: [create]
+  # Whether a Job still runs is judged from its pods.
+  - apiGroups: [""]
+    resources: [pods]
     verbs: [list]
   # A namespace's label can set the policy.
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [get, list, watch]
-  # Only a requester who may delete and create the Job can have it replaced.
-  - apiGroups: [authorization.k8s.io]
-    resources: [subjectaccessreviews]
-    verbs: [create]
   # Each decision is reported on its Job.
   - apiGroups: [""]
     resources: [events]
@@ -272,7 +272,8 @@ metadata:
     app.kubernetes.io/name: rejob
     app.kubernetes.io/version: 0.2.0
 rules:
-  # Both Jobs are stored before a swap. They can hold passwords, so the records are Secrets.
+  # Both Jobs are stored before a swap. They can hold passwords, so the records are Secrets. One more has the
+  # API server's addresses.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get, list, create, patch, delete]

@@ -7,6 +7,10 @@ policy:
   #   match: {namespaces: ["pulsar*"], names: ["*-init"]}
   #   run: once
 
+# Only explain, protect and keep. Rejob can then write no Job or pod, has no say in a create, and reads no Secret or
+# ConfigMap outside its own namespace. It replaces and skips nothing, and a run-once Job cannot be created.
+readOnly: false
+
 # Report what would happen, and change nothing.
 audit: false
 

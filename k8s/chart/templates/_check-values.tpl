@@ -10,6 +10,9 @@
 {{- if and $clientCertificate.ca (not (regexMatch `-----BEGIN CERTIFICATE-----[\sA-Za-z0-9+/=]{64,}-----END CERTIFICATE-----` $clientCertificate.ca)) }}
 {{- fail "callerCheck.clientCertificate.ca holds no whole PEM certificate. Give the file with --set-file." }}
 {{- end }}
+{{- if and .readOnly (or .configWatch.enabled .history.logs) }}
+{{- fail "configWatch.enabled and history.logs need rights that readOnly withholds." }}
+{{- end }}
 {{- if lt (values .ports | toStrings | uniq | len) (len .ports) }}
 {{- fail "The values under ports must all differ: the containers share one network." }}
 {{- end }}

@@ -49,6 +49,9 @@ args:
   {{- else }}
   - --no-path-secret
   {{- end }}
+  {{- if $values.readOnly }}
+  - --read-only
+  {{- end }}
   {{- with $values.namespaces }}
   - --write-namespaces={{ join "," . }}
   {{- end }}

@@ -11,7 +11,7 @@ data:
     {{- toYaml (.Values.policy | default dict) | nindent 4 }}
   # For the command line, which must predict what the controller will do.
   installation.json: |
-    {{- dict "version" 1 "audit" .Values.audit "hideArguments" (.Values.hideArguments | default false) "excludedNamespaces" (include "rejob.excludedNamespaces" . | fromJsonArray) "writeNamespaces" .Values.namespaces "readInputs" (ne (toString .Values.readInputs) "false") "swapLimit" (int .Values.swapLimit) "swapWindow" .Values.swapWindow "configWatch" .Values.configWatch.enabled "configWatchSecrets" .Values.configWatch.secrets | toJson | nindent 4 }}
+    {{- dict "version" 1 "audit" .Values.audit "readOnly" (.Values.readOnly | default false) "hideArguments" (.Values.hideArguments | default false) "excludedNamespaces" (include "rejob.excludedNamespaces" . | fromJsonArray) "writeNamespaces" .Values.namespaces "readInputs" (ne (toString .Values.readInputs) "false") "swapLimit" (int .Values.swapLimit) "swapWindow" .Values.swapWindow "configWatch" .Values.configWatch.enabled "configWatchSecrets" .Values.configWatch.secrets | toJson | nindent 4 }}
   {{- with .Values.callerCheck.clientCertificate.ca }}
   client-ca.crt: {{ quote . }}
   {{- end }}

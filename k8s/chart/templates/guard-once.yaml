@@ -41,21 +41,34 @@ spec:
     # Ownership is worked out before admission, so a stamp that has an owner was sent by the client.
     - name: stamped
       expression: |-
+        {{- if .Values.readOnly }}
+        false
+        {{- else }}
         object.metadata.?annotations["rejob.dev/stamp"].hasValue() &&
         !object.metadata.?managedFields.orValue([]).exists(entry,
           dyn(entry).?fieldsV1["f:metadata"]["f:annotations"]["f:rejob.dev/stamp"].hasValue())
+        {{- end }}
   validations:
     - expression: variables.run in {{ include "rejob.repeatableRuns" . }} || variables.stamped
       reason: Forbidden
       message: >-
+        {{- if .Values.readOnly }}
+        The Job is to run once, and a read-only Rejob remembers no runs, so nobody knows whether it has run already.
+        Set Rejob's chart value readOnly to false, or give the Job rejob.dev/on-change: keep in place of run: once.
+        {{- else }}
         The Job is to run once, and Rejob did not answer, so nobody knows whether it has run already.
         Deploy again when Rejob is back.
+        {{- end }}
     - expression: |-
         !object.metadata.?annotations["rejob.dev/skipped"].hasValue() || variables.stamped
       reason: Forbidden
       message: >-
+        {{- if .Values.readOnly }}
+        This is a copy of a skipped Job, which would never run. Create the Job from its own manifest.
+        {{- else }}
         This is a copy of a skipped Job, which would never run, and Rejob did not answer.
         Create the Job from its own manifest, or deploy again when Rejob is back.
+        {{- end }}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

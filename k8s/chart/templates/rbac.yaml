@@ -11,6 +11,7 @@ metadata:
   labels:
     {{- include "rejob.labels" . | nindent 4 }}
 rules:
+  {{- if not .Values.readOnly }}
   # The Job in a review may be a stale copy. Run memory follows the metadata of all Jobs.
   - apiGroups: [batch]
     resources: [jobs]
@@ -19,22 +20,23 @@ rules:
   - apiGroups: [rejob.dev]
     resources: [jobruns]
     verbs: [get, list, watch, create, update, delete]
-  # Whether a Job still runs is judged from its pods.
-  - apiGroups: [""]
-    resources: [pods]
-    verbs: [list]
   # To see whether deleting a Job makes room for its successor under every quota.
   - apiGroups: [""]
     resources: [resourcequotas]
+    verbs: [list]
+  # Only a requester who may delete and create the Job can have it replaced.
+  - apiGroups: [authorization.k8s.io]
+    resources: [subjectaccessreviews]
+    verbs: [create]
+  {{- end }}
+  # Whether a Job still runs is judged from its pods.
+  - apiGroups: [""]
+    resources: [pods]
     verbs: [list]
   # A namespace's label can set the policy.
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [get, list, watch]
-  # Only a requester who may delete and create the Job can have it replaced.
-  - apiGroups: [authorization.k8s.io]
-    resources: [subjectaccessreviews]
-    verbs: [create]
   # Each decision is reported on its Job.
   - apiGroups: [""]
     resources: [events]
@@ -61,6 +63,7 @@ roleRef:
   name: rejob
 subjects:
   - {{ include "rejob.subject" . | indent 4 | trim }}
+{{- if not .Values.readOnly }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -128,15 +131,18 @@ roleRef:
 subjects:
   - {{ include "rejob.subject" $ | indent 4 | trim }}
 {{- end }}
+{{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 {{ include "rejob.metadata" (dict "root" . "name" "rejob-records") }}
 rules:
-  # Both Jobs are stored before a swap. They can hold passwords, so the records are Secrets.
+  # Both Jobs are stored before a swap. They can hold passwords, so the records are Secrets. One more has the
+  # API server's addresses.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get, list, create, patch, delete]
+  {{- if not .Values.readOnly }}
   # A change to this Job, which never has a pod, shows that the watch on all Jobs is current. No skip does without.
   - apiGroups: [batch]
     resources: [jobs]
@@ -145,6 +151,7 @@ rules:
     resources: [jobs/status]
     resourceNames: [rejob-watch-marker]
     verbs: [patch]
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -58,6 +58,11 @@ sideEffects: NoneOnDryRun
 matchConditions:
   - name: not-rejob
     expression: request.userInfo.username != "{{ include "rejob.user" .root }}"
+  {{- if .root.Values.readOnly }}
+  # Whoever answers a create can rewrite the Job. The dry runs of rejob doctor are left.
+  - name: read-only
+    expression: request.?dryRun.orValue(false)
+  {{- end }}
   - name: remembered
     expression: |-
       [request.operation == "DELETE" ? oldObject : object].all(job,

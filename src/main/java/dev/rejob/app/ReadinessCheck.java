@@ -20,7 +20,7 @@ final class ReadinessCheck implements HealthCheck {
     /** Until the watch on Jobs is open, no Job is skipped and no older replica can hand over. All else works without it. */
     private static final Duration WAIT_FOR_WATCH = Duration.ofSeconds(30);
 
-    private final Role role;
+    private final ServeOptions options;
     private final Instance<CallerCheck> callers;
     private final Instance<JobWatch> jobs;
     private final Instant started = Instant.now();
@@ -28,15 +28,15 @@ final class ReadinessCheck implements HealthCheck {
 
     ReadinessCheck(ServeOptions options, Instance<CallerCheck> callers, Instance<JobWatch> jobs) {
         this.jobs = jobs;
-        this.role = options.role;
+        this.options = options;
         this.callers = callers;
     }
 
     @Override
     public HealthCheckResponse call() {
-        if (!role.controller()
+        if (!options.role.controller()
                 || (callers.get().ready()
-                        && (jobs.get().ready() || Instant.now().isAfter(started.plus(WAIT_FOR_WATCH))))) {
+                        && (options.readOnly || jobs.get().ready() || Instant.now().isAfter(started.plus(WAIT_FOR_WATCH))))) {
             ready = true;
         }
         return HealthCheckResponse.named("caller check").status(ready).build();

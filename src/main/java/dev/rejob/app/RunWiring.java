@@ -30,6 +30,7 @@ final class RunWiring {
                         options.namespace,
                         options.excluded(),
                         options.audit,
+                        options.readOnly,
                         options.hideArguments,
                         options.historyLogs,
                         options.historyMaxAge,

@@ -87,6 +87,9 @@ final class ServeOptions {
     @Option(names = "--audit", description = "Say and record what would be done, and change nothing.")
     boolean audit;
 
+    @Option(names = "--read-only", description = "Only explain, protect and keep. Write no Job, and remember no run.")
+    boolean readOnly;
+
     @Option(
             names = "--wait-limit",
             paramLabel = "TIME",

@@ -71,9 +71,11 @@ public class ClusterFacts implements Facts {
         this.jobs = new JobReads(store.jobs, live.namespace(), deadline);
     }
 
-    /** For an audit, which is to say what enforcing would have given. */
-    static ClusterFacts onTrial(RunStore store, StartRequest request, Deadline deadline) {
-        return new ClusterFacts(store, request, true, deadline);
+    /** With Rejob's own rights. A trial is for an audit, which is to say what enforcing would have given. */
+    static ClusterFacts of(RunStore store, StartRequest request, boolean onTrial, Deadline deadline) {
+        return store.options.readOnly()
+                ? new ReadOnlyFacts(store, request, deadline)
+                : new ClusterFacts(store, request, onTrial, deadline);
     }
 
     boolean onTrial() {

@@ -48,7 +48,7 @@ public final class Launcher {
     public record Decided(DecisionResult result, ClusterFacts facts) {}
 
     public Launcher(RunStore store) {
-        this(store, (request, deadline) -> new ClusterFacts(store, request, deadline));
+        this(store, (request, deadline) -> ClusterFacts.of(store, request, false, deadline));
     }
 
     /** For a caller that may not read every fact. */
@@ -93,7 +93,7 @@ public final class Launcher {
 
     /** What would become of a request if the audit rules were in force. Empty if none applies, unless Rejob only audits. */
     public Optional<DecisionResult> trial(StartRequest request, Policy policy, Deadline deadline) {
-        ClusterFacts facts = ClusterFacts.onTrial(store, request.asDryRun(), deadline);
+        ClusterFacts facts = ClusterFacts.of(store, request.asDryRun(), true, deadline);
         if (!store.options.audit() && !Decision.onTrial(request, policy, facts)) {
             return Optional.empty();
         }

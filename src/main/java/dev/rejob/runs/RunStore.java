@@ -56,13 +56,14 @@ public final class RunStore {
             String home,
             Set<String> excluded,
             boolean audit,
+            boolean readOnly,
             boolean hideArguments,
             boolean logs,
             Duration maxAge,
             SwapLimits limits) {
         /** For a store that only serves decisions. */
         public static Options of(String home, SwapLimits limits) {
-            return new Options(home, Set.of(), false, false, false, Duration.ZERO, limits);
+            return new Options(home, Set.of(), false, false, false, false, Duration.ZERO, limits);
         }
     }
 

@@ -71,6 +71,8 @@ class ChartIT {
             policy.rules[0].match.namespace=shop          | namespace
             waitLimit=soon                                | waitLimit
             namespaces={shop*}                            | namespaces
+            readOnly=true,configWatch.enabled=true        | rights that readOnly withholds
+            readOnly=true,history.logs=true               | rights that readOnly withholds
             ports.https=9000                              | must all differ
             certificate.existingSecret=mine               | needs certificate.caBundle
             certificate.issuerRef.kind=ClusterIssuer      | name
@@ -103,7 +105,7 @@ class ChartIT {
     /** With {@code --reuse-values}, the values of the installed release take the place of the chart's defaults. */
     @Test
     void valuesThatAnEarlierReleaseLacksMayBeAbsent() {
-        Chart reused = Chart.render("--set=hideArguments=null,certificate.openShiftServiceCa=null");
+        Chart reused = Chart.render("--set=hideArguments=null,readOnly=null,certificate.openShiftServiceCa=null");
         assertThat(reused.objects()).isEqualTo(DEFAULT.objects());
     }
 

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.rejob.JobBuilder;
 import dev.rejob.Tier;
+import dev.rejob.cli.Cli;
 import dev.rejob.runs.WatchMarker;
 import dev.rejob.sandbox.Api;
 import dev.rejob.sandbox.ControlPlane;
@@ -60,6 +61,7 @@ class WaysToInstallIT {
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
             # value                  | writes Jobs and pods     | reads Secrets and ConfigMaps | rolls workloads
+            readOnly=true            | ''                       | ''                           | ''
             namespaces={listed}      | listed                   | listed                       | ''
             readInputs=false         | listed other             | ''                           | ''
             replicas=2               | listed other             | listed other kube-system     | ''
@@ -124,6 +126,7 @@ class WaysToInstallIT {
     static Stream<Arguments> ways() {
         String all = "explains protects keeps replaces skips";
         return Stream.of(
+                        Arguments.of("readOnly=true", "listed", "explains protects keeps"),
                         Arguments.of("namespaces={listed}", "listed", all),
                         Arguments.of("namespaces={listed}", "other", "explains protects keeps"),
                         Arguments.of("readInputs=false", "listed", all),
@@ -138,6 +141,7 @@ class WaysToInstallIT {
     @MethodSource("ways")
     void itDoesWhatTheTableSays(String value, String namespace, String expected) {
         try (Sandbox sandbox = chart(value).start()) {
+            double refusedBefore = refusedCalls();
             Namespace place = new Namespace(sandbox.cluster(), namespace);
             List<String> does = new ArrayList<>();
 
@@ -158,8 +162,50 @@ class WaysToInstallIT {
             }
 
             assertThat(String.join(" ", does)).as(sandbox.logs()).isEqualTo(expected);
-            place.cluster().rejob().ok("doctor", "-n", namespace);
+            Cli.in(place, "doctor").orThrow();
+            if (value.startsWith("readOnly")) {
+                assertToldWhichValueToChange(place);
+                assertThat(sandbox.logs()).doesNotContain("WARN", "ERROR");
+                assertThat(refusedCalls()).isEqualTo(refusedBefore);
+            }
         }
+    }
+
+    /** How many calls RBAC has refused. Only Rejob makes any that it could. */
+    private static double refusedCalls() {
+        return cluster.metrics().sum("authorization_attempts_total", "result=no-opinion");
+    }
+
+    private static void assertToldWhichValueToChange(Namespace place) {
+        String remedy = "chart value readOnly to false";
+        String name = "job-" + jobs++;
+        JobBuilder job = JobBuilder.job().metadata("{name: " + name + "}");
+
+        Response once = place.api().post(place.jobsPath(), job.setting("run", "once").json());
+        assertThat(once.status()).isEqualTo(403);
+        assertThat(once.message()).contains(remedy);
+
+        Response created = place.api().post(place.jobsPath(), job.setting("run", "when-changed").json());
+        assertThat(created.status()).isEqualTo(201);
+        assertThat(created.warnings()).singleElement().asString().contains(remedy);
+        assertThat(Cli.piped(place, job.setting("run", "when-changed").image("shop:2").text(), "check", "-").output())
+                .contains(remedy);
+
+        Map<String, Integer> statusByPatch = new LinkedHashMap<>();
+        String image = "spec: {template: {spec: {containers: [{name: main, image: 'shop:2'}]}}}";
+        statusByPatch.put("{" + image + "}", 422);
+        statusByPatch.put("{metadata: {annotations: {rejob.dev/rerun: '1'}}}", 403);
+        statusByPatch.put("{metadata: {annotations: {rejob.dev/run: once}}, " + image + "}", 403);
+        statusByPatch.forEach((patch, status) -> {
+            Response response = SampleJobs.patch(place, name, patch);
+            assertThat(response.status()).as(response.text()).isEqualTo(status);
+            assertThat(response.message()).contains(remedy);
+        });
+
+        place.kubelet().succeed(name);
+        Response kept = SampleJobs.patch(place, name, "{metadata: {annotations: {rejob.dev/run: once}}, " + image + "}");
+        assertThat(image(kept)).as(kept.text()).isEqualTo("shop:1");
+        assertThat(place.api().list("/apis/rejob.dev/v1/jobruns")).isEmpty();
     }
 
     private static Response change(Namespace place, String mode) {

@@ -52,6 +52,9 @@ public final class Admission {
                 return DoctorProbe.answer(SettingsInForce.of(
                         policy.resolve(request.subject(store.namespaceLabels(request.job(), deadline)))));
             }
+            if (options.readOnly() && !(request instanceof Update)) {
+                return reporter.passed(request);
+            }
             return request.match(
                     create -> admit(request, create, policy, deadline),
                     update -> admit(request, update.hidingArguments(options.hideArguments()), policy, deadline),

@@ -28,6 +28,7 @@ public final class Discovery {
     private record Options(
             int version,
             boolean audit,
+            boolean readOnly,
             Set<String> excludedNamespaces,
             Optional<Set<String>> writeNamespaces,
             boolean readInputs,
@@ -92,6 +93,7 @@ public final class Discovery {
                             Policy.NONE,
                             assumed.excluded(),
                             Set.of(),
+                            false,
                             true,
                             SwapLimits.DEFAULT,
                             Installation.Watching.OFF,
@@ -132,6 +134,7 @@ public final class Discovery {
                 policy,
                 options.excludedNamespaces(),
                 options.writeNamespaces().orElse(Set.of()),
+                options.readOnly(),
                 options.readInputs(),
                 options.limits(),
                 options.watching(),

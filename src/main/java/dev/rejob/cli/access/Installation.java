@@ -15,6 +15,7 @@ import java.util.function.Predicate;
  * @param namespace where it runs and keeps its records
  * @param excluded the namespaces that its webhook never sees
  * @param writable the only namespaces in which it may write Jobs; empty for all
+ * @param readOnly whether it may write no Job at all, and remembers no run
  * @param readsInputs whether it may read the ConfigMaps and Secrets there
  * @param hideArguments whether no value of a command or an argument may be shown
  */
@@ -24,6 +25,7 @@ public record Installation(
         Policy policy,
         Set<String> excluded,
         Set<String> writable,
+        boolean readOnly,
         boolean readsInputs,
         SwapLimits limits,
         Watching watching,
@@ -59,6 +61,7 @@ public record Installation(
                 policy,
                 Set.copyOf(List.of("kube-system", namespace)),
                 Set.of(),
+                false,
                 true,
                 SwapLimits.DEFAULT,
                 Watching.WITH_SECRETS,
@@ -77,7 +80,7 @@ public record Installation(
     }
 
     public boolean mayWrite(String jobNamespace) {
-        return writable.isEmpty() || writable.contains(jobNamespace);
+        return !readOnly && (writable.isEmpty() || writable.contains(jobNamespace));
     }
 
     /** Whether some rule's answer depends on something, such as who deploys. */

@@ -146,7 +146,7 @@ record CreateForecaster(
         if (validation.verdict().isPresent()) {
             return validation.verdict().get();
         }
-        return target.installation().bypass(job.namespace()).isPresent()
+        return target.installation().bypass(job.namespace()).isPresent() || target.installation().readOnly()
                 ? DryRunVerdict.of(Outcome.ALLOWED)
                 : target.simulateCreate(job, settings, plan);
     }

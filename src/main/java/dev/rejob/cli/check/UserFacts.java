@@ -43,6 +43,11 @@ public final class UserFacts extends ClusterFacts {
         return session.namespace(live.namespace());
     }
 
+    @Override
+    public boolean readOnly() {
+        return installation.readOnly();
+    }
+
     /** The user's dry run passes through Rejob, so the server is asked only where its answer can differ. */
     @Override
     public DryRun tryUpdate(Job incoming) {

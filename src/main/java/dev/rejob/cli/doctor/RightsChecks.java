@@ -41,7 +41,9 @@ record RightsChecks(Installed installed, Probes probes) {
             found.add(Diagnosis.ok(
                     Topic.RIGHTS, account + " has the " + needed.size() + " rights that were asked about."));
         }
-        if (!installed.installation().mayWrite(probes.namespace())) {
+        if (installed.installation().readOnly()) {
+            found.add(Diagnosis.ok(Topic.RIGHTS, "Rejob is read-only, so it replaces and skips no Job."));
+        } else if (!installed.installation().mayWrite(probes.namespace())) {
             found.add(Diagnosis.warning(
                     Topic.RIGHTS,
                     "Rejob may not write Jobs in namespace " + probes.namespace() + ", so it replaces none there.",
@@ -52,29 +54,30 @@ record RightsChecks(Installed installed, Probes probes) {
 
     private List<Right> needed() {
         List<Right> rights = new ArrayList<>();
-
-        add(rights, "get list watch", ApiResource.JOBS, EVERYWHERE);
         add(rights, "list", ApiResource.PODS, EVERYWHERE);
         add(rights, "get list watch", ApiResource.NAMESPACES, EVERYWHERE);
-        add(rights, "create", ApiResource.ACCESS_REVIEWS, EVERYWHERE);
         add(rights, "create", ApiResource.EVENTS, EVERYWHERE);
         add(rights, "list watch", ApiResource.WEBHOOKS, EVERYWHERE);
         add(rights, "get list create patch delete", ApiResource.SECRETS, installed.namespace());
         rights.add(new Right("get", ApiResource.WEBHOOKS, EVERYWHERE, Installation.REGISTRATION));
-        boolean certificateOnly = !installed.data("client-ca.crt").isEmpty()
-                && installed.registration().filter(Registration::hasPathSecret).isEmpty();
-        add(rights, "get list watch create update delete", ApiResource.JOB_RUNS, EVERYWHERE);
-        add(rights, "list", ApiResource.QUOTAS, EVERYWHERE);
-        add(rights, "create", ApiResource.JOBS, installed.namespace());
-        rights.add(new Right("patch", ApiResource.JOBS.part("status"), installed.namespace(), WatchMarker.NAME));
         // The rest depends on the chart's values.
         if (!installed.configuration().ok()) {
             return rights;
         }
-        if (!certificateOnly) {
+        if (installed.data("client-ca.crt").isEmpty()
+                || installed.registration().filter(Registration::hasPathSecret).isPresent()) {
             rights.add(new Right("patch", ApiResource.WEBHOOKS, EVERYWHERE, Installation.REGISTRATION));
         }
         Installation installation = installed.installation();
+        if (installation.readOnly()) {
+            return rights;
+        }
+        add(rights, "get list watch", ApiResource.JOBS, EVERYWHERE);
+        add(rights, "create", ApiResource.ACCESS_REVIEWS, EVERYWHERE);
+        add(rights, "get list watch create update delete", ApiResource.JOB_RUNS, EVERYWHERE);
+        add(rights, "list", ApiResource.QUOTAS, EVERYWHERE);
+        add(rights, "create", ApiResource.JOBS, installed.namespace());
+        rights.add(new Right("patch", ApiResource.JOBS.part("status"), installed.namespace(), WatchMarker.NAME));
         for (String namespace :
                 installation.writable().isEmpty() ? Set.of(EVERYWHERE) : new TreeSet<>(installation.writable())) {
             add(rights, "create update patch delete", ApiResource.JOBS, namespace);

@@ -70,6 +70,11 @@ public interface Facts {
         return true;
     }
 
+    /** Whether Rejob was installed without the right to replace a Job. */
+    default boolean readOnly() {
+        return false;
+    }
+
     /** A hint that a swap is likely, so that its facts can be read side by side. */
     default void expectSwap(Settings settings) {}
 

@@ -166,6 +166,12 @@ public record Obstacle(String cause, String remedy, String causeForRequester) {
                 "Deploy again, or ask whoever runs Rejob.");
     }
 
+    static Obstacle readOnly() {
+        return new Obstacle(
+                "Rejob is read-only, and so cannot replace the Job.",
+                "Set Rejob's chart value readOnly to false, or delete the Job. Then deploy again.");
+    }
+
     public static Obstacle createDenied(String redactedMessage) {
         return new Obstacle(
                 "The new Job would not be accepted from Rejob's own service account, which creates it: "

@@ -162,7 +162,7 @@ record UpdateRule(Update update, Function<Subject, Settings> policy, SwapLimits 
             case REJECT -> Verdict.of(Kind.REJECT, finding);
             case PROTECT -> Verdict.refuse(finding, Obstacle.protectedJob(update.live(), finding));
             case KEEP -> kept(finding, ranOnce(settings));
-            case RECREATE -> recreated(finding);
+            case RECREATE -> facts.readOnly() ? notRecreated(finding) : recreated(finding);
         };
     }
 
@@ -180,6 +180,16 @@ record UpdateRule(Update update, Function<Subject, Settings> policy, SwapLimits 
                 && SkipMark.obstacle(update.fresh()).isEmpty();
         Verdict verdict = broken ? replacement.decide() : ruled.as(Kind.KEEP);
         return verdict.is(Kind.REFUSE) ? ruled.as(Kind.KEEP) : verdict;
+    }
+
+    /** The 422 lets a force option do what the Job's settings ask for. For {@code once} or a token, it would do more. */
+    private Verdict notRecreated(Finding finding) {
+        boolean token = finding.token().isPresent();
+        if (!token && ranOnce(finding.settings())) {
+            return kept(finding, true);
+        }
+        return Verdict.refuse(finding, Obstacle.readOnly())
+                .as(token || finding.settings().run().once() ? Kind.REFUSE : Kind.REJECT);
     }
 
     /** Keeping a Job that has not done its work would swallow the change that is meant to fix it. */

@@ -30,6 +30,7 @@ class RiskTest {
             Policy.NONE,
             Set.of(),
             Set.of("shop"),
+            false,
             true,
             SwapLimits.DEFAULT,
             Installation.Watching.CONFIG_MAPS,
