@@ -19,6 +19,16 @@ groups:
           description: >-
             `rejob history -A` names the Job and the cause. Deploy again or run `rejob restore`.
             If the Job is not wanted back, run `rejob dismiss`.
+      - alert: RejobRunFailed
+        expr: max by (namespace, key) (label_replace(rejob_run_failed, "namespace", "$1", "run_namespace", "(.*)")) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: >-
+            {{ if $labels.key }}The last run of {{ $labels.namespace }}/{{ $labels.key }} failed.
+            {{- else }}The last runs of {{ $value }} more keys failed.{{ end }}
+          description: >-
+            {{ if $labels.key }}`rejob why -n {{ $labels.namespace }} {{ $labels.key }}` has the cause.
+            {{- else }}`kubectl get jobruns -A -l rejob.dev/failed` lists them all.{{ end }}
       - alert: RejobConfigWatchFailing
         expr: max(rejob_config_watch_failures) > 0
         for: 5m

@@ -72,3 +72,11 @@ namespaceObject.metadata.labels["rejob.dev/run"] :
   ["rejob.dev/rerun", "rejob.dev/retry"] : ["rejob.dev/rerun"]).exists(key,
   !(object.metadata.?annotations[key].orValue("") in ["", oldObject.metadata.?annotations[key].orValue("")]))
 {{- end }}
+
+{{/* Whether someone updates a Job that has failed, and is to be warned that this does not run it again. */}}
+{{- define "rejob.cel.leftFailed" -}}
+(request.userInfo.username != "{{ include "rejob.user" . }}" && [oldObject].all(job,
+  job.?status.?conditions.orValue([]).exists(c, c.type == "Failed" && c.status == "True") &&
+  !job.metadata.?deletionTimestamp.hasValue() &&
+  {{ include "rejob.cel.unowned" . }}))
+{{- end }}

@@ -42,7 +42,6 @@ spec:
                   description: The last runs. Those that are open come first, and then the one that ended last.
                   type: array
                   items: {type: object, x-kubernetes-preserve-unknown-fields: true}
-{{- if .Values.history.logs }}
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -60,11 +59,10 @@ spec:
       storage: true
       schema:
         openAPIV3Schema:
-          description: The masked end of the log of a key's last failed run. Read it with rejob logs.
+          description: What the pod of a key's last failed run wrote, masked. Read it with rejob why.
           type: object
           properties:
             spec: {type: object, x-kubernetes-preserve-unknown-fields: true}
-{{- end }}
 ---
 # The built-in roles view, edit and admin take these rules in.
 apiVersion: rbac.authorization.k8s.io/v1
@@ -79,12 +77,19 @@ rules:
   - apiGroups: [rejob.dev]
     resources: [jobruns]
     verbs: [get, list, watch]
-  {{- if .Values.history.logs }}
-  # The view role may read pod logs too.
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: rejob-view-logs
+  labels:
+    {{- include "rejob.labels" . | nindent 4 }}
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+  # The view role may read pods and their logs too. A pod that only waits for a run has no need to.
   - apiGroups: [rejob.dev]
     resources: [joblogs]
     verbs: [get]
-  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

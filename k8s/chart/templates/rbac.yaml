@@ -20,6 +20,10 @@ rules:
   - apiGroups: [rejob.dev]
     resources: [jobruns]
     verbs: [get, list, watch, create, update, delete]
+  # What the pod of a failed run wrote.
+  - apiGroups: [rejob.dev]
+    resources: [joblogs]
+    verbs: [get, create, patch]
   # To see whether deleting a Job makes room for its successor under every quota.
   - apiGroups: [""]
     resources: [resourcequotas]
@@ -109,10 +113,11 @@ rules:
   - apiGroups: [""]
     resources: [pods/log]
     verbs: [get]
-  - apiGroups: [rejob.dev]
-    resources: [joblogs]
-    verbs: [get, create, patch]
   {{- end }}
+  # Only Events tell why a Job gets no pod.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [list]
 {{- range .Values.namespaces | default (list "") }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

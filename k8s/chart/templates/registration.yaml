@@ -129,6 +129,7 @@ webhooks:
           oldObject.metadata.?annotations["rejob.dev/ticket"].hasValue() ||
           object.metadata.?annotations["rejob.dev/skipped"] != oldObject.metadata.?annotations["rejob.dev/skipped"] ||
           {{- include "rejob.cel.newToken" . | nindent 10 }} ||
+          {{- include "rejob.cel.leftFailed" . | nindent 10 }} ||
           (!request.?dryRun.orValue(false) && object.metadata.?annotations["rejob.dev/would-recreate"].hasValue())
   # A webhook's conditions cannot read a namespace's labels, so those have entries of their own. The controller
   # gives all three the secret path too.

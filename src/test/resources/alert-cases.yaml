@@ -143,3 +143,25 @@ tests:
       - expr: *firing
         eval_time: 20m
         exp_samples: [{labels: '{alertname="RejobSheddingReviews", severity="info"}', value: 1}]
+  - name: a run fails, as two replicas report, until the next one starts
+    interval: 1m
+    input_series:
+      - {series: 'rejob_run_failed{namespace="rejob",pod="a",run_namespace="shop",key="migrate"}', values: _x5 1x9 stale}
+      - {series: 'rejob_run_failed{namespace="rejob",pod="b",run_namespace="shop",key="migrate"}', values: _x5 1x9 stale}
+      - {series: 'rejob_run_failed{namespace="rejob",pod="a"}', values: 0x19 3x5}
+      - *policy
+      - *certificate
+    promql_expr_test:
+      - {expr: *firing, eval_time: 4m, exp_samples: []}
+      - expr: *firing
+        eval_time: 5m
+        exp_samples: [{labels: '{alertname="RejobRunFailed", severity="warning"}', value: 1}]
+      - {expr: *firing, eval_time: 15m, exp_samples: []}
+    alert_rule_test:
+      - alertname: RejobRunFailed
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: The last runs of 3 more keys failed.
+              description: '`kubectl get jobruns -A -l rejob.dev/failed` lists them all.'

@@ -9,6 +9,7 @@ import dev.rejob.kube.MetadataStreams;
 import dev.rejob.runs.JobWatch;
 import dev.rejob.runs.RunStore;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
@@ -39,8 +40,14 @@ final class RunWiring {
 
     @Produces
     @Singleton
-    JobWatch watch(RunStore store, KubernetesClient client, ClusterCache cache, BackgroundTasks tasks) {
-        JobWatch watch = new JobWatch(store, new MetadataStreams(client));
+    JobWatch watch(
+            RunStore store,
+            KubernetesClient client,
+            ClusterCache cache,
+            BackgroundTasks tasks,
+            Events events,
+            MeterRegistry meters) {
+        JobWatch watch = new JobWatch(store, new MetadataStreams(client), events, meters);
         cache.onLabel(Keys.RUN, watch::review);
         tasks.every(Duration.ofSeconds(1), "follow Jobs", watch::tick);
         tasks.soonAndEvery(Duration.ofSeconds(10), "close runs", watch::sweep);

@@ -13,16 +13,16 @@ import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
-import dev.rejob.kube.Jobs;
 import dev.rejob.kube.Reply;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
 /**
- * The end of the log of a key's last failed run. It is an object of its own, so that the right to read it can follow the
- * right to read pod logs, and it goes with its JobRun.
+ * What the pod of a key's last failed run wrote: its termination message and, on request, the end of its log. It is an
+ * object of its own, so that the right to read it can follow the right to read pod logs, and it goes with its JobRun.
  */
 public record JobLogs(Cluster cluster) {
     static final int MOST_BYTES = 16 * 1024;
@@ -30,8 +30,21 @@ public record JobLogs(Cluster cluster) {
     private static final Logger LOG = Logger.getLogger(JobLogs.class);
     private static final int READ_BYTES = 8 * MOST_BYTES;
 
-    /** The text is masked. */
-    public record Tail(String job, String uid, String pod, String container, int exitCode, String time, String text) {}
+    /**
+     * Both texts are masked.
+     *
+     * @param text the end of the log, or empty
+     * @param message the container's, or Kubernetes' on why none started
+     */
+    public record Tail(
+            String job,
+            String uid,
+            String pod,
+            String container,
+            int exitCode,
+            String time,
+            String text,
+            Optional<String> message) {}
 
     public Optional<Tail> read(RunKey key, Deadline deadline) {
         return cluster.send(Call.get(path(key)), deadline)
@@ -39,43 +52,63 @@ public record JobLogs(Cluster cluster) {
                 .flatMap(object -> Json.record(object.path("spec"), Tail.class));
     }
 
-    /** A log that cannot be had holds nothing up. */
-    void keep(JobRuns.Stored owner, Job job, Deadline whole) {
+    /** Nothing is held up if it cannot be had. What is kept of this Job stays, unless there is news or it lacks the log. */
+    void keep(JobRuns.Stored owner, Job job, Supplier<List<Pod>> pods, boolean news, boolean withLog, Deadline whole) {
         Deadline deadline = whole.within(whole.remaining().dividedBy(4));
         try {
-            if (read(owner.key(), deadline)
-                    .filter(kept -> kept.uid().equals(job.uid()))
-                    .isEmpty()) {
-                for (Pod pod : new Jobs(cluster).pods(job, deadline)) {
-                    Optional<Pod.Exit> failure = pod.exits().stream()
-                            .filter(exit -> exit.code() != 0)
-                            .findFirst();
-                    if (failure.isPresent()) {
-                        store(owner, job, pod, failure.get(), deadline);
-                        return;
-                    }
+            if (news
+                    || read(owner.key(), deadline)
+                            .filter(kept -> kept.uid().equals(job.uid())
+                                    && !(withLog && kept.text().isEmpty()))
+                            .isEmpty()) {
+                Setback.find(cluster, job, pods.get(), deadline)
+                        .ifPresent(setback -> store(owner, tail(job, setback, withLog, deadline), deadline));
+            }
+        } catch (ClusterException e) {
+            LOG.warnf("What went wrong with Job %s was not kept: %s", job, e.getMessage());
+        }
+    }
+
+    private Tail tail(Job job, Setback setback, boolean withLog, Deadline deadline) {
+        Pod.Exit exit = setback.exit();
+        Redactor masks = new JobMasks(cluster, deadline).of(job);
+        String log = withLog && setback.obstacle().isEmpty()
+                ? log(job, setback, deadline.within(deadline.remaining().dividedBy(2)))
+                : "";
+        return new Tail(
+                job.name(),
+                job.uid(),
+                setback.pod(),
+                exit.container(),
+                exit.code(),
+                deadline.now().truncatedTo(ChronoUnit.SECONDS).toString(),
+                masks.tail(log, MOST_BYTES),
+                Optional.of(masks.tail(exit.message(), MOST_BYTES)));
+    }
+
+    private String log(Job job, Setback setback, Deadline deadline) {
+        Call call = Call.get(ApiResource.PODS.part("log").one(job.namespace(), setback.pod()))
+                .asText()
+                .about(job)
+                .with("container", setback.exit().container())
+                .with("limitBytes", Integer.toString(READ_BYTES));
+        String log = "";
+        try {
+            // The limit cuts off the end, so long lines take a shorter tail.
+            for (String lines : List.of("400", "20", "1")) {
+                Reply reply = cluster.send(call.with("tailLines", lines), deadline);
+                log = reply.ok() ? reply.body().asText() : reply.orThrow().asText();
+                if (log.getBytes(UTF_8).length < READ_BYTES) {
+                    break;
                 }
             }
         } catch (ClusterException e) {
             LOG.warnf("The log of Job %s was not kept: %s", job, e.getMessage());
         }
+        return log;
     }
 
-    private void store(JobRuns.Stored owner, Job job, Pod pod, Pod.Exit exit, Deadline deadline) {
-        Call call = Call.get(ApiResource.PODS.part("log").one(job.namespace(), pod.name()))
-                .asText()
-                .about(job)
-                .with("container", exit.container())
-                .with("limitBytes", Integer.toString(READ_BYTES));
-        String log = "";
-        // The limit cuts off the end, so long lines take a shorter tail.
-        for (String lines : List.of("400", "20", "1")) {
-            Reply reply = cluster.send(call.with("tailLines", lines), deadline);
-            log = reply.ok() ? reply.body().asText() : reply.orThrow().asText();
-            if (log.getBytes(UTF_8).length < READ_BYTES) {
-                break;
-            }
-        }
+    private void store(JobRuns.Stored owner, Tail tail, Deadline deadline) {
         ObjectNode object = Json.object()
                 .put("apiVersion", ApiResource.JOB_LOGS.apiVersion())
                 .put("kind", "JobLog");
@@ -88,16 +121,14 @@ public record JobLogs(Cluster cluster) {
                 .put("kind", "JobRun")
                 .put("name", name)
                 .put("uid", owner.uid());
-        String time = deadline.now().truncatedTo(ChronoUnit.SECONDS).toString();
-        String text = new Redactor(job).tail(log, MOST_BYTES);
-        object.set(
-                "spec",
-                Json.tree(new Tail(job.name(), job.uid(), pod.name(), exit.container(), exit.code(), time, text)));
+        object.set("spec", Json.tree(tail));
         if (cluster.send(Call.mergePatch(path(owner.key()), object).metadataOnly(), deadline)
                 .found()
                 .isEmpty()) {
             Reply reply = cluster.send(
-                    Call.post(ApiResource.JOB_LOGS.in(job.namespace()), object).metadataOnly(), deadline);
+                    Call.post(ApiResource.JOB_LOGS.in(owner.key().namespace()), object)
+                            .metadataOnly(),
+                    deadline);
             if (!reply.conflict()) {
                 reply.orThrow();
             }

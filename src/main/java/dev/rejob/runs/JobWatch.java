@@ -17,8 +17,10 @@ import dev.rejob.core.run.RunToken;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Deadline;
+import dev.rejob.kube.Events;
 import dev.rejob.kube.MetadataFeed;
 import dev.rejob.kube.MetadataStreams;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -53,6 +55,7 @@ public final class JobWatch implements AutoCloseable {
     private final MetadataFeed.Shared shared;
     private final MetadataFeed jobs;
     private final MetadataFeed jobRuns;
+    private final FailedKeys failedKeys;
 
     /** For each JobRun, whether it is open. */
     private final Map<String, Boolean> known = new ConcurrentHashMap<>();
@@ -62,8 +65,9 @@ public final class JobWatch implements AutoCloseable {
     private volatile boolean migrated;
     private Policy policy;
 
-    public JobWatch(RunStore store, MetadataStreams streams) {
+    public JobWatch(RunStore store, MetadataStreams streams, Events events, MeterRegistry meters) {
         this.store = store;
+        store.reporter = Optional.of(new RunReporter(events, meters));
         this.policy = store.policy.get();
         store.followed.surveyed(Optional.of(policy));
         this.shared = new MetadataFeed.Shared(store.cluster, streams, "run-memory");
@@ -78,6 +82,7 @@ public final class JobWatch implements AutoCloseable {
                 "",
                 new MetadataFeed.Listener(true, this::seenJobRun, this::followJobs));
         jobRuns.follow();
+        this.failedKeys = new FailedKeys(shared, meters);
     }
 
     /** Whether it follows Jobs, and the JobRuns have all that an earlier release knew. */
@@ -129,8 +134,10 @@ public final class JobWatch implements AutoCloseable {
     }
 
     private void close(RunKey key, Deadline deadline) {
-        RunTransaction saved = store.edit(
-                key, deadline, transaction -> new ExpiredAdmissions(store, transaction, deadline).close(false));
+        RunTransaction saved = store.edit(key, deadline, transaction -> {
+            new ExpiredAdmissions(store, transaction, deadline).close(false);
+            transaction.lookAtPods();
+        });
         if (saved.memory().awaitsEvidence()) {
             store.gatherEvidence(key, deadline);
         }
@@ -304,6 +311,7 @@ public final class JobWatch implements AutoCloseable {
     public void close() {
         jobs.close();
         jobRuns.close();
+        failedKeys.close();
         shared.close();
         tasks.close();
     }

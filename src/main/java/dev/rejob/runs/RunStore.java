@@ -42,6 +42,9 @@ public final class RunStore {
     final FollowedKeys followed = new FollowedKeys();
     final WatchMarker marker;
 
+    /** Set by the watch. The command line has none. */
+    volatile Optional<RunReporter> reporter = Optional.empty();
+
     /** Empty in the command line, which may not read it. */
     private final Optional<RunKeySecret> keySecret;
 

@@ -2,6 +2,7 @@ package dev.rejob.runs;
 
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Markers;
+import dev.rejob.core.job.Pod;
 import dev.rejob.core.job.Stamp;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RecordedRun;
@@ -34,7 +35,7 @@ final class RunTransaction {
 
     final JobReads jobs;
     private final List<Runnable> afterSave = new ArrayList<>();
-    private final Map<String, Job> broken = new HashMap<>();
+    private final Map<String, Job> sighted = new HashMap<>();
     private JobRuns.Stored stored;
     private RunMemory memory;
 
@@ -133,7 +134,26 @@ final class RunTransaction {
         see(job, tracking);
         if (!job.phase().finished()) {
             memory = memory.withEnding(job.uid(), RunResult.of(State.Deleting, deadline.now(), jobs.pods(job)));
-            broken.put(job.uid(), job);
+        }
+    }
+
+    /** Looks at the pods of the runs that go on. One that is stuck or crashes changes nothing on its Job. */
+    void lookAtPods() {
+        for (RecordedRun run : memory.runs()) {
+            Job job = sighted.get(run.uid());
+            Optional<String> known = run.result().obstacle();
+            if (run.outcome() == State.Running
+                    && job != null
+                    && !job.suspended()
+                    && (job.status().path("ready").asInt() == 0 || known.isPresent())) {
+                List<Pod> pods = jobs.pods(job);
+                Optional<String> obstacle = known.filter(still -> pods.isEmpty())
+                        .or(() ->
+                                Setback.find(store.cluster, job, pods, deadline).flatMap(Setback::obstacle));
+                memory = memory.withEnding(
+                        run.uid(),
+                        RunResult.of(State.Running, run.result().time(), pods).heldUpBy(obstacle));
+            }
         }
     }
 
@@ -154,17 +174,19 @@ final class RunTransaction {
         if (readOnly) {
             return true;
         }
+        RunMemory before = stored.memory();
         if (changed()) {
-            Optional<JobRuns.Stored> written = store.jobRuns.write(stored, memory, deadline);
+            Optional<JobRuns.Stored> written = store.jobRuns.write(FailedKeys.marked(stored, memory), memory, deadline);
             if (written.isEmpty()) {
                 return false;
             }
             stored = written.get();
             afterSave.forEach(Runnable::run);
         }
-        if (store.options.logs()) {
-            keepLog();
+        if (store.asRejob()) {
+            keepSetback(before);
         }
+        store.reporter.ifPresent(reporter -> reporter.written(key(), before, stored.memory()));
         return true;
     }
 
@@ -177,25 +199,43 @@ final class RunTransaction {
         return !memory.equals(stored.memory());
     }
 
-    private void keepLog() {
+    private void keepSetback(RunMemory before) {
         memory.runs().stream()
-                .filter(run -> run.outcome() == State.Failed
-                        || run.result().exits().stream().anyMatch(exit -> exit.code() != 0))
+                .filter(run -> run.result().troubled())
                 .findFirst()
-                .filter(run -> run.outcome() != State.Succeeded)
-                .map(run -> broken.get(run.uid()))
-                .ifPresent(job -> new JobLogs(store.cluster)
-                        .keep(stored, job.hidingArguments(store.options.hideArguments()), deadline));
+                .ifPresent(run -> {
+                    Job job = sighted.get(run.uid());
+                    boolean news =
+                            !before.run(run.uid()).map(RecordedRun::result).equals(Optional.of(run.result()));
+                    if (job != null && stored.exists()) {
+                        new JobLogs(store.cluster)
+                                .keep(
+                                        stored,
+                                        job.hidingArguments(store.options.hideArguments()),
+                                        () -> jobs.pods(job),
+                                        news,
+                                        store.options.logs(),
+                                        deadline);
+                    }
+                });
     }
 
     private void see(Job job, boolean remembered, Optional<Settings> settings) {
+        RunMemory before = memory;
         note(
                 job,
                 memory.withObserved(
                         job, remembered, new StoredJobDetails(store, this, remembered, settings), deadline.now()));
-        if (job.phase() == Job.Phase.FAILED) {
-            broken.put(job.uid(), job);
-        }
+        sighted.put(job.uid(), job);
+        memory.run(job.uid())
+                .filter(run -> store.asRejob() && before.run(run.uid()).isEmpty())
+                .ifPresent(run -> {
+                    RunNotes notes = new RunNotes(store, this, job);
+                    memory = memory.withStarted(run.noting(
+                            settings.filter(any -> run.request().cause().isEmpty())
+                                    .map(notes::undecided),
+                            notes.dataLost(run, before)));
+                });
     }
 
     private void note(Job job, RunMemory next) {

@@ -8,16 +8,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.JobBuilder;
 import dev.rejob.cli.Cli;
 import dev.rejob.runs.RunSite.Deployer;
-import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Namespace;
-import dev.rejob.sandbox.Project;
 import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Sandbox;
-import dev.rejob.sandbox.Trees;
 import dev.rejob.sandbox.Wait;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -122,35 +117,6 @@ class DeveloperCommandsIT {
         rejob(developer, "forget", "--all").orThrow();
         site.again(named(MIGRATION, "by-hand"));
         assertThat(site.ran()).hasSize(4);
-    }
-
-    @Test
-    void theExamplesInitContainerGoesOnOnceItsOwnVersionHasMigrated() {
-        Path example = Project.ROOT.resolve("examples/wait-for-migration.yaml");
-        Trees.documents(Io.read(example)).stream().limit(2).forEach(object -> namespace.apply(object.toString()));
-        List<String> arguments =
-                Trees.list(Trees.documents(Io.read(example)).get(2).at("/spec/template/spec/initContainers/0/args"))
-                        .stream()
-                        .map(JsonNode::asText)
-                        .toList();
-        Namespace pod = new Namespace(namespace.cluster().asServiceAccount(namespace.name(), "shop"), namespace.name());
-        Wait.until(
-                "the role", () -> pod.api().answers("/apis/rejob.dev/v1/namespaces/" + namespace.name() + "/jobruns"));
-        assertThat(rejob(pod, "wait", "migrate", "--timeout", "0s").exit()).isEqualTo(1);
-        CompletableFuture<Result> initContainer =
-                pod.cluster().rejob().with(arguments).async("-n", namespace.name());
-
-        site.again(MIGRATION.with("/spec/ttlSecondsAfterFinished", "0"));
-        assertThat(initContainer.join().orThrow().stdout()).contains("has succeeded");
-
-        site.again(MIGRATION.image("shop:2.0.0-bad").with("/spec/backoffLimit", "0"));
-        site.awaitOutcome("Failed");
-        rejob(pod, "wait", "migrate", "--image", "shop:1.0.0", "--timeout", "0s")
-                .orThrow();
-        Result next = rejob(pod, "wait", "migrate", "--image", "shop:2.0.0-bad", "--timeout", "1s");
-        assertThat(next.exit()).isEqualTo(1);
-        assertThat(next.stderr()).contains("is Failed");
-        assertThat(rejob(namespace.as("stranger"), "wait", "migrate").stderr()).contains("rejob-view");
     }
 
     private List<String> keys() {

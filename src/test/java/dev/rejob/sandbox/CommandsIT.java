@@ -29,7 +29,7 @@ class CommandsIT {
     }
 
     @Test
-    void theDemoShowsTheStockErrorThreeModesASkipAndAChangedSecret() {
+    void theDemoShowsTheStockErrorThreeModesASkipAChangedSecretAndAFailure() {
         assertThat(java(Demo.class).ok().stdout())
                 .containsSubsequence(
                         "1. Without Rejob",
@@ -41,6 +41,9 @@ class CommandsIT {
                         "was skipped",
                         "6. Only a Secret changes",
                         "seed-database",
+                        "7. A migration fails",
+                        "RunFailed",
+                        "column \"email\" already exists",
                         "Done");
     }
 

@@ -31,6 +31,7 @@ public final class Demo {
                 demo.recreate();
                 demo.keep();
                 demo.skip();
+                demo.fail();
                 check(!sandbox.logs().contains("hunter2"), "the log holds no password");
             }
         } catch (IllegalStateException e) {
@@ -101,6 +102,23 @@ public final class Demo {
                 "the run to be recorded",
                 () -> shop.kubectl().ok("get", "jobruns", "seed").stdout().contains("Succeeded"));
         System.out.print(shop.kubectl().ok("get", "jobruns", "seed").stdout());
+    }
+
+    private void fail() {
+        heading("7. A migration fails. Rejob says why, although its Job and pod are gone by then");
+        annotate("recreate");
+        showSuccess(helm("upgrade", "1.5.0"));
+        shop.kubelet().fail(JOB, 3, "connected to postgres://shop:hunter2@db/shop\ncolumn \"email\" already exists");
+        Command events = shop.kubectl().with("get", "events", "--field-selector=reason=RunFailed");
+        Wait.until("the Event", () -> events.ok().stdout().contains("exit code 3"));
+        System.out.printf(
+                "$ kubectl get events --field-selector reason=RunFailed%n%s",
+                events.ok().stdout());
+        System.out.printf("$ kubectl delete job %s%n$ rejob why %<s%n", JOB);
+        shop.kubectl().ok("delete", "job", JOB, "--wait=false");
+        String why = shop.cluster().rejob().ok("why", "-n", shop.name(), JOB).stdout();
+        System.out.print(why);
+        check(why.contains("already exists") && !why.contains("hunter2"), "the message is shown without its password");
     }
 
     private Result deploySeed(String values) {

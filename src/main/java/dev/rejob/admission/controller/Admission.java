@@ -1,13 +1,18 @@
 package dev.rejob.admission.controller;
 
 import dev.rejob.config.BuildVersion;
+import dev.rejob.core.decision.Advice;
 import dev.rejob.core.decision.Answer;
 import dev.rejob.core.decision.Decision;
 import dev.rejob.core.decision.DecisionResult;
 import dev.rejob.core.decision.DoctorProbe;
+import dev.rejob.core.decision.DryRunVerdict;
 import dev.rejob.core.decision.JobRequest;
+import dev.rejob.core.decision.Outcome;
 import dev.rejob.core.decision.StartRequest;
+import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.decision.Update;
+import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.SettingsInForce;
@@ -16,7 +21,9 @@ import dev.rejob.kube.Deadline;
 import dev.rejob.runs.Launcher;
 import dev.rejob.runs.RunStore;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jboss.logging.Logger;
 
@@ -24,6 +31,8 @@ import org.jboss.logging.Logger;
 public final class Admission {
     private static final Logger LOG = Logger.getLogger(Admission.class);
     private static final String AUDIT = "audit: ";
+    private static final Set<Outcome> LEAVES_THE_JOB =
+            Set.of(Outcome.ALLOWED, Outcome.UNCHANGED, Outcome.IGNORED, Outcome.KEPT);
 
     private final RunStore store;
     private final RunStore.Options options;
@@ -97,10 +106,22 @@ public final class Admission {
         Optional<DecisionResult> would = trial(request, policy, deadline);
         Answer answer = options.audit()
                 ? Answer.Allowed.untouched()
+                        .withWarnings(
+                                would.map(result -> leftFailed(review, result)).orElse(List.of()))
                 : answer(review, launcher.launch(request, policy::resolve, deadline));
-        Optional<String> notice = would.flatMap(result -> result.notice(false, Answer.WARNING_LENGTH - AUDIT.length()));
+        Optional<String> notice =
+                would.flatMap(result -> Reporter.notice(result, false, Answer.WARNING_LENGTH - AUDIT.length()));
         would.filter(result -> options.audit() || notice.isPresent())
                 .ifPresent(result -> reporter.audited(review, result));
+        if (notice.isPresent()
+                && request.trigger() == Trigger.CREATE
+                && request.plan().isPresent()) {
+            // The check shows no warning but the verdict, and cannot work out a create's by itself.
+            DryRunVerdict told = DryRunVerdict.in(answer.warnings()).orElse(DryRunVerdict.of(Outcome.ALLOWED));
+            String reason = (told.reason() + " Audit: " + notice.get()).strip();
+            return new DryRunVerdict(told.outcome(), reason, told.remedy(), told.policy(), told.waits())
+                    .onto(answer, review);
+        }
         return notice.map(text -> answer.withWarning(AUDIT + text)).orElse(answer);
     }
 
@@ -115,7 +136,27 @@ public final class Admission {
 
     private Answer answer(JobRequest review, DecisionResult result) {
         reporter.decided(review, result);
-        return result.answer(Long.toHexString(ThreadLocalRandom.current().nextLong()));
+        return result.answer(Long.toHexString(ThreadLocalRandom.current().nextLong()))
+                .withWarnings(leftFailed(review, result));
+    }
+
+    /** The warnings for an update that goes through, and leaves a failed Job as it is. The check has its own. */
+    private List<String> leftFailed(JobRequest review, DecisionResult result) {
+        Job job = review.job();
+        if (job.phase() != Job.Phase.FAILED
+                || job.terminating()
+                || job.controller().isPresent()
+                || result.request().update().isEmpty()
+                || result.request().plan().isPresent()
+                || !LEAVES_THE_JOB.contains(result.outcome())) {
+            return List.of();
+        }
+        boolean guarded = likelySettings(review)
+                .filter(settings -> settings.mode().guards())
+                .isPresent();
+        return List.of(
+                "The Job has failed, and this does not run it again. For the cause:  " + Advice.rejob("why", job),
+                "To retry:  " + Advice.rejob("rerun", job) + (guarded ? " --force" : ""));
     }
 
     private Answer delete(JobRequest.Delete delete, Deadline deadline) {

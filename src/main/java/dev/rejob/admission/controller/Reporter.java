@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -74,6 +75,17 @@ public final class Reporter {
         emit(review, would, Events.Type.NORMAL, "Audited", would.outcome().toString());
     }
 
+    /** A create that runs needs no notice when it is enforced. In an audit it gets one, with the reason that its run would have. */
+    static Optional<String> notice(DecisionResult result, boolean hideArguments, int room) {
+        return result.outcome() == Outcome.STARTED
+                ? Optional.of("Job \"%s\" would run, policy %s: %s"
+                        .formatted(
+                                Text.clip(result.request().job().baseName(), 63),
+                                result.policy(),
+                                result.verdict().reason().text()))
+                : result.notice(hideArguments, room);
+    }
+
     Answer fault(JobRequest request, String cause) {
         return log.fallBack(request, Fallback.FAULT)
                 .match(
@@ -94,7 +106,7 @@ public final class Reporter {
         String swap = result.created()
                 .map(created -> " New uid %s, record %s.".formatted(created.uid(), result.record()))
                 .orElse("");
-        result.notice(true, SUMMARY_LENGTH)
+        notice(result, true, SUMMARY_LENGTH)
                 .map(notice -> isCreate(result)
                         ? notice + " " + requester + "."
                         : notice + ". " + requester + " for uid " + job.uid() + "." + swap)

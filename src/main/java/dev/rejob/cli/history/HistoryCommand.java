@@ -2,7 +2,6 @@ package dev.rejob.cli.history;
 
 import static java.util.stream.Collectors.toSet;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.access.Discovery;
 import dev.rejob.cli.access.Session;
 import dev.rejob.cli.memory.RememberedRuns;
@@ -13,9 +12,11 @@ import dev.rejob.cli.options.RecordOptions;
 import dev.rejob.cli.output.Refusal;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
+import dev.rejob.core.job.Json;
 import dev.rejob.runs.JobRuns;
 import dev.rejob.runs.backups.RecordHeader;
 import dev.rejob.runs.backups.Records;
+import dev.rejob.runs.backups.SwapRecord;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -68,6 +69,13 @@ public final class HistoryCommand implements Callable<Integer> {
     @Mixin
     private final RecordOptions recordOptions = new RecordOptions();
 
+    record Document(
+            int version,
+            List<String> notes,
+            List<HistoryEntry.SwapJson> swaps,
+            List<RunEntry.RunJson> runs,
+            List<SkipEntry> skips) {}
+
     public HistoryCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -94,10 +102,15 @@ public final class HistoryCommand implements Callable<Integer> {
 
     private List<HistoryEntry> swaps(Records records, Session session, boolean hideArguments) {
         return newest(headers(records, session.namespace()), session).stream()
-                .map(header -> new HistoryEntry(
-                        header,
-                        records.read(header.id(), Session.deadline())
-                                .map(record -> record.hidingArguments(hideArguments))))
+                .map(header -> {
+                    Optional<SwapRecord> content = records.read(header.id(), Session.deadline())
+                            .map(record -> record.hidingArguments(hideArguments));
+                    return new HistoryEntry(
+                            header,
+                            content,
+                            content.map(record -> ShownPod.of(session, record.old(), record.pods()))
+                                    .orElse(List.of()));
+                })
                 .toList();
     }
 
@@ -142,20 +155,18 @@ public final class HistoryCommand implements Callable<Integer> {
                 session);
         List<SkipEntry> skips = newest(
                 jobRuns.stream()
-                        .flatMap(SkipEntry::in)
-                        .sorted(Comparator.comparing(
-                                        (SkipEntry entry) -> entry.skip().time())
-                                .reversed())
+                        .flatMap(stored ->
+                                stored.memory().skips().recent().stream().map(skip -> SkipEntry.of(stored.key(), skip)))
+                        .sorted(Comparator.comparing(SkipEntry::time).reversed())
                         .toList(),
                 session);
         if (output.json()) {
-            ObjectNode document = OutputOption.document(session.notes());
-            document.putArray("swaps")
-                    .addAll(swaps.stream().map(HistoryEntry::toJson).toList());
-            document.putArray("runs").addAll(runs.stream().map(RunEntry::toJson).toList());
-            document.putArray("skips")
-                    .addAll(skips.stream().map(SkipEntry::toJson).toList());
-            terminal.print(document);
+            terminal.print(Json.tree(new Document(
+                    OutputOption.FORMAT_VERSION,
+                    session.notes(),
+                    swaps.stream().map(HistoryEntry::toJson).toList(),
+                    runs.stream().map(RunEntry::toJson).toList(),
+                    skips)));
             return;
         }
         if (swaps.isEmpty() && runs.isEmpty()) {
@@ -169,10 +180,11 @@ public final class HistoryCommand implements Callable<Integer> {
         // A swap's entry tells how the run that it replaced ended, and in more detail.
         Set<String> told = swaps.stream().map(swap -> swap.header().oldUid()).collect(toSet());
         List<Map.Entry<Instant, Runnable>> entries = new ArrayList<>();
-        skips.forEach(entry -> entries.add(Map.entry(entry.skip().time(), () -> entry.print(terminal, now))));
+        skips.forEach(entry -> entries.add(Map.entry(entry.time(), () -> entry.print(terminal, now))));
         runs.stream()
                 .filter(entry -> !told.contains(entry.run().uid()))
-                .forEach(entry -> entries.add(Map.entry(entry.run().time(), () -> entry.print(terminal, now))));
+                .forEach(entry ->
+                        entries.add(Map.entry(entry.run().time(), () -> entry.print(terminal, now, Optional.empty()))));
         swaps.forEach(swap -> entries.add(Map.entry(
                 swap.header().time().truncatedTo(ChronoUnit.SECONDS),
                 () -> swap.print(terminal, now, recordOptions.asArguments()))));

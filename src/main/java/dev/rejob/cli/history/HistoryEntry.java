@@ -1,24 +1,17 @@
 package dev.rejob.cli.history;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.check.manifest.ServerDefaults;
-import dev.rejob.cli.options.OutputOption;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.core.decision.Advice;
 import dev.rejob.core.diff.Diff;
-import dev.rejob.core.diff.Redactor;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Ownership;
-import dev.rejob.core.job.Pod;
 import dev.rejob.core.job.SkipMark;
 import dev.rejob.runs.backups.RecordHeader;
 import dev.rejob.runs.backups.SwapRecord;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -27,8 +20,22 @@ import java.util.function.UnaryOperator;
  *
  * @param content empty if the record is damaged, or was pruned a moment ago
  */
-record HistoryEntry(RecordHeader header, Optional<SwapRecord> content) {
-    private static final int MESSAGE_LINES = 10;
+record HistoryEntry(RecordHeader header, Optional<SwapRecord> content, List<ShownPod> pods) {
+    record SwapJson(
+            String record,
+            String namespace,
+            String name,
+            Instant time,
+            String user,
+            String cause,
+            String state,
+            String oldUid,
+            String newUid,
+            Optional<String> failure,
+            List<String> diff,
+            Optional<OldRun> oldRun) {}
+
+    record OldRun(String status, Optional<String> reason, Optional<Instant> finishedAt, List<ShownPod> pods) {}
 
     void print(Terminal terminal, Instant now, String recordArguments) {
         terminal.heading(
@@ -53,69 +60,33 @@ record HistoryEntry(RecordHeader header, Optional<SwapRecord> content) {
         terminal.out().println();
     }
 
-    private static void print(SwapRecord record, Terminal terminal) {
+    private void print(SwapRecord record, Terminal terminal) {
         terminal.print(diff(record));
         terminal.indented("The old run: "
                 + (SkipMark.on(record.old()) ? "skipped" : record.old().phase())
                 + failure(record).map(reason -> " (" + reason + ")").orElse("")
                 + record.old().finishedAt().map(time -> " at " + time).orElse("") + ".");
-        Redactor redactor = new Redactor(record.old(), record.fresh());
-        for (Pod pod : record.pods()) {
-            if (pod.exits().isEmpty()) {
-                terminal.indented(
-                        Text.plain("  pod " + pod.name() + ": " + word(pod.state()) + inBrackets(pod.reason())));
-            }
-            for (Pod.Exit exit : pod.exits()) {
-                terminal.indented(
-                        Text.plain("  pod " + pod.name() + ", " + exit(exit.container(), exit.code(), exit.reason())));
-                List<String> lines = redactor.message(exit.message()).lines().toList();
-                lines.stream().limit(MESSAGE_LINES).forEach(line -> terminal.indented("    | " + Text.plain(line)));
-                if (lines.size() > MESSAGE_LINES) {
-                    terminal.indented(
-                            "    and " + Text.count(lines.size() - MESSAGE_LINES, "more line") + " (see -o json)");
-                }
-            }
-        }
+        pods.forEach(pod -> pod.lines().forEach(line -> terminal.indented("  " + line)));
     }
 
-    ObjectNode toJson() {
-        ObjectNode json = Json.object()
-                .put("record", header.id())
-                .put("namespace", header.namespace())
-                .put("name", header.job())
-                .put("time", header.time().toString())
-                .put("user", header.user())
-                .put("cause", header.cause())
-                .put("state", header.state().toString())
-                .put("oldUid", header.oldUid())
-                .put("newUid", header.newUid());
-        if (!header.failure().isEmpty()) {
-            json.put("failure", header.failure());
-        }
-        OutputOption.put(json, content.map(HistoryEntry::diff));
-        content.ifPresent(record -> oldRun(record, json.putObject("oldRun")));
-        return json;
-    }
-
-    private static void oldRun(SwapRecord record, ObjectNode run) {
-        run.put("status", record.old().phase().toString());
-        failure(record).ifPresent(reason -> run.put("reason", reason));
-        record.old().finishedAt().ifPresent(time -> run.put("finishedAt", time.toString()));
-        Redactor redactor = new Redactor(record.old(), record.fresh());
-        ArrayNode pods = run.putArray("pods");
-        for (Pod pod : record.pods()) {
-            ArrayNode exits = pods.addObject()
-                    .put("name", pod.name())
-                    .put("state", word(pod.state()))
-                    .put("reason", pod.reason())
-                    .putArray("exits");
-            pod.exits()
-                    .forEach(exit -> exits.addObject()
-                            .put("container", exit.container())
-                            .put("code", exit.code())
-                            .put("reason", exit.reason())
-                            .put("message", redactor.message(exit.message())));
-        }
+    SwapJson toJson() {
+        return new SwapJson(
+                header.id(),
+                header.namespace(),
+                header.job(),
+                header.time(),
+                header.user(),
+                header.cause(),
+                header.state().toString(),
+                header.oldUid(),
+                header.newUid(),
+                Optional.of(header.failure()).filter(text -> !text.isEmpty()),
+                content.map(HistoryEntry::diff).map(Terminal::lines).orElse(List.of()),
+                content.map(record -> new OldRun(
+                        record.old().phase().toString(),
+                        failure(record),
+                        record.old().finishedAt(),
+                        pods)));
     }
 
     /** The stored new Job has yet to be given defaults and injected parts, so only what clients own is compared. */
@@ -142,17 +113,5 @@ record HistoryEntry(RecordHeader header, Optional<SwapRecord> content) {
 
     private static Optional<String> failure(SwapRecord record) {
         return record.old().failureReason().map(reason -> Text.clip(reason, 80));
-    }
-
-    private static String word(Pod.State state) {
-        return state.name().toLowerCase(Locale.ROOT);
-    }
-
-    static String exit(String container, int code, String reason) {
-        return "container " + container + ": exit code " + code + inBrackets(reason);
-    }
-
-    private static String inBrackets(String reason) {
-        return reason.isEmpty() ? "" : " (" + reason + ")";
     }
 }

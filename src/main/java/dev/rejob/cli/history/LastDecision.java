@@ -1,46 +1,67 @@
 package dev.rejob.cli.history;
 
+import dev.rejob.cli.access.Session;
 import dev.rejob.cli.memory.RememberedRuns;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.core.run.RecordedRun;
+import dev.rejob.core.run.RecordedSkip;
+import dev.rejob.core.run.RunKey;
+import dev.rejob.kube.ApiResource;
+import dev.rejob.runs.JobLogs;
 import dev.rejob.runs.JobRuns;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The newest run or skip in a JobRun.
  *
- * @param run with a skip, the one that it stands for
+ * @param runs that run, or the one that the skip stands for; and the run before if it went wrong, as before a rollback
  */
-record LastDecision(Optional<SkipEntry> skip, Optional<RunEntry> run) {
+record LastDecision(RunKey key, Optional<RecordedSkip> skip, List<RecordedRun> runs) {
     /** The last decision on the Job of that name. If the name is the key, or that of no Job, any Job counts. */
     static Optional<LastDecision> in(JobRuns.Stored stored, String name) {
         boolean anyJob = stored.key().key().equals(name) || !RememberedRuns.concerns(stored, name);
-        Optional<RecordedRun> run = stored.memory()
+        List<RecordedRun> newest = stored.memory()
                 .known()
-                .filter(known -> anyJob || known.job().equals(name))
+                .filter(run -> anyJob || run.job().equals(name))
+                .limit(2)
+                .toList();
+        Optional<RecordedSkip> skip = stored.memory().skips().recent().stream()
+                .filter(known -> (anyJob || known.job().equals(name))
+                        && newest.stream().limit(1).allMatch(known::follows))
                 .findFirst();
-        // Times are cut to the second, but a skip is later than the run that it stands for.
-        Optional<SkipEntry> skip = SkipEntry.in(stored)
-                .filter(entry -> anyJob || entry.skip().job().equals(name))
-                .findFirst()
-                .filter(entry -> run.isEmpty()
-                        || run.equals(entry.standsFor())
-                        || entry.skip().time().isAfter(run.get().time()));
-        Optional<RecordedRun> shown = skip.isPresent() ? skip.get().standsFor() : run;
-        return skip.isEmpty() && run.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new LastDecision(skip, shown.map(known -> new RunEntry(stored.key(), known))));
+        Stream<RecordedRun> shown = skip.isPresent()
+                ? stored.memory()
+                        .known()
+                        .filter(run -> run.uid().equals(skip.get().standsFor()))
+                : newest.stream().limit(1);
+        Stream<RecordedRun> failure =
+                newest.stream().filter(run -> run.result().troubled()).limit(1);
+        return Optional.of(new LastDecision(
+                        stored.key(),
+                        skip,
+                        Stream.concat(shown, failure).distinct().toList()))
+                .filter(last -> skip.isPresent() || !newest.isEmpty());
     }
 
     Instant time() {
-        return skip.isPresent()
-                ? skip.get().skip().time()
-                : run.orElseThrow().run().time();
+        return skip.map(RecordedSkip::time).orElseGet(() -> runs.get(0).time());
     }
 
-    void print(Terminal terminal, Instant now) {
-        skip.ifPresent(entry -> entry.print(terminal, now));
-        run.ifPresent(entry -> entry.print(terminal, now));
+    void print(Terminal terminal, Session session) {
+        Optional<JobLogs.Tail> kept = Optional.empty();
+        if (runs.stream().anyMatch(run -> run.result().troubled())) {
+            if (session.may("get", ApiResource.JOB_LOGS, key.namespace())) {
+                kept = new JobLogs(session.cluster()).read(key, Session.deadline());
+            } else {
+                session.note("You may not get JobLogs, so the pod's message is left out. The view role may.");
+            }
+        }
+        skip.ifPresent(known -> SkipEntry.of(key, known).print(terminal, Instant.now()));
+        for (RecordedRun run : runs) {
+            new RunEntry(key, run).print(terminal, Instant.now(), kept);
+        }
     }
 }

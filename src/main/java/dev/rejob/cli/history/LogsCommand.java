@@ -48,11 +48,13 @@ public final class LogsCommand implements Callable<Integer> {
             Refusal none = new Refusal("No log is kept for " + Text.plain(key.toString())
                     + ". Rejob keeps that of the last failed run, if it was installed with history.logs.");
             if (!session.may("get", ApiResource.JOB_LOGS, session.namespace())) {
-                throw new Refusal("You may not read JobLogs in namespace " + session.namespace()
-                        + ". The view role may, once Rejob is installed with history.logs.");
+                throw new Refusal(
+                        "You may not read JobLogs in namespace " + session.namespace() + ". The view role may.");
             }
-            JobLogs.Tail tail =
-                    new JobLogs(session.cluster()).read(key, Session.deadline()).orElseThrow(() -> none);
+            JobLogs.Tail tail = new JobLogs(session.cluster())
+                    .read(key, Session.deadline())
+                    .filter(kept -> !kept.text().isEmpty())
+                    .orElseThrow(() -> none);
             tail.text()
                     .lines()
                     .map(line ->

@@ -1,19 +1,35 @@
 package dev.rejob.cli.history;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.core.diff.Text;
-import dev.rejob.core.job.Json;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunRequest;
+import dev.rejob.core.run.RunResult;
+import dev.rejob.runs.JobLogs;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
 
 /** One run from a JobRun, as {@code rejob history} shows it. */
 record RunEntry(RunKey key, RecordedRun run) {
-    void print(Terminal terminal, Instant now) {
+    record RunJson(
+            String namespace,
+            String key,
+            String name,
+            String uid,
+            Instant time,
+            String user,
+            String cause,
+            String reason,
+            String image,
+            RunResult.State outcome,
+            List<String> diff,
+            List<RunResult.Exit> exits) {}
+
+    /** With what the pod wrote, if that is kept of this run. */
+    void print(Terminal terminal, Instant now, Optional<JobLogs.Tail> kept) {
         RunRequest request = run.request();
         String heading = "Job %s/%s ran%s"
                 .formatted(
@@ -29,39 +45,41 @@ record RunEntry(RunKey key, RecordedRun run) {
             terminal.indented("Reason: " + Text.plain(request.occasion().reason()));
         }
         if (request.cause().isEmpty()) {
-            terminal.indented("Rejob did not decide on it: it came before the setting, in an audit or in an outage.");
+            terminal.indented(Text.plain("Rejob did not decide on its create. "
+                            + run.undecided().orElse(""))
+                    .strip());
         }
         request.changes().forEach(change -> terminal.indented(Text.plain(change)));
-        terminal.indented("Outcome: " + run.outcome()
-                + (run.outcome().open() ? "" : " at " + run.result().time().truncatedTo(ChronoUnit.SECONDS)) + ".");
-        run.result()
-                .exits()
-                .forEach(exit -> terminal.indented(
-                        Text.plain("  " + HistoryEntry.exit(exit.container(), exit.code(), exit.reason()))));
+        RunResult result = run.result();
+        terminal.indented(Text.plain(
+                "Outcome" + (run.outcome().open() ? "" : " at " + result.time().truncatedTo(ChronoUnit.SECONDS)) + ": "
+                        + result.describe() + "."));
+        kept.filter(tail -> tail.uid().equals(run.uid()) && result.troubled()).ifPresent(tail -> {
+            ShownPod.quoted(tail.message().orElse("")).forEach(terminal::indented);
+            terminal.indented(tail.text().isEmpty() ? "" : "The end of its log, of which rejob logs has more:");
+            ShownPod.quoted(tail.text()).forEach(terminal::indented);
+        });
+        result.exits().stream()
+                .filter(exit -> !result.describe().endsWith(exit.toString()))
+                .forEach(exit -> terminal.indented(Text.plain("  " + exit)));
         terminal.out().println();
     }
 
-    ObjectNode toJson() {
-        ObjectNode json = Json.object()
-                .put("namespace", key.namespace())
-                .put("key", key.key())
-                .put("name", run.job())
-                .put("uid", run.uid())
-                .put("time", run.time().toString())
-                .put("user", run.request().user())
-                .put("cause", run.request().cause())
-                .put("reason", run.request().occasion().reason())
-                .put("image", run.request().image())
-                .put("outcome", run.outcome().toString());
-        run.request().changes().forEach(json.putArray("diff")::add);
-        ArrayNode exits = json.putArray("exits");
-        run.result()
-                .exits()
-                .forEach(exit -> exits.addObject()
-                        .put("container", exit.container())
-                        .put("code", exit.code())
-                        .put("reason", exit.reason()));
-        return json;
+    RunJson toJson() {
+        RunRequest request = run.request();
+        return new RunJson(
+                key.namespace(),
+                key.key(),
+                run.job(),
+                run.uid(),
+                run.time(),
+                request.user(),
+                request.cause(),
+                request.occasion().reason(),
+                request.image(),
+                run.outcome(),
+                request.changes(),
+                run.result().exits());
     }
 
     private static String sentence(String label, String value) {

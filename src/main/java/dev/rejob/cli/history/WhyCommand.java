@@ -8,6 +8,7 @@ import dev.rejob.cli.options.ClusterOptions;
 import dev.rejob.cli.output.Refusal;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
+import dev.rejob.core.decision.Advice;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
@@ -32,7 +33,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "why",
-        header = "Say why a Job last ran, was skipped or was refused.",
+        header = "Say why a Job last ran, failed, was skipped or was refused.",
         description =
                 "It takes view rights in the namespace. The policy that it shows is the one by which Rejob decided.",
         footerHeading = "%nExample:%n",
@@ -68,8 +69,12 @@ public final class WhyCommand implements Callable<Integer> {
                             .isEmpty());
             if (event.isPresent()) {
                 print(event.get());
+                last.filter(decision -> decision.runs().stream()
+                                .limit(1)
+                                .anyMatch(run -> run.result().troubled()))
+                        .ifPresent(failure -> failure.print(terminal, session));
             } else if (last.isPresent()) {
-                last.get().print(terminal, Instant.now());
+                last.get().print(terminal, session);
             } else if (live.isPresent()) {
                 terminal.heading(
                         "Job " + live.get() + " was created",
@@ -94,7 +99,11 @@ public final class WhyCommand implements Callable<Integer> {
                     && live.filter(job -> job.phase().finished()
                                     && new Deployer(job).hook().isEmpty())
                             .isPresent()) {
-                terminal.out().println("The Job is still there, so deploying it unchanged starts nothing.");
+                terminal.out()
+                        .println("The Job is still there, so deploying it unchanged starts nothing."
+                                + (live.get().phase() == Job.Phase.FAILED
+                                        ? " To retry:  " + Advice.rejob("rerun", live.get())
+                                        : ""));
             }
             terminal.notes(session.notes());
         }

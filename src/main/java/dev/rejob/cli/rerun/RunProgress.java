@@ -1,9 +1,9 @@
 package dev.rejob.cli.rerun;
 
 import dev.rejob.cli.access.Session;
+import dev.rejob.cli.history.ShownPod;
 import dev.rejob.cli.output.ExitStatus;
 import dev.rejob.cli.output.Terminal;
-import dev.rejob.core.diff.Redactor;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -127,7 +126,7 @@ final class RunProgress {
         String end =
                 switch (state) {
                     case Succeeded -> "succeeded after " + Text.age(elapsed()) + ".";
-                    case Failed -> "failed after " + Text.age(elapsed()) + "." + failure(job);
+                    case Failed -> "failed after " + Text.age(elapsed()) + failure(job);
                     case Stopped -> "was " + gone + " before it had finished.";
                     case Unknown -> "was " + gone + ", and how its run ended is not known.";
                     case Running, Deleting -> "has not finished after " + Text.age(elapsed()) + ", and goes on.";
@@ -142,32 +141,20 @@ final class RunProgress {
     }
 
     private String failure(Job job) {
-        Redactor redactor = new Redactor(job);
-        Stream<String> reason = job.failureReason().map(word -> "Reason: " + Text.clip(word, 60)).stream();
-        Stream<String> exits = pods.stream()
-                .flatMap(pod -> pod.exits().stream())
-                .filter(exit -> exit.code() != 0)
-                .map(exit -> "container %s: exit code %d%s"
-                        .formatted(
-                                Text.plain(exit.container()),
-                                exit.code(),
-                                exit.message().isBlank()
-                                        ? ""
-                                        : ": "
-                                                + Text.clip(
-                                                        redactor.message(
-                                                                exit.message().strip()),
-                                                        300)))
-                .distinct()
-                .limit(MOST_PODS);
+        List<Pod> failed = pods.stream()
+                .filter(pod -> pod.exits().stream().anyMatch(exit -> exit.code() != 0))
+                .limit(MOST_PODS)
+                .toList();
         Stream<String> log = followed.fate() == FollowedJob.Fate.STORED
                 ? Stream.of("Its log:  kubectl -n " + Text.shellWord(job.namespace()) + " logs job/"
                         + Text.shellWord(job.name()))
                 : Stream.empty();
-        return Stream.of(reason, exits, log)
-                .flatMap(Function.identity())
-                .map(line -> "\n  " + line)
-                .collect(Collectors.joining());
+        return job.failureReason()
+                        .map(word -> " (" + Text.clip(word, 60) + ").")
+                        .orElse(".")
+                + Stream.concat(ShownPod.of(session, job, failed).stream().flatMap(ShownPod::lines), log)
+                        .map(line -> "\n  " + line)
+                        .collect(Collectors.joining());
     }
 
     private Duration elapsed() {

@@ -4,7 +4,9 @@ import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Interruption;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
+import dev.rejob.core.policy.Origin;
 import dev.rejob.core.policy.RunSettings;
+import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.WhenRunning;
 import java.util.Optional;
 
@@ -66,13 +68,23 @@ record Notice(DecisionResult result) {
             case PASS, UNCHANGED, NEW_PASS -> "left as it is";
             case IGNORE -> "kept as the changes are ignored";
             case KEEP -> revert ? "kept on a revert" : "kept";
-            case REJECT -> "refused a change";
-            case REFUSE, NAME_TAKEN, FAULT ->
-                "refused a change (" + Text.clip(result.cause().replaceFirst("\\.$", ""), 120) + ")";
+            case REJECT, REFUSE, NAME_TAKEN, FAULT -> "refused a change" + whyRefused();
             case WAIT -> result.interrupts() ? "suspended to be replaced" : "waited for";
             case RUN -> replaced(revert ? " with an earlier template that runs again" : "");
             case SKIP -> replaced(" with an earlier template that does not run again");
         };
+    }
+
+    /** Nothing where the policy says it all. */
+    private String whyRefused() {
+        Settings settings = result.verdict().settings();
+        if (!result.cause().isEmpty()) {
+            return " (" + Text.clip(result.cause().replaceFirst("\\.$", ""), 120) + ")";
+        }
+        return settings.run().exemptAs(RunSettings.Exemption.BLANKET_OTHER)
+                        && settings.origin().equals(Origin.DEFAULT)
+                ? " (its name is not that of a set-up Job)"
+                : "";
     }
 
     private String replaced(String with) {

@@ -48,9 +48,10 @@ public record Pod(String name, State state, boolean terminating, String reason, 
      *
      * @param ended those that have done their work, init containers aside
      * @param waiting why a container has not started, or empty
+     * @param message Kubernetes' sentence on why the pod cannot start, which may quote the Job; or empty
      */
-    public record Activity(List<String> running, List<String> ended, String waiting) {
-        public static final Activity UNKNOWN = new Activity(List.of(), List.of(), "");
+    public record Activity(List<String> running, List<String> ended, String waiting, String message) {
+        public static final Activity UNKNOWN = new Activity(List.of(), List.of(), "", "");
     }
 
     public Pod(String name, State state, boolean terminating, String reason, List<Exit> exits) {
@@ -75,6 +76,13 @@ public record Pod(String name, State state, boolean terminating, String reason, 
                                 .map(status -> waitingReason(pod, status))
                                 .filter(reason -> !reason.isEmpty())
                                 .findFirst()
+                                .orElse(""),
+                        Stream.concat(
+                                        statuses.stream().map(status -> status.at("/state/waiting")),
+                                        Json.items(pod.at("/status/conditions")))
+                                .filter(state -> obstacle.equals(Optional.of(Json.text(state.path("reason")))))
+                                .map(state -> Json.text(state.path("message")))
+                                .findFirst()
                                 .orElse("")));
     }
 
@@ -85,6 +93,10 @@ public record Pod(String name, State state, boolean terminating, String reason, 
     /** Whether it has run, has crashed, and is to be started again. */
     public boolean crashLooping() {
         return state == State.STUCK && reason.equals(CRASH_LOOP);
+    }
+
+    public boolean cannotStart() {
+        return state == State.STUCK && !crashLooping();
     }
 
     /** Whether it runs now or could still start. A kubelet starts nothing in a pod that is being deleted. */

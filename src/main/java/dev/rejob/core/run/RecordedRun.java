@@ -16,6 +16,8 @@ import java.util.Optional;
  * @param time when it was created, by the API server's clock
  * @param remembered its {@code run} setting asked for memory. Any other run is history, and no skip rests on it.
  * @param podLabels the {@code matchLabels} of its selector, which may have none
+ * @param undecided why Rejob did not decide on its create
+ * @param dataLost what suggested, when it began, that the data of the success before it was gone
  */
 public record RecordedRun(
         String uid,
@@ -24,8 +26,21 @@ public record RecordedRun(
         boolean remembered,
         Map<String, String> podLabels,
         RunRequest request,
-        RunResult result) {
+        RunResult result,
+        Optional<String> undecided,
+        Optional<String> dataLost) {
     private static final String UID_LABEL = "batch.kubernetes.io/controller-uid";
+
+    RecordedRun(
+            String uid,
+            String job,
+            Instant time,
+            boolean remembered,
+            Map<String, String> podLabels,
+            RunRequest request,
+            RunResult result) {
+        this(uid, job, time, remembered, podLabels, request, result, Optional.empty(), Optional.empty());
+    }
 
     public static RecordedRun of(Job job, boolean remembered, RunRequest request, RunResult result) {
         Map<String, String> labels = job.spec().has("selector")
@@ -51,25 +66,29 @@ public record RecordedRun(
     }
 
     public RecordedRun with(RunResult next) {
-        return new RecordedRun(uid, job, time, remembered, podLabels, request, next);
+        return new RecordedRun(uid, job, time, remembered, podLabels, request, next.after(result), undecided, dataLost);
     }
 
     public RecordedRun with(RunRequest next) {
-        return new RecordedRun(uid, job, time, remembered, podLabels, next, result);
+        return new RecordedRun(uid, job, time, remembered, podLabels, next, result, undecided, dataLost);
+    }
+
+    public RecordedRun noting(Optional<String> whyUndecided, Optional<String> signOfLoss) {
+        return new RecordedRun(uid, job, time, remembered, podLabels, request, result, whyUndecided, signOfLoss);
     }
 
     /** A setting has arrived while the Job is still there, which is what the other request has been made from. */
     RecordedRun rememberedAs(RunRequest seen) {
         RunRequest known = request.withInputs(seen.inputs())
                 .on(request.occasion().in(seen.occasion().installation()));
-        return new RecordedRun(uid, job, time, true, podLabels, known, result);
+        return new RecordedRun(uid, job, time, true, podLabels, known, result, undecided, dataLost);
     }
 
     /** As it stands once that request's Job exists. A swap creates a Job only when the pods of the one before have stopped. */
     RecordedRun before(RunRequest later) {
         boolean cutShort = later.occasion().replaces().equals(Optional.of(uid))
                 && !outcome().finished();
-        return cutShort ? with(new RunResult(RunResult.State.Stopped, later.time(), result.exits(), false)) : this;
+        return cutShort ? with(RunResult.of(RunResult.State.Stopped, later.time())) : this;
     }
 
     /** It has succeeded at that resourceVersion, and the evidence is yet to be gathered. */
@@ -82,10 +101,6 @@ public record RecordedRun(
     /** When it ended, cut to the second as Kubernetes gives a Job's times. */
     Instant end() {
         return Collections.max(List.of(time, result.time())).truncatedTo(ChronoUnit.SECONDS);
-    }
-
-    public boolean hadImage(String image) {
-        return request.image().equals(image) || request.occasion().images().contains(image);
     }
 
     /** Whether a skip can rest on it. */

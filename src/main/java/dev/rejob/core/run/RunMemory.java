@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -83,21 +82,6 @@ public record RunMemory(
     /** The listed runs, and the success if it has dropped off the list. */
     public Stream<RecordedRun> known() {
         return Stream.concat(runs.stream(), success.filter(run -> run(run.uid()).isEmpty()).stream());
-    }
-
-    /**
-     * Whether a run with that image has succeeded, or with any if none is named. A Job that was skipped counts, as it is
-     * Complete. No earlier run does while the image is being run for what may be a new installation.
-     */
-    public boolean succeededWith(Optional<String> image) {
-        Predicate<RecordedRun> wanted = run -> image.map(run::hadImage).orElse(true);
-        boolean startingOver =
-                open().filter(wanted).anyMatch(run -> !run.request().occasion().continues());
-        return !startingOver
-                && (known().filter(wanted).anyMatch(run -> run.outcome() == State.Succeeded)
-                        || image.filter(name -> skips.recent().stream()
-                                        .anyMatch(skip -> skip.images().contains(name)))
-                                .isPresent());
     }
 
     /** The latest run, and those that led up to it, newest first. */

@@ -6,14 +6,23 @@ import dev.rejob.core.job.Pod;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
  * How a run stands, and since when.
  *
  * @param atWork a pod had started by the time that its Job was deleted, and so may have done the work
+ * @param reason Kubernetes' word for why the Job failed, such as {@code DeadlineExceeded}
+ * @param obstacle its word for why no pod could start, such as {@code ImagePullBackOff}
  */
-public record RunResult(State outcome, Instant time, List<Exit> exits, boolean atWork) {
+public record RunResult(
+        State outcome,
+        Instant time,
+        List<Exit> exits,
+        boolean atWork,
+        Optional<String> reason,
+        Optional<String> obstacle) {
     private static final int MOST_EXITS = 10;
 
     /** Spelt as they are stored. */
@@ -38,7 +47,16 @@ public record RunResult(State outcome, Instant time, List<Exit> exits, boolean a
     }
 
     /** Without the container's message, which may hold anything. */
-    public record Exit(String container, int code, String reason) {}
+    public record Exit(String container, int code, String reason) {
+        public static Exit of(Pod.Exit exit) {
+            return new Exit(exit.container(), exit.code(), Text.clip(exit.reason(), 60));
+        }
+
+        @Override
+        public String toString() {
+            return "container " + container + ": exit code " + code + (reason.isEmpty() ? "" : " (" + reason + ")");
+        }
+    }
 
     public static RunResult of(State outcome, Instant time) {
         return of(outcome, time, List.of());
@@ -48,36 +66,78 @@ public record RunResult(State outcome, Instant time, List<Exit> exits, boolean a
     public static RunResult of(Job job, Supplier<List<Pod>> pods, Instant now) {
         if (job.phase().finished()) {
             State outcome = job.phase() == Job.Phase.COMPLETE ? State.Succeeded : State.Failed;
-            return of(outcome, job.finishedAt().orElse(now), pods.get());
+            return of(outcome, job.finishedAt().orElse(now), pods.get(), job.failureReason());
         }
         return job.terminating() ? of(State.Deleting, now, pods.get()) : of(State.Running, now);
     }
 
     public static RunResult of(State outcome, Instant time, List<Pod> pods) {
+        return of(outcome, time, pods, Optional.empty());
+    }
+
+    private static RunResult of(State outcome, Instant time, List<Pod> pods, Optional<String> reason) {
         return new RunResult(
                 outcome,
                 time,
                 pods.stream()
                         .flatMap(pod -> pod.exits().stream())
-                        .map(exit -> new Exit(exit.container(), exit.code(), Text.clip(exit.reason(), 60)))
+                        .filter(exit -> outcome != State.Running || exit.code() != 0)
+                        .map(Exit::of)
                         .distinct()
                         .sorted(Comparator.comparing(exit -> exit.code() == 0))
                         .limit(MOST_EXITS)
                         .toList(),
-                outcome == State.Deleting && pods.stream().anyMatch(RunResult::atWork));
+                outcome == State.Deleting && pods.stream().anyMatch(RunResult::atWork),
+                reason.filter(word -> !word.isEmpty()).map(word -> Text.clip(word, 60)),
+                pods.stream().filter(Pod::cannotStart).map(Pod::reason).findFirst());
+    }
+
+    public RunResult heldUpBy(Optional<String> other) {
+        return new RunResult(outcome, time, exits, atWork, reason, other);
+    }
+
+    /** Whether something has gone wrong, although the run may still recover. */
+    public boolean troubled() {
+        return outcome == State.Failed
+                || (outcome != State.Succeeded && (failure().isPresent() || obstacle.isPresent()));
+    }
+
+    /** Such as {@code Failed (BackoffLimitExceeded); container main: exit code 3 (Error)}. */
+    public String describe() {
+        Optional<String> cause =
+                failure().map(Exit::toString).or(() -> obstacle.map(word -> "its pod could not start (" + word + ")"));
+        return outcome
+                + reason.map(word -> " (" + word + ")").orElse("")
+                + cause.filter(any -> troubled()).map(text -> "; " + text).orElse("");
+    }
+
+    /** Keeps what the earlier result knew from pods that are gone by now, as they are after a deadline or a crash loop. */
+    RunResult after(RunResult earlier) {
+        boolean lost = exits.isEmpty() && outcome != State.Succeeded;
+        boolean neverStarted = lost && outcome != State.Running && !atWork;
+        return new RunResult(
+                outcome,
+                time,
+                lost ? earlier.exits : exits,
+                atWork,
+                reason,
+                neverStarted ? obstacle.or(earlier::obstacle) : obstacle);
+    }
+
+    private Optional<Exit> failure() {
+        return exits.stream().filter(exit -> exit.code() != 0).findFirst();
     }
 
     /** For an open run whose Job is gone. A pod can outlive its Job, and finish the work. */
     RunResult withJobGone(List<Pod> pods, Instant now) {
         boolean started = atWork || outcome == State.Running || pods.stream().anyMatch(RunResult::atWork);
         if (pods.stream().anyMatch(Pod::mayRun)) {
-            return new RunResult(State.Deleting, time, exits, started);
+            return new RunResult(State.Deleting, time, exits, started, reason, obstacle);
         }
         boolean seenToFail = outcome == State.Deleting
                 && !pods.isEmpty()
                 && pods.stream().allMatch(pod -> pod.state() == Pod.State.FAILED);
-        RunResult end = of(started && !seenToFail ? State.Unknown : State.Stopped, now, pods);
-        return end.exits.isEmpty() ? new RunResult(end.outcome, now, exits, false) : end;
+        return of(started && !seenToFail ? State.Unknown : State.Stopped, now, pods);
     }
 
     private static boolean atWork(Pod pod) {

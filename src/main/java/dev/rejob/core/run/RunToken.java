@@ -47,7 +47,11 @@ public enum RunToken {
     }
 
     private Optional<String> on(Job job) {
-        return job.annotation(key).filter(value -> !value.isEmpty()).map(value -> Digest.of(key + "=" + value));
+        return job.annotation(key).filter(value -> !value.isEmpty()).map(this::digest);
+    }
+
+    String digest(String value) {
+        return Digest.of(key + "=" + value);
     }
 
     @Override

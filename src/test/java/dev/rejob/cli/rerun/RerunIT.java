@@ -38,8 +38,8 @@ class RerunIT {
         assertThat(second.join().stderr())
                 .contains(
                         "/migrate failed after",
-                        "Reason: BackoffLimitExceeded",
-                        "container migrate: exit code 7: no route to")
+                        "(BackoffLimitExceeded)",
+                        "container migrate: exit code 7 (Error)\n    | no route to")
                 .doesNotContain(Sample.PASSWORD);
         assertThat(second.join().exit()).isEqualTo(1);
 

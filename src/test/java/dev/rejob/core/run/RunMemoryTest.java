@@ -224,16 +224,8 @@ class RunMemoryTest {
             memory = memory.withObserved(job(i, i == 0 ? "Complete" : "Failed"), false, JobDetails.NONE, NOW);
         }
 
-        assertThat(memory.succeededWith(Optional.empty())).isTrue();
+        assertThat(memory.runs().get(10).outcome()).isEqualTo(State.Succeeded);
         assertThat(memory.runs()).hasSize(11);
-    }
-
-    @Test
-    void noPodGoesOnWhileABlanketsJobRunsAgainForWhatMayBeANewDatabase() {
-        RunMemory memory = BLANK.withObserved(job(1, "Complete"), false, JobDetails.NONE, NOW)
-                .withObserved(job(2, ""), false, JobDetails.NONE, NOW);
-
-        assertThat(memory.succeededWith(Optional.empty())).isFalse();
     }
 
     @Test
