@@ -379,7 +379,14 @@ class CheckIT {
                 .contains("Warning: The Job has failed, and this deploy would succeed without running it again.");
         assertThat(Cli.piped(namespace, other.with("/spec/backofLimit", "1").toString(), "check", "-")
                         .stdout())
-                .contains("would be created", "unknown field \"spec.backofLimit\"");
+                .contains("would be refused", "unknown field \"spec.backofLimit\"");
+        JobBuilder mistyped = JOB.with(CONTAINER + "/envfrom", "[{secretRef: {name: db}}]");
+        namespace.grant("reader", "jobs", "get");
+        for (Namespace user : List.of(namespace, namespace.as("reader"))) {
+            assertThat(Cli.piped(user, mistyped.toString(), "check", "-").stdout())
+                    .contains("would be refused", "unknown field \"spec.template.spec.containers[0].envfrom\"");
+        }
+        assertThat(deploy(namespace, Client.APPLY, mistyped).output()).contains("unknown field");
         assertThat(Cli.piped(
                                 namespace,
                                 other.with(POD + "/restartPolicy", "Always").toString(),

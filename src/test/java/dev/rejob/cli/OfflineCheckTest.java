@@ -235,6 +235,68 @@ class OfflineCheckTest {
                 .contains("is unchanged");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            /spec/template/spec/containers/0/envfrom | --tool=kubectl | refuse | did you mean "envFrom"?), which kubectl apply refuses.
+            /spec/template/spec/containers/0/envfrom | --strict=false | refuse | If Helm 3 deploys, which drops such a field, give --tool helm.
+            /spec/paralelism                         | --tool=flux    | refuse | unknown field "spec.paralelism" (line
+            /spec/template/restartPolicy             | --tool=argocd  | refuse | unknown field "spec.template.restartPolicy"
+            /spec/template/spec/containers/0/envfrom | --tool=helm    | create | Warning: The manifest has an unknown field "spec.template.spec.containers[0].envfrom"
+            /spec/template/spec/schedulingGroup      | --tool=kubectl | create | unless a newer Kubernetes has added it.
+            """)
+    void aFieldThatNoJobHasIsRefusedAndOneOfANewerKubernetesIsWarnedOf(
+            String field, String option, String action, String words) {
+        JobBuilder other = JOB.with("/metadata/name", "other").with(field, "[]");
+
+        Result result = check(JOB, JOB + "\n" + other, option);
+
+        assertThat(result.stdout())
+                .contains(action.equals("refuse") ? "other would be refused" : "other would be created", words);
+        assertThat(result.exit()).isEqualTo(action.equals("refuse") ? 1 : 0);
+    }
+
+    @Test
+    void aKeyThatIsGivenTwiceIsPointedOut() {
+        String job =
+                "{apiVersion: batch/v1, kind: Job, metadata: {name: migrate}, spec: {template: {spec: {containers: [{name: a,\n%s image: 'shop:1'}]}}}}\n---\n";
+        String labelled = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, labels: {app: a, app: b}}}";
+
+        Result result = check(job.formatted(""), job.formatted("image: 'shop:2',\n") + labelled, "--strict");
+
+        assertThat(result.stdout())
+                .contains(
+                        "is unchanged", "new.yaml, line 3: \"image\" is already set on line 2. Only the last counts.");
+        assertThat(result.stderr()).contains("line 5: \"app\" is already set on line 5.");
+        assertThat(result.exit()).isEqualTo(1);
+    }
+
+    @Test
+    void aJobThatStaysIsSaidToMissAChangedConfigMapOrAMovedTag() {
+        String script = "{apiVersion: v1, kind: ConfigMap, metadata: {name: script}, data: {run: %s}}\n---\n";
+        JobBuilder reader = JOB.with(CONTAINER + "/envFrom", "[{configMapRef: {name: script}}]");
+        JobBuilder moving = JOB.image("shop:main-latest").onChange("recreate");
+        JobBuilder once = reader.image("shop:main-latest").setting("run", "once");
+
+        assertThat(check(script.formatted("a") + reader, script.formatted("b") + reader, "--strict")
+                        .orThrow()
+                        .stdout())
+                .contains(
+                        "is unchanged",
+                        "It will not run with the new content of ConfigMap script.",
+                        "put a checksum",
+                        "rejob.dev/on-change: recreate",
+                        "rejob rerun");
+        assertThat(check(moving, moving, "--strict").orThrow().stdout())
+                .contains("It will not run if the tag of shop:main-latest has moved.", "give the image a digest")
+                .doesNotContain("That also needs");
+        assertThat(check(script.formatted("a") + reader, script.formatted("a") + reader)
+                        .stdout())
+                .doesNotContain("It will not run");
+        assertThat(check(script.formatted("a") + once, script.formatted("b") + once)
+                        .stdout())
+                .doesNotContain("It will not run");
+    }
+
     @Test
     void findsJobsInListsAndDirectoriesAmongOtherThings() throws IOException {
         Path chart = Files.createDirectories(folder.resolve("chart/templates"));

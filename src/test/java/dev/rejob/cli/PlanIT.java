@@ -118,7 +118,7 @@ class PlanIT {
             assertThat(kubelet.ran()).hasSize(1);
 
             String chart = withoutCache;
-            assertRunsAsForeseen(chart + hook, "A Service that its namespace had at its last run is gone");
+            assertRunsAfterADoubt(chart + hook, "removes Service cache");
             chart = chart.replace("pooler:1", "pooler:2");
             assertRunsAsForeseen(chart + hook, "The pod template behind the Service db has changed");
             chart = chart.replace("upstream: one", "upstream: two");
@@ -126,7 +126,7 @@ class PlanIT {
             chart = chart.replace("port: 5432", "port: 5433");
             assertRunsAsForeseen(chart + hook, "The Service db, which it addresses, has changed");
             chart += WORKLOAD.formatted("second", "db", "db", "pooler:2");
-            assertRunsAsForeseen(chart + hook, "The pod template behind the Service db has changed");
+            assertRunsAfterADoubt(chart + hook, "puts pods behind a Service with Deployment second");
             assertThat(kubelet.ran()).hasSize(6);
         }
     }
@@ -178,6 +178,13 @@ class PlanIT {
         assertThat(action(forecast)).as(reason).isEqualTo("hook");
         assertThat(forecast.path("reason").asText()).startsWith(reason);
         assertThat(helm(template).output()).contains(reason);
+    }
+
+    private void assertRunsAfterADoubt(String template, String step) {
+        JsonNode forecast = plan(template);
+        assertThat(action(forecast)).as(step).isEqualTo("unknown");
+        assertThat(forecast.path("reason").asText()).contains(step);
+        assertThat(helm(template).output()).contains("runs:");
     }
 
     private static String action(JsonNode forecast) {

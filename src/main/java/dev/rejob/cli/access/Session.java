@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.JobRequest;
+import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Keys;
+import dev.rejob.core.policy.Match;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Subject;
 import dev.rejob.kube.ApiResource;
@@ -176,6 +178,14 @@ public final class Session implements AutoCloseable {
                     Map.of());
         }
         return user;
+    }
+
+    /** Says whom the rules are matched against, if that makes a difference. */
+    public void noteRequester(Installation installation) {
+        if (installation.anyRule(Match::namesRequesters)) {
+            note("Rules that name users or groups are matched against " + Text.plain(user().name())
+                    + ". For someone else, give --as.");
+        }
     }
 
     public boolean may(String verb, Job job) {

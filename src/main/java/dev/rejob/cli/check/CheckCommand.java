@@ -1,7 +1,9 @@
 package dev.rejob.cli.check;
 
+import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.access.Session;
 import dev.rejob.cli.check.manifest.Manifest;
+import dev.rejob.cli.check.manifest.ManifestSet;
 import dev.rejob.cli.check.manifest.Manifests;
 import dev.rejob.cli.options.ClusterOptions;
 import dev.rejob.cli.output.Terminal;
@@ -112,17 +114,16 @@ public final class CheckCommand implements Callable<Integer> {
     private CheckReport offline(Policy rules) throws InputException {
         List<Manifest> earlier = read(inputs.get(0));
         List<Manifest> later = read(inputs.get(1));
+        String namespace = cluster.namespace().orElseGet(() -> EarlierManifests.likelyNamespace(earlier, later));
         var target = new EarlierManifests(
-                earlier, later, rules, cluster.namespace(), cluster.impersonated(), method(), Instant.now());
-        Forecaster forecaster = new Forecaster(target, later, method());
-        List<Forecast> forecasts = forecaster.forecasts();
-        List<String> notes = new ArrayList<>(forecaster.notes());
-        if (release.isEmpty()
-                && target.installation().anyRule(match -> !match.helmReleases().isEmpty())) {
-            notes.add(
-                    "Rendered manifests do not name their Helm release. For the rules that match on it, give --release.");
-        }
-        return new CheckReport(forecasts, notes, false);
+                new ManifestSet(earlier, namespace),
+                new ManifestSet(later, namespace),
+                Installation.assumed(Installation.USUAL_NAMESPACE, rules),
+                namespace,
+                cluster.impersonated(),
+                method(),
+                Instant.now());
+        return new Forecaster(target, method(), target.later()).report();
     }
 
     private DeployMethod method() {

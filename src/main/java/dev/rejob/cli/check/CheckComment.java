@@ -1,6 +1,5 @@
 package dev.rejob.cli.check;
 
-import dev.rejob.cli.output.Terminal;
 import dev.rejob.core.diff.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,8 +22,8 @@ record CheckComment(CheckReport report) {
         StringBuilder comment = new StringBuilder("### Rejob: " + report.summary() + "\n");
         String notes = report.notes().isEmpty() ? "" : "\nNotes:\n" + block("text", report.notes());
         List<Forecast> worstFirst = report.forecasts().stream()
-                .sorted(Comparator.comparing((Forecast forecast) ->
-                                forecast.predicted().action().passes())
+                .sorted(Comparator.comparing(
+                                (Forecast forecast) -> forecast.action().passes())
                         .thenComparing(forecast -> details(forecast).isEmpty()))
                 .toList();
         for (int shown = 0; shown < worstFirst.size(); shown++) {
@@ -42,8 +41,8 @@ record CheckComment(CheckReport report) {
         List<String> details = details(forecast);
         return "\nJob %s **%s**. Policy: %s.\n%s"
                 .formatted(
-                        span(forecast.job().namespace() + "/" + forecast.name()),
-                        forecast.predicted().action().phrase(),
+                        span(forecast.source().namespace() + "/" + forecast.name()),
+                        forecast.action().phrase(),
                         span(report.policyOf(forecast)),
                         details.isEmpty() ? "" : block("diff", details));
     }
@@ -51,10 +50,10 @@ record CheckComment(CheckReport report) {
     private static List<String> details(Forecast forecast) {
         PredictedAction predicted = forecast.predicted();
         List<String> lines = new ArrayList<>(predicted.reason().lines().toList());
-        predicted.diff().map(Terminal::lines).ifPresent(lines::addAll);
+        lines.addAll(predicted.diff());
         predicted.remedy().lines().forEach(lines::add);
         forecast.trial().map(CheckReport::audit).ifPresent(lines::add);
-        forecast.warnings().forEach(warning -> lines.add("Warning: " + warning));
+        predicted.warnings().forEach(warning -> lines.add("Warning: " + warning));
         return lines;
     }
 

@@ -34,8 +34,7 @@ public record CheckReport(List<Forecast> forecasts, List<String> notes, boolean 
     private record Audit(String action, PolicyJson policy) {}
 
     public boolean passes() {
-        return forecasts.stream()
-                .allMatch(forecast -> forecast.predicted().action().passes());
+        return forecasts.stream().allMatch(forecast -> forecast.action().passes());
     }
 
     void print(Terminal terminal, OutputOption output) {
@@ -62,17 +61,17 @@ public record CheckReport(List<Forecast> forecasts, List<String> notes, boolean 
         PredictedAction predicted = forecast.predicted();
         String heading = "Job %s/%s %s."
                 .formatted(
-                        Text.plain(forecast.job().namespace()),
+                        Text.plain(forecast.source().namespace()),
                         Text.plain(forecast.name()),
                         predicted.action().phrase());
         terminal.out()
                 .println(terminal.paint(predicted.action().passes() ? Style.BOLD : Style.RED, heading) + " Policy: "
                         + Text.plain(policyOf(forecast)) + ".");
         terminal.indented(predicted.reason());
-        predicted.diff().ifPresent(terminal::print);
+        terminal.diff(predicted.diff());
         terminal.indented(predicted.remedy());
         forecast.trial().map(CheckReport::audit).ifPresent(terminal::indented);
-        forecast.warnings().forEach(warning -> terminal.flagged("Warning", warning));
+        predicted.warnings().forEach(warning -> terminal.flagged("Warning", warning));
         terminal.out().println();
     }
 
@@ -102,8 +101,7 @@ public record CheckReport(List<Forecast> forecasts, List<String> notes, boolean 
             return "The manifests hold no Job.";
         }
         Map<Action, Long> counts = forecasts.stream()
-                .collect(Collectors.groupingBy(
-                        forecast -> forecast.predicted().action(), TreeMap::new, Collectors.counting()));
+                .collect(Collectors.groupingBy(forecast -> forecast.action(), TreeMap::new, Collectors.counting()));
         String tally = counts.entrySet().stream()
                 .map(count -> count.getValue() + " " + count.getKey().participle())
                 .collect(Collectors.joining(", "));
@@ -117,7 +115,7 @@ public record CheckReport(List<Forecast> forecasts, List<String> notes, boolean 
     private Entry entry(Forecast forecast) {
         PredictedAction predicted = forecast.predicted();
         return new Entry(
-                forecast.job().namespace(),
+                forecast.source().namespace(),
                 forecast.name(),
                 forecast.source().file(),
                 forecast.source().line(),
@@ -125,8 +123,8 @@ public record CheckReport(List<Forecast> forecasts, List<String> notes, boolean 
                 predicted.reason(),
                 predicted.remedy(),
                 PolicyJson.of(forecast.settings(), Optional.of(policyGuessed)),
-                predicted.diff().map(Terminal::lines).orElse(List.of()),
-                forecast.warnings(),
+                predicted.diff(),
+                predicted.warnings(),
                 forecast.trial()
                         .map(trial -> new Audit(
                                 trial.action().toString(), PolicyJson.of(trial.settings(), Optional.empty()))));

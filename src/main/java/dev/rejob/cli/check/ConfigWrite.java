@@ -9,15 +9,16 @@ import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.watch.ConfigSource;
-import dev.rejob.core.watch.Use;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * A ConfigMap or Secret that a Job's pod reads and the deploy writes, and what that does to the keys that the pod takes.
@@ -36,32 +37,28 @@ record ConfigWrite(ConfigSource source, Manifest manifest, boolean stored, Effec
         UNKNOWN
     }
 
-    /** Finds the writes to what the Job uses, sorted by name. */
-    static List<ConfigWrite> of(
-            Map<ConfigSource, Use> uses,
-            IgnoreChanges ignored,
-            Configuration deploy,
-            DeployTarget target,
-            DeployMethod method,
-            Delivery delivery) {
-        Configuration lastRevision = new Configuration(method.lastRevision(), deploy.defaultNamespace());
+    /** Finds the writes to what this Job or workload uses, sorted by name. */
+    static List<ConfigWrite> of(Manifest reader, IgnoreChanges ignored, JobInDeploy in) {
         List<ConfigWrite> writes = new ArrayList<>();
-        uses.forEach((source, use) -> deploy.find(source).ifPresent(wanted -> {
-            Optional<JsonNode> previous = lastRevision.find(source).map(Manifest::json);
-            Optional<JsonNode> live = target.liveConfig(source);
-            writes.add(new ConfigWrite(
-                    source,
-                    wanted,
-                    live.isPresent(),
-                    effect(
-                            wanted.json(),
-                            live,
-                            previous,
-                            key -> use.takes(key) && !ignored.coversKey(source.toString(), key),
-                            delivery)));
-        }));
-        writes.sort((one, other) -> one.name().compareTo(other.name()));
+        reader.uses()
+                .forEach((source, use) -> in.deploy().manifests().find(source).ifPresent(wanted -> {
+                    Optional<JsonNode> previous =
+                            in.deploy().lastWritten(wanted).map(Manifest::json);
+                    Optional<JsonNode> live = in.target().liveConfig(source);
+                    Predicate<String> counts = key -> use.takes(key) && !ignored.coversKey(source.toString(), key);
+                    writes.add(new ConfigWrite(
+                            source,
+                            wanted,
+                            live.isPresent(),
+                            effect(wanted.json(), live, previous, counts, in.delivery())));
+                }));
+
+        writes.sort(Comparator.comparing(ConfigWrite::name));
         return writes;
+    }
+
+    static String names(List<ConfigWrite> writes, String conjunction) {
+        return writes.stream().map(write -> write.manifest().toString()).collect(Collectors.joining(conjunction));
     }
 
     /** The source's name in a {@link dev.rejob.core.decision.DeployPlan}. */

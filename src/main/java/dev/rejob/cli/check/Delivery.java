@@ -80,9 +80,7 @@ record Delivery(
     static Delivery by(DeployTool tool, Basis basis, DeployMethod method, Job manifest, Optional<Job> live) {
         SyncOptions options = new SyncOptions(manifest);
         boolean argo = tool == DeployTool.ARGO_CD;
-        Optional<String> applier = live.flatMap(Deploy::author)
-                .filter(entry -> Json.text(entry.path("operation")).equals("Apply"))
-                .map(entry -> Json.text(entry.path("manager")));
+        Optional<String> applier = live.flatMap(Deploy::applier);
         boolean serverSide = tool.serverSide() || (argo && (applier.isPresent() || options.argoCd("ServerSideApply")));
         String manager = applier.filter(
                         name -> serverSide && live.flatMap(Delivery::lastTool).equals(Optional.of(tool)))
@@ -107,9 +105,10 @@ record Delivery(
         if (Deploy.assumed(live)) {
             return Optional.empty();
         }
-        JsonNode author = Deploy.author(live).orElse(Json.object());
-        String manager = Json.text(author.path("manager"));
-        boolean applied = Json.text(author.path("operation")).equals("Apply");
+        String manager = Deploy.author(live)
+                .map(entry -> Json.text(entry.path("manager")))
+                .orElse("");
+        boolean applied = Deploy.applier(live).isPresent();
         boolean clientSide = live.annotation(Deploy.LAST_APPLIED).isPresent();
         if (manager.startsWith("helm")
                 || HelmOwner.of(live).filter(owner -> !clientSide).isPresent()) {
@@ -130,13 +129,8 @@ record Delivery(
         return Hook.on(manifest).filter(hook -> tool == DeployTool.ARGO_CD || (tool.helm() && hook.byHelm()));
     }
 
-    /** Whether the tool is known to fail where there is no Job yet. */
-    boolean replacesOnly() {
-        return replace && !force && strict() && (tool == DeployTool.KUBECTL || tool == DeployTool.KUBECTL_SERVER_SIDE);
-    }
-
-    /** Whether the tool is known to fail on a field that the API server does not know. */
-    boolean strict() {
-        return tool != DeployTool.HELM && (basis == Basis.NAMED || basis == Basis.LIVE_JOB);
+    /** Whether kubectl deploys, and that is more than a guess. */
+    boolean surelyKubectl() {
+        return tool.kubectl() && basis != Basis.NOTHING;
     }
 }

@@ -1,8 +1,6 @@
 package dev.rejob.cli.check;
 
-import dev.rejob.cli.check.manifest.Hook;
 import dev.rejob.cli.check.manifest.Manifest;
-import dev.rejob.core.job.Job;
 import dev.rejob.core.run.HelmCommandKind;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +17,8 @@ import java.util.stream.Stream;
  * @param revision there if Helm itself was asked
  */
 public record DeployMethod(Optional<DeployTool> tool, Set<Flag> flags, String release, Optional<Revision> revision) {
+
+    static final String ASK_HELM = "To know, put rejob before the Helm command:  rejob helm upgrade ...";
 
     public enum Flag {
         /** By PUT instead of by patch. */
@@ -50,31 +50,8 @@ public record DeployMethod(Optional<DeployTool> tool, Set<Flag> flags, String re
         return flags.contains(flag);
     }
 
-    /** The Job as the revision that Helm starts from has it. */
-    Optional<Manifest> previous(Job job, String namespace) {
-        return revision.stream()
-                .flatMap(known -> known.previous().stream())
-                .filter(manifest -> manifest.isJob()
-                        && manifest.name().equals(job.name())
-                        && manifest.namespaceOr(namespace).equals(job.namespace()))
-                .findFirst();
-    }
-
-    /** What Helm wrote last time, hooks included. Empty unless Helm itself was asked. */
-    List<Manifest> lastRevision() {
-        return revision.stream()
-                .flatMap(known -> Stream.concat(known.lastHooks().stream(), known.previous().stream()))
-                .toList();
-    }
-
-    /** Whether Helm runs the hook in this deploy. Manifests alone do not tell an install from an upgrade. */
-    boolean mayRun(Hook hook) {
-        return !has(Flag.NO_HOOKS) && (revision.isEmpty() || runs(hook, "pre") || runs(hook, "post"));
-    }
-
-    /** Whether Helm runs the hook at that end of the deploy, taken to be an upgrade unless it is known not to be. */
-    boolean runs(Hook hook, String end) {
-        return hook.events().contains(end + "-" + command().event());
+    boolean helm4() {
+        return revision.filter(Revision::helm4).isPresent();
     }
 
     boolean installs() {

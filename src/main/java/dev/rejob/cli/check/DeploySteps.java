@@ -2,134 +2,153 @@ package dev.rejob.cli.check;
 
 import dev.rejob.cli.check.ConfigWrite.Effect;
 import dev.rejob.cli.check.WriteOrder.Time;
-import dev.rejob.cli.check.manifest.Manifest;
+import dev.rejob.cli.check.manifest.HelmOwner;
 import dev.rejob.core.decision.DeployPlan;
 import dev.rejob.core.decision.RunRule;
-import dev.rejob.core.job.Job;
-import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.policy.Settings;
-import dev.rejob.core.run.HelmCommandKind;
-import dev.rejob.core.watch.ConfigSource;
-import dev.rejob.core.watch.Use;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What a deploy does before and after it sends one Job, as far as that bears on whether the Job runs. */
+/**
+ * What a deploy does before and after it sends one Job, as far as that bears on whether the Job runs. That is never worked
+ * out here: Rejob is asked with a plan of those steps, and asked again with another to learn whether a step makes a difference.
+ */
 final class DeploySteps {
-    private final Manifest job;
-    private final Optional<DeployPlan.Helm> helm;
+    private final JobInDeploy in;
+    private final Settings settings;
     private final WriteOrder order;
     private final List<ConfigWrite> writes;
-    private final List<TargetWrite> targetWrites;
 
-    /** The release is empty if it is not known. */
-    DeploySteps(
-            Manifest source,
-            Job job,
-            Settings settings,
-            Configuration deploy,
-            DeployTarget target,
-            DeployMethod method,
-            Delivery delivery,
-            String release) {
-        // Manifests alone are taken for an upgrade, but a hook for installs only can be sent by nothing else.
-        HelmCommandKind command = method.revision().isEmpty()
-                        && delivery.hook(job.json())
-                                .filter(hook -> hook.runsOnInstallOnly())
-                                .isPresent()
-                ? HelmCommandKind.INSTALL
-                : method.command();
-        int revision = method.revision().map(DeployMethod.Revision::number).orElse(0);
-        this.job = source;
-        this.helm = delivery.tool().helm()
-                ? Optional.of(new DeployPlan.Helm(release, command, revision))
-                : Optional.empty();
-        this.order = new WriteOrder(delivery.tool(), method, command, deploy.manifests());
-        IgnoreChanges ignored = settings.ignoreChanges();
-        Map<ConfigSource, Use> uses = Configuration.workload(job).uses();
-        this.writes = ConfigWrite.of(uses, ignored, deploy, target, method, delivery);
-        this.targetWrites = RunRule.remembers(job, settings)
-                ? new TargetWrites(
-                                source,
-                                job.namespace(),
-                                ignored,
-                                uses.keySet(),
-                                deploy,
-                                target,
-                                order,
-                                delivery,
-                                release)
-                        .find()
-                : List.of();
-    }
-
-    /** What is {@link #uncompared} or {@link #uncertain} counts as unchanged in it. */
-    DeployPlan plan() {
-        DeployPlan config = new DeployPlan(
-                helm,
-                names(changedFirst().stream()),
-                names(Stream.concat(written(Time.BEFORE, Effect.RESTORES), uncompared().stream())),
-                Set.of());
-        return TargetWrite.added(config, toTarget(write -> write.time() == Time.BEFORE && write.certain()));
-    }
-
-    /** What may or may not have happened to the target by the time the Job is sent. */
-    List<TargetWrite> uncertain() {
-        return toTarget(write -> write.time() == Time.BEFORE && !write.certain());
-    }
-
-    List<TargetWrite> targetChangedTooLate() {
-        return toTarget(write -> write.time() == Time.AFTER);
-    }
-
-    String adviceToSendLast() {
-        return order.adviceToSendLast();
-    }
-
-    private List<TargetWrite> toTarget(Predicate<TargetWrite> wanted) {
-        return targetWrites.stream().filter(wanted).toList();
-    }
-
-    /** Were the deploy to write what it changes as it was. One that is missing was as Helm's last revision had it. */
-    DeployPlan planWithoutChanges() {
-        return plan().without(names(changedFirst().stream()))
-                .withUnchanged(names(changedFirst().stream().filter(write -> !write.stored())));
-    }
-
-    /** Written before the Job, and not known to be changed or unchanged. */
-    List<ConfigWrite> uncompared() {
-        return written(Time.BEFORE, Effect.UNKNOWN).toList();
-    }
-
-    List<ConfigWrite> changedFirst() {
-        return written(Time.BEFORE, Effect.CHANGES).toList();
-    }
-
-    List<ConfigWrite> changedTooLate() {
-        return written(Time.AFTER, Effect.CHANGES).toList();
+    DeploySteps(JobInDeploy in, Settings settings) {
+        this.in = in;
+        this.settings = settings;
+        this.order = new WriteOrder(in);
+        this.writes = ConfigWrite.of(in.source(), settings.ignoreChanges(), in);
     }
 
     /** Whenever that happens in the deploy. */
-    List<ConfigWrite> changed() {
-        return Stream.concat(written(Time.BEFORE, Effect.CHANGES), written(Time.AFTER, Effect.CHANGES))
+    List<ConfigWrite> changedConfig() {
+        return Stream.concat(
+                        written(Time.BEFORE, Effect.CHANGES).stream(), written(Time.AFTER, Effect.CHANGES).stream())
                 .toList();
     }
 
-    /** How to have it written before the Job. */
-    String advice(ConfigWrite late) {
-        return order.advice(late.manifest());
+    PredictedAction foresee(Function<DeployPlan, PredictedAction> ask) {
+        List<ConfigWrite> changed = written(Time.BEFORE, Effect.CHANGES);
+        List<ConfigWrite> uncompared = written(Time.BEFORE, Effect.UNKNOWN);
+        DeployPlan config = helmPlan()
+                .withUnchanged(names(written(Time.BEFORE, Effect.RESTORES)))
+                .withUnchanged(names(uncompared));
+        if (!RunRule.remembers(in.job(), settings) && !in.target().policyUnknown()) {
+            return ask.apply(config.withChanged(names(changed)));
+        }
+        List<TargetWrites.Write> toTarget = new TargetWrites(in, settings).find();
+        DeployPlan asStored = TargetWrites.added(
+                config,
+                toTarget.stream()
+                        .filter(write -> write.time() == Time.BEFORE && write.sure())
+                        .toList());
+        DeployPlan plan = asStored.withChanged(names(changed));
+        Predicate<DeployPlan> skips = other -> ask.apply(other).action() == Action.SKIP;
+        PredictedAction predicted = ask.apply(plan);
+        // A change is known only from what is stored now. If the run did not read that either, the deploy may be a
+        // revert.
+        if (predicted.action().runs()
+                && !changed.isEmpty()
+                && skips.test(plan.withUnchanged(names(changed)))
+                && !skips.test(asStored.withUnchanged(
+                        names(changed.stream().filter(write -> !write.stored()).toList())))) {
+            return dependingOn(changed, predicted.as(Action.SKIP));
+        }
+        if (!uncompared.isEmpty() && predicted.action() != Action.UNKNOWN) {
+            PredictedAction ifChanged = ask.apply(plan.withChanged(names(uncompared)));
+            if (ifChanged.action() != predicted.action()) {
+                return dependingOn(uncompared, predicted);
+            }
+            if (predicted.action().runs() && !ifChanged.reason().equals(predicted.reason())) {
+                return predicted.because("Or, if " + ConfigWrite.names(uncompared, " or ")
+                        + " comes back with other content: " + ifChanged.reason());
+            }
+        }
+        return predicted.action() == Action.SKIP ? skipped(predicted, plan, toTarget, skips) : predicted;
     }
 
-    private Stream<ConfigWrite> written(Time time, Effect effect) {
-        return writes.stream().filter(write -> write.effect() == effect && order.of(write.manifest(), job) == time);
+    private PredictedAction dependingOn(List<ConfigWrite> unseen, PredictedAction ifUnchanged) {
+        return ifUnchanged.instead(
+                Action.UNKNOWN,
+                "It runs if the deploy gives %s other content than its earlier run read, which is not there to compare. If not, it %s."
+                        .formatted(
+                                ConfigWrite.names(unseen, " or "),
+                                ifUnchanged.action().phrase()),
+                in.tool().helm() && in.method().revision().isEmpty() ? DeployMethod.ASK_HELM : "");
     }
 
-    private static Set<String> names(Stream<ConfigWrite> writes) {
-        return writes.map(ConfigWrite::name).collect(Collectors.toSet());
+    /** A skip is in doubt where a write that may come first would prevent it, and draws a warning where a later one would. */
+    private PredictedAction skipped(
+            PredictedAction skip, DeployPlan plan, List<TargetWrites.Write> toTarget, Predicate<DeployPlan> skips) {
+        Predicate<List<TargetWrites.Write>> count = some -> some.stream().anyMatch(TargetWrites.Write::loss)
+                || (!some.isEmpty() && !skips.test(TargetWrites.added(plan, some)));
+        Optional<String> doubt = firstThatCounts(
+                        toTarget.stream()
+                                .filter(write -> write.time() == Time.BEFORE && !write.sure())
+                                .toList(),
+                        count)
+                .map(TargetWrites.Write::words);
+        if (doubt.isPresent()) {
+            return skip.instead(
+                    Action.UNKNOWN,
+                    "It is skipped unless it depends on a step that may come first: the deploy " + doubt.get() + ".",
+                    "");
+        }
+        List<String> warnings = new ArrayList<>();
+        for (ConfigWrite late : written(Time.AFTER, Effect.CHANGES)) {
+            if (!skips.test(plan.withChanged(List.of(late.name())))) {
+                warnings.add("The deploy changes " + late.manifest()
+                        + ", which the Job reads, only after the Job has been skipped. So it would not run with the new content until the next deploy. "
+                        + order.adviceToWriteFirst(late.manifest()));
+            }
+        }
+        firstThatCounts(
+                        toTarget.stream()
+                                .filter(write -> write.time() == Time.AFTER)
+                                .toList(),
+                        count)
+                .ifPresent(
+                        late -> warnings.add((late.sure() ? "The deploy " : "It may be that the deploy ") + late.words()
+                                + " only after the Job has been skipped. If the Job works on that, it would not run until the next deploy. "
+                                + order.adviceToSendLast()));
+        return skip.warning(warnings);
+    }
+
+    /** Most do not, so they are first tried all together. */
+    private static <T> Optional<T> firstThatCounts(List<T> writes, Predicate<List<T>> count) {
+        return count.test(writes)
+                ? writes.stream()
+                        .filter(write -> count.test(List.of(write)))
+                        .findFirst()
+                        .or(() -> Optional.of(writes.get(0)))
+                : Optional.empty();
+    }
+
+    private DeployPlan helmPlan() {
+        DeployPlan.Helm helm = new DeployPlan.Helm(
+                in.deploy().release().map(HelmOwner::release).orElse(""),
+                in.command(),
+                in.method().revision().map(DeployMethod.Revision::number).orElse(0));
+        return in.tool().helm() ? DeployPlan.of(helm) : DeployPlan.NOTHING;
+    }
+
+    private List<ConfigWrite> written(Time time, Effect effect) {
+        return writes.stream()
+                .filter(write -> write.effect() == effect && order.of(write.manifest()) == time)
+                .toList();
+    }
+
+    private static List<String> names(List<ConfigWrite> writes) {
+        return writes.stream().map(ConfigWrite::name).toList();
     }
 }

@@ -40,6 +40,10 @@ public enum DeployTool {
         return this == HELM || this == HELM_SERVER_SIDE;
     }
 
+    boolean kubectl() {
+        return this == KUBECTL || this == KUBECTL_SERVER_SIDE;
+    }
+
     boolean serverSide() {
         return this == KUBECTL_SERVER_SIDE || this == HELM_SERVER_SIDE || this == FLUX;
     }

@@ -1,11 +1,8 @@
 package dev.rejob.cli.check;
 
-import dev.rejob.cli.check.manifest.ServerDefaults;
 import dev.rejob.core.decision.DryRunVerdict;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.Outcome;
-import dev.rejob.core.decision.Update;
-import dev.rejob.core.diff.Diff;
 import dev.rejob.core.diff.Redactor;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
@@ -17,8 +14,10 @@ import java.util.regex.Pattern;
 /**
  * What the API server, and Rejob behind it, answered to the dry run of a request for this Job. Rejob's verdict comes as
  * data. The API server has only words for some of its own.
+ *
+ * @param hypothetical the check is of another policy than the installed one
  */
-record DryRunReply(Reply reply, Job manifest) {
+record DryRunReply(Reply reply, Job manifest, boolean hypothetical) {
     private static final Pattern DENIED_BY_REJOB =
             Pattern.compile("admission webhook \"[a-z-]+\\.rejob\\.dev\" denied the request");
     private static final Pattern UNKNOWN_FIELD = Pattern.compile("unknown field \".*\"");
@@ -33,6 +32,20 @@ record DryRunReply(Reply reply, Job manifest) {
         return verdict().isEmpty()
                 && (DENIED_BY_REJOB.matcher(reply.message()).lookingAt()
                         || reply.warnings().stream().anyMatch(warning -> warning.startsWith("Job \"")));
+    }
+
+    /** Whether Rejob's part in the answer counts. If not, its decision has to be simulated. */
+    boolean decides() {
+        return !hypothetical && !fromOtherRelease();
+    }
+
+    /** Whether the request fails, and not on Rejob's word. */
+    boolean refusedByOthers() {
+        return !reply.ok() && !busy() && !deniedByRejob() && !fromOtherRelease();
+    }
+
+    boolean mayBeAboutPlan() {
+        return refusedByOthers() && verdict().isEmpty() && !reply.conflict() && !reply.notFound();
     }
 
     /** Whether the user may not send such a request at all, which says nothing about the Job. */
@@ -80,36 +93,5 @@ record DryRunReply(Reply reply, Job manifest) {
                 conflict
                         ? "Take the field out of the manifest, or deploy with --force-conflicts."
                         : "Correct it, then deploy again.");
-    }
-
-    /** The answer decides. The simulation lends its whole diff, and its words for a rejection that is not Rejob's. */
-    PredictedAction toUpdate(Update update, PredictedAction simulated, boolean expectsRejob) {
-        Optional<Diff> diff =
-                simulated.diff().or(() -> Optional.of(update.diff())).filter(changes -> !changes.isEmpty());
-        if (busy()) {
-            return PredictedAction.unknown(
-                    diff, "Its dry run got no decision in time.", "Check again. If it stays so:  rejob doctor");
-        }
-        if (reply.ok()) {
-            Job result = ServerDefaults.apply(new Job(reply.orThrow())).hidingArguments(manifest.argumentsHidden());
-            return PredictedAction.ofUpdate(verdict().orElse(DryRunVerdict.of(Outcome.ALLOWED)), update, diff, result);
-        }
-        if (deniedByRejob()) {
-            return PredictedAction.ofUpdate(verdict().orElseThrow(), update, diff, update.live());
-        }
-        if (!reply.immutable()) {
-            return PredictedAction.refused(diff, obstacle(update.live()));
-        }
-        if (verdict().isEmpty() && expectsRejob) {
-            return new PredictedAction(
-                    Action.REJECT,
-                    diff,
-                    "Kubernetes refuses the change, and Rejob did not answer.",
-                    "To see why:  rejob doctor");
-        }
-        return simulated.action() == Action.REJECT
-                ? simulated
-                : new PredictedAction(
-                        Action.REJECT, diff, "", obstacle(update.live()).remedy());
     }
 }

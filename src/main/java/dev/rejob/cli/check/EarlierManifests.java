@@ -6,14 +6,13 @@ import dev.rejob.cli.check.manifest.Deploy;
 import dev.rejob.cli.check.manifest.HelmOwner;
 import dev.rejob.cli.check.manifest.Hook;
 import dev.rejob.cli.check.manifest.Manifest;
+import dev.rejob.cli.check.manifest.ManifestSet;
 import dev.rejob.cli.check.manifest.ServerDefaults;
-import dev.rejob.cli.check.manifest.SharedTrees;
 import dev.rejob.core.decision.Decision;
 import dev.rejob.core.decision.DeployPlan;
 import dev.rejob.core.decision.DryRunVerdict;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.JobRequest;
-import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.decision.Outcome;
 import dev.rejob.core.decision.QuietFacts;
 import dev.rejob.core.decision.RunFacts;
@@ -22,7 +21,6 @@ import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Match;
-import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.HelmRevision;
@@ -35,156 +33,94 @@ import dev.rejob.core.run.RunRequest;
 import dev.rejob.core.run.ServiceName;
 import dev.rejob.core.run.Target;
 import dev.rejob.core.watch.ConfigSource;
-import dev.rejob.kube.ApiResource;
-import dev.rejob.kube.Call;
+import dev.rejob.core.watch.Workload;
+import dev.rejob.core.watch.WorkloadName;
 import java.time.Instant;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Stands in for a cluster that has had these manifests deployed, and has no other webhook. */
-public final class EarlierManifests extends DeployTarget {
-    private final List<Manifest> earlier;
-    private final Installation installation;
-    private final String namespace;
-    private final Requester requester;
-    private final Instant now;
-    private final boolean runsHooks;
-    private final Set<String> services;
-    private final Map<List<String>, Manifest> jobs = new LinkedHashMap<>();
-    private final Map<String, Map<String, String>> namespaceLabels = new HashMap<>();
-
-    /** Manifests that name no namespace go to the given one, or else to the only one that other Jobs name. */
-    public EarlierManifests(
-            List<Manifest> earlier,
-            List<Manifest> later,
-            Policy policy,
-            Optional<String> namespace,
-            Requester requester,
-            DeployMethod method,
-            Instant now) {
-        List<Manifest> both = Stream.concat(earlier.stream(), later.stream()).toList();
-        this.earlier = earlier;
-        this.installation = Installation.assumed(Installation.USUAL_NAMESPACE, policy);
-        this.namespace = namespace.orElseGet(() -> soleNamespace(both));
-        this.requester = requester;
-        this.now = now;
-        this.services = both.stream()
-                .filter(manifest -> manifest.kind().equals("Service"))
-                .map(Manifest::name)
-                .collect(Collectors.toSet());
-        this.runsHooks = method.tool()
-                .map(tool -> tool.helm() || tool == DeployTool.ARGO_CD)
-                .orElse(true);
-        earlier.stream()
-                .filter(manifest -> manifest.isJob() && !manifest.name().isEmpty())
-                .forEach(job -> jobs.put(key(job), job));
-        both.stream()
-                .filter(manifest -> manifest.kind().equals("Namespace"))
-                .forEach(named -> namespaceLabels.put(
-                        named.name(), Json.stringMap(named.json().at("/metadata/labels"))));
-    }
+/**
+ * Stands in for a cluster that has had these manifests deployed, and has no other webhook.
+ *
+ * @param namespace that of the manifests which name none
+ */
+record EarlierManifests(
+        ManifestSet earlier,
+        ManifestSet later,
+        Installation installation,
+        String namespace,
+        Requester requester,
+        DeployMethod method,
+        Instant now)
+        implements DeployTarget {
 
     /** An export names its namespace and a manifest often does not; they are still the same Job. */
-    private static String soleNamespace(List<Manifest> manifests) {
-        List<String> named = manifests.stream()
-                .filter(Manifest::isJob)
-                .map(Manifest::namespace)
-                .filter(name -> !name.isEmpty())
-                .distinct()
-                .toList();
-        return named.size() == 1 ? named.get(0) : "default";
-    }
-
-    private List<String> key(Manifest job) {
-        return List.of(job.namespaceOr(namespace), job.name());
+    static String likelyNamespace(List<Manifest> earlier, List<Manifest> later) {
+        Stream<Manifest> jobs = Stream.concat(earlier.stream(), later.stream()).filter(Manifest::isJob);
+        return PlannedDeploy.sole(jobs.map(Manifest::namespace).filter(name -> !name.isEmpty()))
+                .orElse("default");
     }
 
     @Override
-    public Installation installation() {
-        return installation;
+    public Map<String, String> namespaceLabels(String name) {
+        return both("Namespace")
+                .filter(object -> object.name().equals(name))
+                .reduce((first, last) -> last)
+                .map(object -> Json.stringMap(object.json().at("/metadata/labels")))
+                .orElse(Map.of());
     }
 
     @Override
-    String namespace() {
-        return namespace;
-    }
-
-    @Override
-    Requester requester() {
-        return requester;
-    }
-
-    @Override
-    Map<String, String> namespaceLabels(String name) {
-        return namespaceLabels.getOrDefault(name, Map.of());
+    public List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        if (requester.equals(Requester.NOBODY) && installation.anyRule(Match::namesRequesters)) {
+            notes.add("Rules that name users or groups are not counted. Say who deploys with --as and --as-group.");
+        }
+        if (method.release().isEmpty()
+                && installation.anyRule(match -> !match.helmReleases().isEmpty())) {
+            notes.add(
+                    "Rendered manifests do not name their Helm release. For the rules that match on it, give --release.");
+        }
+        return notes;
     }
 
     /** A hook that is deleted once it has succeeded is gone. */
-    private Optional<Job> live(Manifest job) {
-        boolean gone = !job.exported()
-                && runsHooks
-                && Hook.on(job.json()).filter(Hook::deletedOnSuccess).isPresent();
-        return gone ? Optional.empty() : Optional.of(SharedTrees.share(Deploy.assumedLive(job, namespace)));
+    @Override
+    public Optional<Job> liveJob(Manifest job) {
+        boolean runsHooks = method.tool()
+                .map(tool -> tool.helm() || tool == DeployTool.ARGO_CD)
+                .orElse(true);
+        return earlier.find(job)
+                .filter(old -> !runsHooks
+                        || Hook.on(old.json()).filter(Hook::deletedOnSuccess).isEmpty()
+                        || old.exported())
+                .map(Deploy::assumedLive);
     }
 
     @Override
-    List<Optional<Job>> liveJobs(List<Job> manifests) {
-        return manifests.stream()
-                .map(manifest -> Optional.ofNullable(jobs.get(List.of(manifest.namespace(), manifest.name())))
-                        .flatMap(this::live))
+    public Optional<JsonNode> liveConfig(ConfigSource source) {
+        return earlier.find(source).map(Manifest::json);
+    }
+
+    @Override
+    public Optional<ManifestSet> liveObjects(String kind, String inNamespace) {
+        return Optional.of(earlier);
+    }
+
+    @Override
+    public List<Manifest> deployed(String kind, Optional<HelmOwner> release) {
+        return earlier.ofKind(kind).stream()
+                .filter(object -> !object.name().isEmpty())
                 .toList();
     }
 
     @Override
-    Stream<Deployed> deployed(Optional<HelmOwner> release) {
-        return jobs.values().stream().map(job -> new Deployed(job, Deploy.assumedLive(job, namespace)));
-    }
-
-    @Override
-    Optional<Integer> revision(HelmOwner release) {
-        return Optional.empty();
-    }
-
-    @Override
-    Optional<JsonNode> liveConfig(ConfigSource source) {
-        return new Configuration(earlier, namespace).find(source).map(Manifest::json);
-    }
-
-    @Override
-    Optional<List<Manifest>> liveObjects(ApiResource resource, String kind, String inNamespace) {
-        return Optional.of(earlier);
-    }
-
-    /** The policy is the one that was given. */
-    @Override
-    boolean policyUnknown() {
-        return false;
-    }
-
-    @Override
-    Optional<DryRunReply> ask(Call dryRun, Job manifest, DeployPlan plan) {
-        return Optional.empty();
-    }
-
-    @Override
-    Optional<Obstacle> objectionToDelete(Job live) {
-        return deleteGuard(live);
-    }
-
-    @Override
-    List<String> openRuns(RunKey key) {
-        return List.of();
-    }
-
-    @Override
-    Facts facts(Update update) {
+    public Facts facts(Update update) {
         return new QuietFacts(
                 update.live(),
                 new Facts.Namespace(namespaceLabels(update.live().namespace()), false),
@@ -193,33 +129,20 @@ public final class EarlierManifests extends DeployTarget {
     }
 
     @Override
-    Validation tryCreate(Job manifest, String manager, DeployPlan plan, boolean replacing) {
-        return Validation.UNASKED;
-    }
-
-    @Override
-    Validation validate(Job manifest, Update update) {
-        return Validation.UNASKED;
-    }
-
-    @Override
-    DryRunVerdict simulateCreate(Job manifest, Settings settings, DeployPlan plan) {
+    public DryRunVerdict simulateCreate(Job manifest, Settings settings, DeployPlan plan) {
         Job job = ServerDefaults.apply(manifest);
 
         RunMemory memory = memory(RunKey.of(manifest, settings), plan);
         RunFacts facts =
                 new AssumedRun(job, inputsOf(job), memory, List.of(), Optional.empty(), Optional.empty(), plan, now);
         DryRunVerdict verdict = Decision.ofCreate(
-                        new JobRequest.Create(job, requester(), true),
-                        settings,
-                        installation.limits(),
-                        () -> facts,
-                        now)
+                        new JobRequest.Create(job, requester, true), settings, installation.limits(), () -> facts, now)
                 .preview();
         if (verdict.outcome() != Outcome.SKIPPED) {
             return verdict;
         }
-        if (mayChangeTarget(job, settings, plan)) {
+        if (!settings.run().once()
+                && (!plan.claims().isEmpty() || (!plan.touched().isEmpty() && mayAddressAService(job)))) {
             return new DryRunVerdict(
                     Outcome.UNAVAILABLE,
                     "The deploy first changes a volume claim, a Service or what stands behind one. Only a cluster shows whether the Job works on that.",
@@ -235,24 +158,19 @@ public final class EarlierManifests extends DeployTarget {
     }
 
     /** Any Service is taken to be addressed by a Job that names one, or reads a ConfigMap or Secret. */
-    private boolean mayChangeTarget(Job job, Settings settings, DeployPlan plan) {
+    private boolean mayAddressAService(Job job) {
         Set<String> words = new HashSet<>();
         ServiceName.forEachIn(job.spec(), job.namespace(), word -> words.add(word.name()));
-        boolean mayAddress =
-                !Configuration.workload(job).uses().isEmpty() || words.stream().anyMatch(services::contains);
-        return Stream.concat(plan.changed().stream(), plan.claims().stream().map(claim -> TargetWrite.CLAIM + claim))
-                .filter(name -> !settings.ignoreChanges().coversSource(name.replaceFirst("^" + DeployPlan.GONE, "")))
-                .anyMatch(name -> name.startsWith(DeployPlan.GONE)
-                        || (!settings.run().once() && (mayAddress || name.startsWith(TargetWrite.CLAIM))));
+        return !new Workload(WorkloadName.Kind.JOB, job.json()).uses().isEmpty()
+                || both("Service").map(Manifest::name).anyMatch(words::contains);
     }
 
     /** The first earlier Job under the key has had its run, in the Helm release's last revision if there is one. */
     private RunMemory memory(RunKey key, DeployPlan plan) {
         RunMemory blank = RunMemory.blank(key.key(), "");
-        Optional<Job> ran = earlier.stream()
-                .filter(Manifest::isJob)
-                .map(job -> SharedTrees.share(Deploy.assumedLive(job, namespace)))
-                .filter(job -> keyOf(job).equals(key))
+        Optional<Job> ran = earlier.ofKind("Job").stream()
+                .map(Deploy::assumedLive)
+                .filter(job -> RunKey.of(job, settings(job)).equals(key))
                 .findFirst();
         if (ran.isEmpty()) {
             return blank;
@@ -271,20 +189,11 @@ public final class EarlierManifests extends DeployTarget {
         return blank.withObserved(named, true, details, now).in(known);
     }
 
-    private RunKey keyOf(Job job) {
-        return RunKey.of(
-                job,
-                installation.policy().resolve(JobRequest.subjectOf(job, requester, namespaceLabels(job.namespace()))));
-    }
-
     private static RunInputs inputsOf(Job job) {
         return AssumedRun.inputsOf(job, "");
     }
 
-    @Override
-    public List<String> notes() {
-        return requester.equals(Requester.NOBODY) && installation.anyRule(Match::namesRequesters)
-                ? List.of("Rules that name users or groups are not counted. Say who deploys with --as and --as-group.")
-                : List.of();
+    private Stream<Manifest> both(String kind) {
+        return Stream.concat(earlier.ofKind(kind).stream(), later.ofKind(kind).stream());
     }
 }

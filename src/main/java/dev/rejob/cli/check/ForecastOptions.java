@@ -1,22 +1,22 @@
 package dev.rejob.cli.check;
 
 import dev.rejob.cli.access.Discovery;
+import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.access.Session;
 import dev.rejob.cli.check.manifest.Manifest;
+import dev.rejob.cli.check.manifest.ManifestSet;
 import dev.rejob.cli.options.OutputOption;
 import dev.rejob.cli.options.PolicyOption;
 import dev.rejob.cli.options.TimeLimit;
 import dev.rejob.cli.output.ExitStatus;
-import dev.rejob.cli.output.Refusal;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.diff.Text;
-import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Policy;
-import dev.rejob.kube.Deadline;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -60,25 +60,26 @@ public final class ForecastOptions {
     public CheckReport online(
             Session session, Discovery discovery, Optional<Policy> tried, List<Manifest> manifests, DeployMethod method)
             throws InputException {
-        DeployTarget target = new LiveCluster(session, discovery.installation(tried), tried.isPresent());
-        Forecaster forecaster = new Forecaster(target, manifests, method);
+        Installation installation = discovery.installation(tried);
+        session.noteRequester(installation);
+        Supplier<CheckReport> check = () -> new Forecaster(
+                        new LiveCluster(session, installation, tried.isPresent()),
+                        method,
+                        new ManifestSet(manifests, session.namespace()))
+                .report();
         if (waits) {
-            RunningJobs running = new RunningJobs(session, target, terminal.err()::println);
-            List<Job> left = running.await(running.among(forecaster.forecasts()), Deadline.after(timeout));
-            if (!left.isEmpty()) {
-                throw new Refusal(RunningJobs.describe(left) + " had not ended after " + Text.age(timeout)
-                        + ". To wait longer, give --timeout.");
-            }
+            new RunningJobs(session, terminal.err()::println).await(check.get().forecasts(), timeout);
         }
-        List<Forecast> forecasts = forecaster.forecasts();
-        return new CheckReport(forecasts, forecaster.notes(), session.policyUnknown());
+        return check.get();
     }
 
     /** Prints the report, and returns the exit status. */
     public int conclude(CheckReport report) {
         report.print(terminal, output);
-        int doubts =
-                (int) report.forecasts().stream().filter(Forecast::doubtful).count();
+        int doubts = (int) report.forecasts().stream()
+                .filter(forecast -> forecast.action() == Action.UNKNOWN
+                        || !forecast.predicted().warnings().isEmpty())
+                .count();
         if (report.passes() && strict && doubts > 0) {
             terminal.out().flush();
             terminal.err().println("--strict: " + Text.count(doubts, "Job") + " with a warning or an unknown outcome.");

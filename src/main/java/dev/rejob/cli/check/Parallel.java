@@ -1,12 +1,11 @@
 package dev.rejob.cli.check;
 
-import dev.rejob.kube.ClusterException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.function.Function;
 
 /** Asks about several Jobs at once, since most of a check is spent waiting for answers. */
@@ -22,19 +21,14 @@ final class Parallel {
         List<R> results = new ArrayList<>(items.stream().limit(1).map(work).toList());
         ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE);
         try {
-            List<Future<R>> pending = items.stream()
+            List<CompletableFuture<R>> pending = items.stream()
                     .skip(1)
-                    .map(item -> threads.submit(() -> work.apply(item)))
+                    .map(item -> CompletableFuture.supplyAsync(() -> work.apply(item), threads))
                     .toList();
-            for (Future<R> result : pending) {
-                results.add(result.get());
-            }
+            pending.forEach(result -> results.add(result.join()));
             return results;
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new ClusterException("the check was interrupted");
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
         } finally {
             threads.shutdownNow();
         }

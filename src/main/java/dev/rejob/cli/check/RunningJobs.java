@@ -1,64 +1,46 @@
 package dev.rejob.cli.check;
 
 import dev.rejob.cli.access.Session;
+import dev.rejob.cli.output.Refusal;
 import dev.rejob.core.decision.Safeguards;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
+import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Waits for the Jobs that a deploy concerns to end. */
-public final class RunningJobs {
-
+record RunningJobs(Session session, Consumer<String> progress) {
     private static final Duration PAUSE = Duration.ofSeconds(1);
     private static final Duration REMINDER = Duration.ofMinutes(1);
 
-    private final Session session;
-    private final DeployTarget target;
-    private final Consumer<String> progress;
-
-    public RunningJobs(Session session, DeployTarget target, Consumer<String> progress) {
-        this.session = session;
-        this.target = target;
-        this.progress = progress;
-    }
-
-    /** The Jobs that are running under the forecasts' names or run keys. */
-    public List<Job> among(List<Forecast> forecasts) {
-        Map<String, Job> named = new LinkedHashMap<>();
-        for (Forecast forecast : forecasts) {
-            Job job = forecast.job();
-            named.put(job.toString(), job);
-            if (forecast.settings().run().remembers()) {
-                target.openRuns(RunKey.of(job, forecast.settings())).stream()
-                        .map(name -> job.editMetadata(metadata -> metadata.put("name", name)))
-                        .forEach(other -> named.putIfAbsent(other.toString(), other));
-            }
-        }
-        return running(List.copyOf(named.values()));
-    }
-
-    /** Returns those that still run when the time is up. */
-    public List<Job> await(List<Job> jobs, Deadline deadline) {
+    /** Waits for those that run under the forecasts' names or run keys, and refuses if the time is up first. */
+    void await(List<Forecast> forecasts, Duration timeout) {
+        Deadline deadline = Deadline.after(timeout);
         Instant start = deadline.now();
         Instant remind = start;
-        List<Job> left = jobs;
-        while (!left.isEmpty() && !deadline.passed()) {
+        List<Job> left = running(forecasts.stream().flatMap(this::concerned).toList());
+        while (!left.isEmpty()) {
+            String jobs = "Job " + Text.plain(left.get(0).toString())
+                    + (left.size() > 1 ? " and " + (left.size() - 1) + " more" : "");
+            if (deadline.passed()) {
+                throw new Refusal(
+                        jobs + " had not ended after " + Text.age(timeout) + ". To wait longer, give --timeout.");
+            }
             if (!deadline.now().isBefore(remind)) {
                 String waited = remind.equals(start)
                         ? ""
                         : " (" + Text.age(Duration.between(start, deadline.now())) + " so far)";
-                progress.accept("Waiting for " + describe(left) + " to end" + waited + ".");
+                progress.accept("Waiting for " + jobs + " to end" + waited + ".");
                 remind = deadline.now().plus(REMINDER);
             }
             if (!Deadline.pause(PAUSE)) {
@@ -66,18 +48,29 @@ public final class RunningJobs {
             }
             left = running(left);
         }
-        return left;
     }
 
-    public static String describe(List<Job> jobs) {
-        return "Job " + Text.plain(jobs.get(0).toString())
-                + (jobs.size() > 1 ? " and " + (jobs.size() - 1) + " more" : "");
+    private Stream<Job> concerned(Forecast forecast) {
+        Job job = forecast.source().job();
+        Stream<String> others = forecast.settings().run().remembers()
+                ? UserFacts.memory(session, RunKey.of(job, forecast.settings()))
+                        .open()
+                        .map(RecordedRun::job)
+                : Stream.empty();
+        return Stream.concat(Stream.of(job.name()), others)
+                .filter(name -> !name.isEmpty())
+                .map(name -> job.editMetadata(metadata -> metadata.put("name", name)));
     }
 
     private List<Job> running(List<Job> jobs) {
-        return target.liveJobs(jobs).stream()
+        return Parallel.map(
+                        jobs,
+                        job -> session.jobs()
+                                .get(job.namespace(), job.name(), Session.deadline())
+                                .filter(this::runs))
+                .stream()
                 .flatMap(Optional::stream)
-                .filter(this::runs)
+                .distinct()
                 .toList();
     }
 

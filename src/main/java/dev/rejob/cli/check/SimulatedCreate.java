@@ -33,7 +33,6 @@ import java.util.Optional;
 record SimulatedCreate(Session session, Job job, Settings settings) {
 
     DryRunVerdict verdict(DeployPlan plan, SwapLimits limits) {
-
         DryRunVerdict verdict = Decision.ofCreate(
                         new JobRequest.Create(job, Requester.NOBODY, true),
                         settings,

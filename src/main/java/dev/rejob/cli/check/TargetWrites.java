@@ -7,296 +7,247 @@ import dev.rejob.cli.check.manifest.Deploy;
 import dev.rejob.cli.check.manifest.HelmOwner;
 import dev.rejob.cli.check.manifest.Hook;
 import dev.rejob.cli.check.manifest.Manifest;
+import dev.rejob.cli.check.manifest.ManifestSet;
 import dev.rejob.cli.check.manifest.TargetSpec;
 import dev.rejob.core.decision.DeployPlan;
-import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
-import dev.rejob.core.policy.IgnoreChanges;
+import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.ServiceName;
-import dev.rejob.core.run.Volumes;
-import dev.rejob.core.watch.ConfigSource;
-import dev.rejob.kube.ApiResource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * Finds what a deploy does to Services, workloads and volume claims, and when, as seen from one Job.
- *
- * @param home the Job's namespace
- * @param release Helm's, or empty
- * @param readByJob the ConfigMaps and Secrets that the Job reads itself
- */
-record TargetWrites(
-        Manifest job,
-        String home,
-        IgnoreChanges ignored,
-        Set<ConfigSource> readByJob,
-        Configuration deploy,
-        DeployTarget target,
-        WriteOrder order,
-        Delivery delivery,
-        String release) {
-    private static final int MOST_REPLICAS = 100;
-    private static final String SERVICE = "Service";
-    private static final String CLAIM = "PersistentVolumeClaim";
-    private static final Map<String, String> API_VERSIONS = Map.of(
-            SERVICE, "v1", CLAIM, "v1", "Deployment", "apps/v1", "StatefulSet", "apps/v1", "DaemonSet", "apps/v1");
+/** Finds what a deploy does to Services, workloads and volume claims, and when, as seen from one Job. Used once. */
+final class TargetWrites {
+    private static final List<String> WORKLOADS = List.of("Deployment", "StatefulSet", "DaemonSet");
+    private static final String CLAIM = "claim/";
 
-    List<TargetWrite> find() {
-        List<TargetWrite> writes = new ArrayList<>();
-        Stream.concat(
-                        Stream.of(home),
-                        deploy.manifests().stream()
-                                .filter(manifest -> manifest.kind().matches("ConfigMap|Secret")
-                                        || API_VERSIONS.containsKey(manifest.kind()))
-                                .map(this::namespaceOf))
-                .distinct()
-                .forEach(namespace -> API_VERSIONS.keySet().stream()
-                        .sorted()
-                        .flatMap(kind -> writes(kind, namespace))
-                        // Rejob knows no names in another namespace, but for those of Services.
-                        .map(write -> namespace.equals(home) || write.name().endsWith("." + namespace)
-                                ? write
-                                : new TargetWrite(DeployPlan.ALL_IN + namespace, write.words(), write.time(), false))
-                        .forEach(writes::add));
-        deploy.manifests().forEach(manifest -> endpoints(manifest).ifPresent(writes::add));
-        order.method().revision().stream()
-                .flatMap(revision -> revision.previous().stream())
-                .filter(old -> old.kind().equals("Secret")
-                        && namespaceOf(old).equals(home)
-                        && !HelmOwner.spares(new Job(old.json())))
-                .filter(old -> deploy.find(new ConfigSource(ConfigSource.Kind.SECRET, home, old.name()))
-                        .isEmpty())
-                .forEach(old -> writes.add(write(nameOfRemoved(old), "removes", old, order.ofRemoval(job), true)));
+    /**
+     * A step that may give the Job another target.
+     *
+     * @param name as a {@link DeployPlan} has it, or {@code claim/NAME}
+     * @param words what the deploy does, as in "changes Service db"
+     * @param sure it is known to happen, and at that time
+     * @param loss something goes away, which no plan can say, and which may keep any Job from being skipped
+     */
+    record Write(String name, String words, Time time, boolean sure, boolean loss) {}
+
+    private final JobInDeploy in;
+    private final Settings settings;
+    private final WriteOrder order;
+    private final List<Write> writes = new ArrayList<>();
+
+    TargetWrites(JobInDeploy in, Settings settings) {
+        this.in = in;
+        this.settings = settings;
+        this.order = new WriteOrder(in);
+    }
+
+    static DeployPlan added(DeployPlan plan, List<Write> writes) {
+        List<String> names = writes.stream().map(Write::name).toList();
+        return plan.withTarget(
+                names.stream().filter(name -> !name.startsWith(CLAIM)).toList(),
+                names.stream()
+                        .filter(name -> name.startsWith(CLAIM))
+                        .map(name -> name.substring(CLAIM.length()))
+                        .toList());
+    }
+
+    List<Write> find() {
+        for (String kind : List.of("PersistentVolumeClaim", "Service", "Deployment", "StatefulSet", "DaemonSet")) {
+            in.deploy().manifests().ofKind(kind).forEach(this::written);
+            in.deploy().dropped(kind).forEach(this::removed);
+        }
+        // Only Helm knows these. They count for a Job that may create Secrets, and only once they are gone.
+        if (in.method().revision().isPresent()
+                && order.ofRemoval() == Time.BEFORE
+                && !settings.run().once()) {
+            in.deploy().dropped("Secret").forEach(this::removed);
+        }
+        objects("Endpoints", "EndpointSlice").forEach(this::addresses);
+        objects("ConfigMap", "Secret")
+                .collect(Collectors.groupingBy(Manifest::namespace))
+                .forEach(this::configuration);
+        writes.removeIf(write -> settings.ignoreChanges().coversSource(write.name()));
         return writes.stream().distinct().toList();
     }
 
-    /** The addresses behind a Service that has no selector. */
-    private Optional<TargetWrite> endpoints(Manifest object) {
-        boolean slice = object.kind().equals("EndpointSlice");
-        if (!slice && !object.kind().equals("Endpoints")) {
-            return Optional.empty();
+    private void written(Manifest object) {
+        Optional<ManifestSet> listed = in.target().liveObjects(object.kind(), object.namespace());
+        Optional<Manifest> stored = listed.flatMap(all -> all.find(object));
+        Delivery delivery = in.delivery();
+        boolean recreated = (delivery.replace() && delivery.force() && in.tool() != DeployTool.ARGO_CD)
+                || delivery.hook(object.json()).filter(Hook::deletedFirst).isPresent();
+        if (recreated && (stored.isPresent() || listed.isEmpty())) {
+            lose("replaces", object, order.of(object));
         }
-        ApiResource resource = slice ? ApiResource.ENDPOINT_SLICES : ApiResource.of("v1", "endpoints");
-        boolean same = target.liveObjects(resource, object.kind(), namespaceOf(object)).orElse(List.of()).stream()
-                .filter(old -> old.kind().equals(object.kind()) && old.name().equals(object.name()))
-                .anyMatch(old -> Stream.of("addresses", "port")
-                        .allMatch(field -> old.json()
-                                .findValues(field)
-                                .toString()
-                                .equals(object.json().findValues(field).toString())));
-        String service =
-                slice ? Json.text(object.json().at("/metadata/labels/kubernetes.io~1service-name")) : object.name();
-        String host = new ServiceName(namespaceOf(object), service).seenFrom(home);
-        return same
-                ? Optional.empty()
-                : Optional.of(write("service/" + host, "changes", object, order.of(object, job), false));
-    }
-
-    private Stream<TargetWrite> writes(String kind, String namespace) {
-        List<Manifest> wanted = among(deploy.manifests(), kind, namespace);
-        Optional<List<Manifest>> listed = stored(kind, namespace);
-        List<TargetWrite> writes = new ArrayList<>();
-        for (Manifest object : wanted) {
-            Optional<Manifest> stored = listed.flatMap(all -> named(all, object));
-            boolean recreated = (delivery.replace() && delivery.force() && delivery.tool() != DeployTool.ARGO_CD)
-                    || delivery.hook(object.json()).filter(Hook::deletedFirst).isPresent();
-            Time time = order.of(object, job);
-            if (recreated && (stored.isPresent() || listed.isEmpty())) {
-                writes.add(write(nameOfRemoved(object), "replaces", object, time, stored.isPresent()));
-            }
-            if (stored.isEmpty()) {
-                boolean known = listed.isPresent() || kind.equals(CLAIM);
-                writes.add(write(nameOf(object), known ? "adds" : "changes", object, time, known));
-            } else if (!kind.equals(CLAIM)) {
-                change(object, stored.get(), time).ifPresent(writes::add);
-            }
-            if (isWorkload(kind)) {
-                writes.addAll(joins(object, stored, time));
-                int before = stored.map(old -> replicas(old, 1)).orElse(0);
-                writes.addAll(scaling(object, before, replicas(object, stored.isPresent() ? before : 1), time));
+        if (WORKLOADS.contains(object.kind())) {
+            pods(object, stored);
+        }
+        if (stored.isEmpty()) {
+            boolean known = listed.isPresent() || nameOf(object).startsWith(CLAIM);
+            add(nameOf(object), known ? "adds" : "changes", object, known);
+        } else if (!nameOf(object).startsWith(CLAIM) && !new TargetSpec(object).equalIn(stored.get())) {
+            // Without the previous manifest, a field that the new one drops looks like one that someone else has added.
+            Optional<JsonNode> previous = previous(stored.get());
+            boolean sure =
+                    delivery.replace() || new TargetSpec(object).changes(stored.get(), previous.orElse(Json.object()));
+            if (sure || previous.isEmpty()) {
+                add(nameOf(object), "changes", object, sure);
             }
         }
-        for (Manifest old : listed.orElseGet(() -> among(order.method().lastRevision(), kind, namespace))) {
-            if (named(wanted, old).isEmpty() && pruned(old)) {
-                boolean certain = order.method().revision().isPresent() && listed.isPresent();
-                writes.add(write(nameOfRemoved(old), "removes", old, order.ofRemoval(job), certain));
-                writes.addAll(isWorkload(kind) ? scaling(old, replicas(old, 1), 0, order.ofRemoval(job)) : List.of());
-            }
-        }
-        if (isWorkload(kind)) {
-            listed.orElse(List.of()).forEach(workload -> writes.addAll(configOf(workload)));
-        }
-        if (listed.isEmpty() && !kind.equals(CLAIM)) {
-            deploy.manifests().stream()
-                    .filter(object -> namespaceOf(object).equals(namespace)
-                            && (object.kind().matches("ConfigMap|Secret") || isWorkload(object.kind())))
-                    .forEach(object -> writes.add(new TargetWrite(
-                            DeployPlan.ALL_IN, "changes pods that you may not look up", order.of(object, job), false)));
-        }
-        return writes.stream();
-    }
-
-    private Optional<TargetWrite> change(Manifest object, Manifest stored, Time time) {
-        TargetSpec spec = new TargetSpec(object);
-        if (spec.equalIn(stored)) {
-            return Optional.empty();
-        }
-        Optional<JsonNode> previous = previous(stored);
-        boolean certain = delivery.replace() || spec.changes(stored, previous.orElse(Json.object()));
-        // Without the previous manifest, a field that the new one drops looks like one that someone else has added.
-        return certain || previous.isEmpty()
-                ? Optional.of(write(nameOf(object), "changes", object, time, certain))
-                : Optional.empty();
     }
 
     private Optional<JsonNode> previous(Manifest stored) {
-        return named(among(order.method().lastRevision(), stored.kind(), namespaceOf(stored)), stored)
+        return in.deploy()
+                .lastWritten(stored)
                 .or(() -> Optional.of(stored).filter(earlier -> !earlier.exported()))
                 .<JsonNode>map(Manifest::json)
                 .or(() -> new Job(stored.json())
                         .annotation(Deploy.LAST_APPLIED)
                         .filter(applied ->
-                                !delivery.serverSide() && !delivery.tool().helm())
+                                !in.delivery().serverSide() && !in.tool().helm())
                         .map(Json::parse));
     }
 
-    /** Rejob cannot know which Services will select a workload that is new, or has other labels. */
-    private List<TargetWrite> joins(Manifest workload, Optional<Manifest> stored, Time time) {
-        return stored(SERVICE, namespaceOf(workload)).orElse(List.of()).stream()
-                .filter(service -> selects(service, workload)
-                        && stored.filter(old -> selects(service, old)).isEmpty())
-                .map(service -> write(
-                        DeployPlan.BEHIND + host(service),
-                        "puts other pods behind",
-                        service,
-                        time,
-                        stored(workload.kind(), namespaceOf(workload)).isPresent()))
-                .toList();
-    }
-
-    /** Claims and pods come and go some time after the write, so the Job may or may not be ahead of that. */
-    private List<TargetWrite> scaling(Manifest workload, int before, int after, Time time) {
+    /** Pods and their claims come and go some time after the write, so the Job may or may not be ahead of that. */
+    private void pods(Manifest workload, Optional<Manifest> stored) {
         JsonNode spec = workload.json().path("spec");
-        boolean deletesClaims =
-                spec.path("persistentVolumeClaimRetentionPolicy").toString().contains("\"Delete\"");
-        List<TargetWrite> writes = new ArrayList<>();
-        for (JsonNode template : spec.path("volumeClaimTemplates")) {
-            String prefix = TargetWrite.CLAIM + Json.text(template.at("/metadata/name")) + "-" + workload.name() + "-";
-            IntStream.range(Math.min(before, after), deletesClaims ? Math.max(before, after) : after)
-                    .limit(MOST_REPLICAS)
-                    .mapToObj(i -> (after < before ? DeployPlan.GONE : "")
-                            + prefix
-                            + (spec.at("/ordinals/start").asLong() + i))
-                    .forEach(claim -> writes.add(write(
-                            claim,
-                            (after < before ? "removes" : "adds") + " a volume claim of",
-                            workload,
-                            time,
-                            false)));
+        JsonNode old = stored.map(Manifest::json).orElseGet(Json::object).path("spec");
+        if (mayJoinAService(workload, old)) {
+            add(DeployPlan.ANY_SERVICE, "puts pods behind a Service with", workload, false);
         }
-        if (after < before
-                && spec.path("volumeClaimTemplates").isEmpty()
-                && Volumes.claims(spec.at("/template/spec"), false).findAny().isEmpty()) {
-            writes.add(write(nameOf(workload), "ends a pod of", workload, time, false));
+        int before = stored.isEmpty() ? 0 : old.path("replicas").asInt(1);
+        int after = spec.path("replicas").asInt(stored.isEmpty() ? 1 : before);
+        JsonNode claims = spec.path("volumeClaimTemplates");
+        if (after > before) {
+            long last = spec.at("/ordinals/start").asLong() + after - 1;
+            claims.forEach(claim -> add(
+                    CLAIM + Json.text(claim.at("/metadata/name")) + "-" + workload.name() + "-" + last,
+                    "adds a volume claim of",
+                    workload,
+                    false));
+        } else if (after < before && claims.isEmpty()) {
+            add(nameOf(workload), "ends a pod of", workload, false);
+        } else if (after < before && deletesClaims(workload)) {
+            lose("removes a volume claim of", workload, order.of(workload));
         }
-        return writes;
     }
 
-    private static int replicas(Manifest workload, int otherwise) {
-        return workload.json().at("/spec/replicas").asInt(otherwise);
+    /** Rejob cannot know which Services will select a workload that is new, or has other labels. */
+    private boolean mayJoinAService(Manifest workload, JsonNode oldSpec) {
+        var labels = Json.stringMap(workload.json().at("/spec/template/metadata/labels"))
+                .entrySet();
+        var earlier = Json.stringMap(oldSpec.at("/template/metadata/labels")).entrySet();
+        return in.target()
+                .liveObjects("Service", workload.namespace())
+                .map(all -> all.ofKind("Service").stream()
+                        .map(service -> Json.stringMap(service.json().at("/spec/selector"))
+                                .entrySet())
+                        .anyMatch(selector -> labels.containsAll(selector) && !earlier.containsAll(selector)))
+                .orElse(true);
     }
 
-    private List<TargetWrite> configOf(Manifest workload) {
-        Job pods = new Job(workload.json()).editMetadata(metadata -> metadata.put("namespace", namespaceOf(workload)));
-        return ConfigWrite.of(Configuration.workload(pods).uses(), ignored, deploy, target, order.method(), delivery)
-                .stream()
-                .filter(config -> config.effect() == Effect.CHANGES || config.effect() == Effect.UNKNOWN)
-                .filter(config -> !ignored.coversSource(config.name()))
-                .map(config -> write(
-                        // Under its own name it would count as changed for the Job too, which may take other keys.
-                        readByJob.contains(config.source()) ? DeployPlan.READ_BY + nameOf(workload) : config.name(),
-                        "changes",
-                        config.manifest(),
-                        order.of(config.manifest(), job),
-                        config.effect() == Effect.CHANGES))
-                .toList();
+    private static boolean deletesClaims(Manifest workload) {
+        return workload.json()
+                .at("/spec/persistentVolumeClaimRetentionPolicy")
+                .toString()
+                .contains("\"Delete\"");
     }
 
-    /** Helm deletes what its last revision had. Of earlier manifests, any tool may. */
-    private boolean pruned(Manifest old) {
-        Job object = new Job(old.json());
-        if (delivery.hook(old.json()).isPresent() || (delivery.tool().helm() && HelmOwner.spares(object))) {
-            return false;
+    private void removed(Manifest old) {
+        if (in.delivery().hook(old.json()).isEmpty() && !(in.tool().helm() && HelmOwner.spares(new Job(old.json())))) {
+            lose("removes", old, order.ofRemoval());
         }
-        return order.method().revision().isPresent()
-                ? named(among(order.method().lastRevision(), old.kind(), namespaceOf(old)), old)
-                        .isPresent()
-                : target instanceof EarlierManifests
-                        || HelmOwner.of(object)
-                                .filter(owner -> owner.release().equals(release))
-                                .isPresent();
     }
 
-    private Optional<List<Manifest>> stored(String kind, String namespace) {
-        ApiResource resource = ApiResource.of(API_VERSIONS.getOrDefault(kind, ""), kind.toLowerCase(Locale.ROOT) + "s");
-        return target.liveObjects(resource, kind, namespace).map(all -> among(all, kind, namespace));
+    /** The addresses behind a Service that has no selector. */
+    private void addresses(Manifest object) {
+        Function<Manifest, String> addresses =
+                endpoints -> endpoints.json().findValues("addresses").toString()
+                        + endpoints.json().findValues("port");
+        Optional<Manifest> stored =
+                in.target().liveObjects(object.kind(), object.namespace()).flatMap(all -> all.find(object));
+        if (!stored.map(addresses).equals(Optional.of(addresses.apply(object)))) {
+            add(
+                    service(
+                            object,
+                            object.json()
+                                    .at("/metadata/labels/kubernetes.io~1service-name")
+                                    .asText(object.name())),
+                    "changes",
+                    object,
+                    false);
+        }
     }
 
-    private List<Manifest> among(List<Manifest> manifests, String kind, String namespace) {
-        return manifests.stream()
-                .filter(manifest -> manifest.kind().equals(kind)
-                        && Json.text(manifest.json().path("apiVersion")).equals(API_VERSIONS.get(kind))
-                        && namespaceOf(manifest).equals(namespace))
-                .toList();
+    /** What the workloads of a namespace read, of the ConfigMaps and Secrets that the deploy has for it. */
+    private void configuration(String namespace, List<Manifest> objects) {
+        for (String kind : WORKLOADS) {
+            Optional<ManifestSet> listed = in.target().liveObjects(kind, namespace);
+            if (listed.isEmpty()) {
+                objects.forEach(object ->
+                        add(DeployPlan.ANY_SERVICE, "changes pods that you may not look up, through", object, false));
+            }
+            listed.stream()
+                    .flatMap(all -> all.ofKind(kind).stream())
+                    .flatMap(workload -> ConfigWrite.of(workload, settings.ignoreChanges(), in).stream())
+                    .filter(config -> config.effect() == Effect.CHANGES || config.effect() == Effect.UNKNOWN)
+                    .forEach(config ->
+                            add(config.name(), "changes", config.manifest(), config.effect() == Effect.CHANGES));
+        }
     }
 
-    private static Optional<Manifest> named(List<Manifest> manifests, Manifest like) {
-        return manifests.stream()
-                .filter(manifest -> manifest.name().equals(like.name()))
-                .findFirst();
+    private void add(String name, String verb, Manifest object, boolean sure) {
+        add(new Write(name, verb + " " + object, order.of(object), sure, false), object);
     }
 
-    private static boolean selects(Manifest service, Manifest workload) {
-        Map<String, String> selector = Json.stringMap(service.json().at("/spec/selector"));
-        return !selector.isEmpty()
-                && Json.stringMap(workload.json().at("/spec/template/metadata/labels"))
-                        .entrySet()
-                        .containsAll(selector.entrySet());
+    /** A workload that goes matters only behind a Service, unless it takes its claims along. */
+    private void lose(String verb, Manifest object, Time time) {
+        add(
+                new Write(
+                        nameOf(object),
+                        verb + " " + object,
+                        time,
+                        false,
+                        !WORKLOADS.contains(object.kind()) || deletesClaims(object)),
+                object);
     }
 
-    private static boolean isWorkload(String kind) {
-        return "apps/v1".equals(API_VERSIONS.get(kind));
+    /** Rejob knows no names in another namespace, but for those of Services. */
+    private void add(Write write, Manifest object) {
+        boolean local = object.namespace().equals(in.job().namespace());
+        boolean named = local || (write.name().startsWith("service/") && !write.loss());
+        writes.add(
+                named
+                        ? write
+                        : new Write(
+                                DeployPlan.ANY_SERVICE,
+                                write.words(),
+                                write.time(),
+                                false,
+                                write.loss() && settings.run().once()));
     }
 
     private String nameOf(Manifest object) {
         return switch (object.kind()) {
-            case SERVICE -> "service/" + host(object);
-            case CLAIM -> TargetWrite.CLAIM + object.name();
+            case "Service" -> service(object, object.name());
+            case "PersistentVolumeClaim" -> CLAIM + object.name();
             default -> object.kind().toLowerCase(Locale.ROOT) + "/" + object.name();
         };
     }
 
-    private String nameOfRemoved(Manifest object) {
-        return (isWorkload(object.kind()) ? "" : DeployPlan.GONE) + nameOf(object);
+    private String service(Manifest object, String name) {
+        return "service/"
+                + new ServiceName(object.namespace(), name).seenFrom(in.job().namespace());
     }
 
-    private String host(Manifest service) {
-        return new ServiceName(namespaceOf(service), service.name()).seenFrom(home);
-    }
-
-    private String namespaceOf(Manifest object) {
-        return object.namespaceOr(deploy.defaultNamespace());
-    }
-
-    private static TargetWrite write(String name, String verb, Manifest object, Time time, boolean certain) {
-        return new TargetWrite(name, verb + " " + object.kind() + " " + Text.plain(object.name()), time, certain);
+    private Stream<Manifest> objects(String... kinds) {
+        return Stream.of(kinds).flatMap(kind -> in.deploy().manifests().ofKind(kind).stream());
     }
 }

@@ -28,7 +28,6 @@ import java.util.stream.Stream;
 public final class UserFacts extends ClusterFacts {
     private final Session session;
     private final Installation installation;
-
     private final Job live;
 
     public UserFacts(Session session, Installation installation, StartRequest request, Deadline deadline) {
@@ -54,7 +53,10 @@ public final class UserFacts extends ClusterFacts {
         DryRun usual = LegalChanges.guess(live, incoming);
         if (live.suspended() && may(session, "update", live)) {
             Reply reply = session.jobs()
-                    .tryUpdate(LiveCluster.unversioned(incoming), Session.deadline())
+                    .tryUpdate(
+                            incoming.editMetadata(
+                                    metadata -> metadata.remove(List.of("resourceVersion", "managedFields"))),
+                            Session.deadline())
                     .conclusive();
             // When Rejob lets a refused change pass, it puts the immutable fields back.
             boolean accepted =
@@ -112,7 +114,6 @@ public final class UserFacts extends ClusterFacts {
 
     @Override
     public RunFacts runs(Settings settings) {
-
         if (seesRuns(session, live.namespace())) {
             return super.runs(settings);
         }

@@ -3,20 +3,16 @@ package dev.rejob.cli.check;
 import dev.rejob.cli.check.manifest.Hook;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.core.decision.Advice;
-import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Keys;
 import dev.rejob.core.policy.RunMode;
 import dev.rejob.core.policy.Settings;
-import dev.rejob.core.watch.ConfigSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** What is unlikely to be meant, although it does not fail the deploy. */
-record Warnings(Manifest source, Job job, Optional<Job> live, Optional<Hook> hook, Settings settings, Action action) {
+record Warnings(JobInDeploy in, Settings settings, Action action) {
 
     static List<String> onRemoval(Settings settings) {
         if (settings.guardDelete()) {
@@ -42,80 +38,61 @@ record Warnings(Manifest source, Job job, Optional<Job> live, Optional<Hook> hoo
                 : List.of();
     }
 
-    List<String> in(Configuration deploy) {
-        return Stream.of(
-                        typos(),
-                        Advice.misplacedSettings(job),
-                        ttl(),
-                        guardedHook(),
-                        failed(),
-                        staleExport(),
-                        staleConfig(deploy))
-                .flatMap(Function.identity())
-                .toList();
+    static List<String> onUnseenRun(Settings settings) {
+        return settings.mode().guards() && !settings.run().remembers()
+                ? List.of("Rejob sees no update, so " + notStopped(settings))
+                : List.of();
     }
 
-    private Stream<String> typos() {
+    List<String> find() {
+        Job job = in.job();
+        boolean runsOnce = settings.mode().guards() && settings.problems().isEmpty();
+        List<String> warnings = new ArrayList<>(in.source().flaws().repeatedKeys());
         // A refusal has named them already.
-        return Stream.concat(
-                action == Action.REFUSE ? Stream.empty() : settings.problems().stream(), settings.warnings().stream());
+        warnings.addAll(action == Action.REFUSE ? List.of() : settings.problems());
+        warnings.addAll(settings.warnings());
+        Advice.misplacedSettings(job).forEach(warnings::add);
+        Advice.ttlWarning(job, settings).filter(warning -> runsOnce).ifPresent(warnings::add);
+        if (runsOnce
+                && !settings.run().remembers()
+                && in.hook().filter(Hook::runsOnUpgrade).isPresent()) {
+            warnings.add("A hook is deleted and created, never updated, so " + notStopped(settings));
+        }
+        if (action.stays()
+                && in.live().filter(live -> live.phase() == Job.Phase.FAILED).isPresent()) {
+            warnings.add(
+                    "The Job has failed, and this deploy would succeed without running it again. To run it again:  "
+                            + Advice.rejob("rerun", job) + (runsOnce ? " --force" : ""));
+        }
+        if (staleExport()) {
+            warnings.add(
+                    "The manifest is an export of another version of the Job. The fields that a server writes were left out here; remove them before you deploy it.");
+        }
+        if (in.hook().map(Hook::runsOnUpgrade).orElse(!runsOnce)) {
+            in.source().uses().keySet().stream()
+                    .flatMap(used -> in.deploy().manifests().find(used).flatMap(this::staleConfig).stream())
+                    .sorted()
+                    .forEach(warnings::add);
+        }
+        return warnings;
     }
 
-    private Stream<String> ttl() {
-        return runsOnce() ? Advice.ttlWarning(job, settings).stream() : Stream.empty();
+    private static String notStopped(Settings settings) {
+        return settings.mode() + " does not stop it from running again. For that, " + Advice.setRun(RunMode.ONCE);
     }
 
-    private Stream<String> guardedHook() {
-        return when(
-                runsOnce()
-                        && !settings.run().remembers()
-                        && hook.filter(Hook::runsOnUpgrade).isPresent(),
-                "A hook is deleted and created, never updated, so " + settings.mode()
-                        + " does not stop it from running again. For that, " + Advice.setRun(RunMode.ONCE));
-    }
-
-    private Stream<String> failed() {
-        return when(
-                action.stays()
-                        && live.filter(existing -> existing.phase() == Job.Phase.FAILED)
-                                .isPresent(),
-                "The Job has failed, and this deploy would succeed without running it again. To run it again:  "
-                        + Advice.rejob("rerun", job) + (runsOnce() ? " --force" : ""));
-    }
-
-    private Stream<String> staleExport() {
-        Job export = new Job(source.json());
-        boolean stale = live.filter(existing -> !existing.resourceVersion().isEmpty())
-                .filter(existing -> !existing.resourceVersion().equals(export.resourceVersion()))
-                .isPresent();
-        return when(
-                stale && !export.resourceVersion().isEmpty(),
-                "The manifest is an export of another version of the Job. The fields that a server writes were left out here; remove them before you deploy it.");
+    private boolean staleExport() {
+        String exported = new Job(in.source().json()).resourceVersion();
+        String live = in.live().map(Job::resourceVersion).orElse("");
+        return !exported.isEmpty() && !live.isEmpty() && !exported.equals(live);
     }
 
     /** Helm applies an install hook once, so a Job that runs on upgrades goes on reading the first release's content. */
-    private Stream<String> staleConfig(Configuration deploy) {
-        if (!hook.map(Hook::runsOnUpgrade).orElse(!runsOnce())) {
-            return Stream.empty();
-        }
-        List<String> warnings = new ArrayList<>();
-        for (ConfigSource used : Configuration.workload(job).uses().keySet()) {
-            Optional<Hook> installHook =
-                    deploy.find(used).flatMap(config -> Hook.on(config.json())).filter(Hook::runsOnInstallOnly);
-            installHook.ifPresent(
-                    events -> warnings.add(Configuration.describe(used) + " is a Helm hook for installs only (" + events
-                            + "), but Job " + Text.plain(job.name())
-                            + ", which reads it, also runs on upgrades and would get the old content."
-                            + " Add pre-upgrade to the " + Configuration.kind(used) + "'s hook."));
-        }
-        return warnings.stream().sorted();
-    }
-
-    private boolean runsOnce() {
-        return settings.mode().guards() && settings.problems().isEmpty();
-    }
-
-    private static Stream<String> when(boolean applies, String warning) {
-        return applies ? Stream.of(warning) : Stream.empty();
+    private Optional<String> staleConfig(Manifest config) {
+        return Hook.on(config.json())
+                .filter(Hook::runsOnInstallOnly)
+                .map(events ->
+                        "%s is a Helm hook for installs only (%s), but %s, which reads it, also runs on upgrades and would get the old content. Add pre-upgrade to the %s's hook."
+                                .formatted(config, events, in.source(), config.kind()));
     }
 }

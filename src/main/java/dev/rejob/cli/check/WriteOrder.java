@@ -2,22 +2,15 @@ package dev.rejob.cli.check;
 
 import dev.rejob.cli.check.manifest.Hook;
 import dev.rejob.cli.check.manifest.Manifest;
-import dev.rejob.core.job.Json;
-import dev.rejob.core.run.HelmCommandKind;
-import java.util.ArrayList;
+import dev.rejob.core.job.Job;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/**
- * Whether a tool writes an object, such as a ConfigMap, before or after it creates a Job.
- *
- * @param command Helm's
- */
-record WriteOrder(DeployTool tool, DeployMethod method, HelmCommandKind command, List<Manifest> manifests) {
-    private static final String ARGO_CD_HOOK = "argocd.argoproj.io/hook";
-    private static final String ARGO_CD_WAVE = "argocd.argoproj.io/sync-wave";
-
+/** The order in which a tool writes the objects of a deploy, as seen from one Job. */
+record WriteOrder(JobInDeploy in) {
     enum Time {
         BEFORE,
         AFTER,
@@ -25,33 +18,48 @@ record WriteOrder(DeployTool tool, DeployMethod method, HelmCommandKind command,
         NEVER
     }
 
-    private enum Phase {
+    /** Only Helm has them all. */
+    enum Phase {
+        OWNERSHIP,
         FIRST_HOOKS,
         OBJECTS,
+        PRUNING,
+        WAIT,
         LAST_HOOKS
     }
 
     /** Where all else is equal, Helm, Argo CD and Flux go by kind, and Jobs come after the kinds that they depend on. */
-    private record Turn(Phase phase, int number, String name, boolean job) {}
+    record Turn(Phase phase, int number, String name, boolean job) {
+        static final Comparator<Turn> ORDER = Comparator.comparing(Turn::phase)
+                .thenComparingInt(Turn::number)
+                .thenComparing(Turn::name)
+                .thenComparing(Turn::job);
 
-    private static final Comparator<Turn> ORDER = Comparator.comparing(Turn::phase)
-            .thenComparingInt(Turn::number)
-            .thenComparing(Turn::name)
-            .thenComparing(Turn::job);
-
-    Time of(Manifest object, Manifest job) {
-        Optional<Turn> created = turns(job).stream().findFirst();
-        if (created.isEmpty()) {
-            return Time.NEVER;
+        /** The end of the phase. */
+        static Turn at(Phase phase) {
+            return new Turn(phase, Integer.MAX_VALUE, "", true);
         }
+
+        boolean isAfter(Turn other) {
+            return ORDER.compare(this, other) > 0;
+        }
+    }
+
+    /** When the tool first sends the Job, if it does. */
+    Optional<Turn> ownTurn() {
+        return turns(in.source()).stream().findFirst();
+    }
+
+    Time of(Manifest object) {
+        Optional<Turn> own = ownTurn();
         // Helm deletes such a hook once the other hooks of its phase have ended.
-        boolean shortLived =
-                tool.helm() && helmHook(object).filter(Hook::deletedOnSuccess).isPresent();
-        for (Turn written : turns(object)) {
-            if (ORDER.compare(written, created.get()) > 0) {
+        boolean shortLived = in.tool().helm()
+                && helmHook(object).filter(Hook::deletedOnSuccess).isPresent();
+        for (Turn written : own.isEmpty() ? List.<Turn>of() : turns(object)) {
+            if (written.isAfter(own.get())) {
                 return Time.AFTER;
             }
-            if (!shortLived || written.phase() == created.get().phase()) {
+            if (!shortLived || written.phase() == own.get().phase()) {
                 return Time.BEFORE;
             }
         }
@@ -59,33 +67,31 @@ record WriteOrder(DeployTool tool, DeployMethod method, HelmCommandKind command,
     }
 
     /** When the tool deletes what the manifests no longer have. Helm does after its other writes; another tool may before. */
-    Time ofRemoval(Manifest job) {
-        Phase first = tool.helm() ? Phase.LAST_HOOKS : Phase.OBJECTS;
-        return turns(job).stream()
-                .findFirst()
-                .map(turn -> turn.phase().compareTo(first) < 0 ? Time.AFTER : Time.BEFORE)
+    Time ofRemoval() {
+        Turn removal = Turn.at(in.tool().helm() ? Phase.PRUNING : Phase.FIRST_HOOKS);
+        return ownTurn()
+                .map(own -> own.isAfter(removal) ? Time.BEFORE : Time.AFTER)
                 .orElse(Time.NEVER);
     }
 
-    /** What it takes to have the Job sent last. */
+    /** Whether the object is sent before the Job, however long it stays. */
+    boolean startsFirst(Manifest object) {
+        return turns(object).stream()
+                .limit(1)
+                .anyMatch(turn -> ownTurn().filter(own -> own.isAfter(turn)).isPresent());
+    }
+
     String adviceToSendLast() {
-        return switch (tool) {
-            case HELM, HELM_SERVER_SIDE -> "Make the Job the last post-" + command.event() + " hook.";
+        return switch (in.tool()) {
+            case HELM, HELM_SERVER_SIDE ->
+                "Make the Job the last post-" + in.command().event() + " hook.";
             case ARGO_CD -> "Make the Job the last PostSync hook.";
             case KUBECTL, KUBECTL_SERVER_SIDE, FLUX -> "Put the Job last in the manifests.";
         };
     }
 
-    /** Whether the one is sent first, however long it stays. */
-    boolean startsBefore(Manifest one, Manifest other) {
-        List<Turn> ones = turns(one);
-        List<Turn> others = turns(other);
-        return !ones.isEmpty() && !others.isEmpty() && ORDER.compare(ones.get(0), others.get(0)) < 0;
-    }
-
-    /** What it takes to have that object written first. */
-    String advice(Manifest object) {
-        return switch (tool) {
+    String adviceToWriteFirst(Manifest object) {
+        return switch (in.tool()) {
             case HELM, HELM_SERVER_SIDE ->
                 "Make the " + object.kind() + " a hook of the Job's events, with a lower helm.sh/hook-weight.";
             case ARGO_CD -> "Give the " + object.kind() + " the Job's sync phase, and a lower sync wave.";
@@ -94,65 +100,51 @@ record WriteOrder(DeployTool tool, DeployMethod method, HelmCommandKind command,
     }
 
     /** Earliest first. */
-    private List<Turn> turns(Manifest manifest) {
-        return switch (tool) {
-            case HELM, HELM_SERVER_SIDE -> helmTurns(manifest);
-            case ARGO_CD -> argoCdTurns(manifest);
-            case FLUX -> List.of(new Turn(Phase.OBJECTS, 0, "", manifest.isJob()));
-            case KUBECTL, KUBECTL_SERVER_SIDE ->
-                List.of(new Turn(Phase.OBJECTS, manifests.indexOf(manifest), "", manifest.isJob()));
+    private List<Turn> turns(Manifest object) {
+        int position = in.deploy().manifests().position(object);
+        Turn byKind = new Turn(Phase.OBJECTS, object.isJob() ? position : -1, "", object.isJob());
+        return switch (in.tool()) {
+            case HELM, HELM_SERVER_SIDE ->
+                helmHook(object).map(hook -> helmTurns(object, hook)).orElse(List.of(byKind));
+            case ARGO_CD -> argoCdTurns(object);
+            case FLUX -> List.of(byKind);
+            case KUBECTL, KUBECTL_SERVER_SIDE -> List.of(new Turn(Phase.OBJECTS, position, "", object.isJob()));
         };
     }
 
     /** Hooks of equal weight go by name, whatever their kind. */
-    private List<Turn> helmTurns(Manifest manifest) {
-        Optional<Hook> hook = helmHook(manifest);
-        if (hook.isEmpty()) {
-            return List.of(new Turn(Phase.OBJECTS, 0, "", manifest.isJob()));
-        }
-        List<Turn> turns = new ArrayList<>();
-        List<String> events =
-                method.has(DeployMethod.Flag.NO_HOOKS) ? List.of() : hook.get().events();
-        if (events.contains("pre-" + command.event())) {
-            turns.add(new Turn(Phase.FIRST_HOOKS, hook.get().weight(), manifest.name(), manifest.isJob()));
-        }
-        if (events.contains("post-" + command.event())) {
-            turns.add(new Turn(Phase.LAST_HOOKS, hook.get().weight(), manifest.name(), manifest.isJob()));
-        }
-        return turns;
+    private List<Turn> helmTurns(Manifest object, Hook hook) {
+        return Stream.of(Phase.FIRST_HOOKS, Phase.LAST_HOOKS)
+                .filter(phase -> !in.method().has(DeployMethod.Flag.NO_HOOKS)
+                        && hook.events()
+                                .contains((phase == Phase.FIRST_HOOKS ? "pre-" : "post-")
+                                        + in.command().event()))
+                .map(phase -> new Turn(phase, hook.weight(), object.name(), object.isJob()))
+                .toList();
     }
 
     /** Argo CD's own annotations win over Helm's, and it does not tell an install from an upgrade. */
-    private static List<Turn> argoCdTurns(Manifest manifest) {
-        Optional<Hook> helms = helmHook(manifest);
-        List<String> events = Hook.words(annotation(manifest, ARGO_CD_HOOK));
-        if (events.isEmpty()) {
-            events = helms.map(Hook::events).orElse(List.of("Sync"));
-        }
-        String own = annotation(manifest, ARGO_CD_WAVE);
-        int wave = own.matches("[-+]?[0-9]{1,9}")
-                ? Integer.parseInt(own)
-                : helms.map(Hook::weight).orElse(0);
-        List<Turn> turns = new ArrayList<>();
-        for (String event : events) {
-            switch (event) {
-                case "PreSync", "pre-install", "pre-upgrade" ->
-                    turns.add(new Turn(Phase.FIRST_HOOKS, wave, "", manifest.isJob()));
-                case "Sync" -> turns.add(new Turn(Phase.OBJECTS, wave, "", manifest.isJob()));
-                case "PostSync", "post-install", "post-upgrade" ->
-                    turns.add(new Turn(Phase.LAST_HOOKS, wave, "", manifest.isJob()));
-                default -> {}
-            }
-        }
-        turns.sort(ORDER);
-        return turns;
+    private static List<Turn> argoCdTurns(Manifest object) {
+        Map<String, String> annotations = new Job(object.json()).annotations();
+        Optional<Hook> helms = helmHook(object);
+        List<String> own = Hook.words(annotations.getOrDefault("argocd.argoproj.io/hook", ""));
+        List<String> events = own.isEmpty() ? helms.map(Hook::events).orElse(List.of("Sync")) : own;
+        int wave = Hook.number(
+                annotations.getOrDefault("argocd.argoproj.io/sync-wave", ""),
+                helms.map(Hook::weight).orElse(0));
+        return events.stream()
+                .flatMap(event -> switch (event) {
+                    case "PreSync", "pre-install", "pre-upgrade" -> Stream.of(Phase.FIRST_HOOKS);
+                    case "Sync" -> Stream.of(Phase.OBJECTS);
+                    case "PostSync", "post-install", "post-upgrade" -> Stream.of(Phase.LAST_HOOKS);
+                    default -> Stream.empty();
+                })
+                .sorted()
+                .map(phase -> new Turn(phase, wave, "", object.isJob()))
+                .toList();
     }
 
-    private static Optional<Hook> helmHook(Manifest manifest) {
-        return Hook.on(manifest.json()).filter(Hook::byHelm);
-    }
-
-    private static String annotation(Manifest manifest, String key) {
-        return Json.text(manifest.json().at("/metadata/annotations").path(key));
+    private static Optional<Hook> helmHook(Manifest object) {
+        return Hook.on(object.json()).filter(Hook::byHelm);
     }
 }

@@ -59,7 +59,11 @@ public record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean
 
     /** Every change, indented under a heading. */
     public void print(Diff diff) {
-        for (String line : lines(diff)) {
+        diff(lines(diff));
+    }
+
+    public void diff(List<String> lines) {
+        for (String line : lines) {
             String text = line.stripLeading();
             String indented = "  " + line;
             if (text.startsWith("+ ") || text.startsWith("- ")) {

@@ -58,7 +58,8 @@ record Dependence(String because, WithoutRejob deploy, boolean once) {
     private static Optional<Dependence> ofUpdate(Job job, Optional<Job> manifest, Settings settings, boolean guessed) {
         boolean once = settings.run().once();
         Job live = ServerDefaults.apply(SkipMark.undo(job));
-        Optional<Diff> diff = manifest.map(last -> Diff.between(live, Deploy.patched(last.json(), last, live)));
+        Optional<Diff> diff =
+                manifest.map(last -> Diff.between(live, ServerDefaults.apply(Deploy.patched(last.json(), last, live))));
         boolean differs = diff.filter(found -> !found.isEmpty()).isPresent();
         if (SkipMark.on(job)) {
             boolean restated = manifest.filter(last -> SkipMark.FIELDS.stream().anyMatch(last.spec()::hasNonNull))

@@ -11,9 +11,7 @@ import dev.rejob.cli.options.OutputOption;
 import dev.rejob.cli.options.PolicyOption;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
-import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.policy.Match;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Rule;
 import dev.rejob.core.policy.Settings;
@@ -126,10 +124,7 @@ public final class ScanCommand implements Callable<Integer> {
         if (allNamespaces) {
             session.readAllNamespaces();
         }
-        if (installation.anyRule(Match::namesRequesters)) {
-            session.note("Rules that name users or groups are matched against "
-                    + Text.plain(session.user().name()) + ". For someone else, give --as.");
-        }
+        session.noteRequester(installation);
         String scope = allNamespaces ? "" : session.namespace();
         Map<String, List<ReleaseJob>> released = new TreeMap<>();
         new StoredReleases(session).forEach(scope, name -> true, release -> {

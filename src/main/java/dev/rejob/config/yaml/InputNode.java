@@ -9,6 +9,7 @@ import dev.rejob.core.policy.Spelling;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A value in a user's file, with the line on which it starts. */
 public sealed interface InputNode {
@@ -63,6 +64,16 @@ public sealed interface InputNode {
         public Optional<String> repetition() {
             return overridden.map(earlier -> Spelling.quote(key) + " is already set on line " + earlier.line() + ".");
         }
+    }
+
+    /** The entries of this map, and of every map below. */
+    default Stream<Field> allFields() {
+        if (this instanceof Mapping map) {
+            return map.fields().values().stream()
+                    .flatMap(field ->
+                            Stream.concat(Stream.of(field), field.value().allFields()));
+        }
+        return this instanceof Sequence list ? list.items().stream().flatMap(InputNode::allFields) : Stream.empty();
     }
 
     default boolean isNull() {

@@ -8,7 +8,6 @@ import dev.rejob.core.run.HelmRevision;
 import dev.rejob.core.run.ObjectRef;
 import dev.rejob.core.run.ReleaseSecret;
 import dev.rejob.core.run.RunInputs;
-import dev.rejob.core.run.ServiceName;
 import dev.rejob.core.run.Target;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,28 +39,26 @@ public record PlannedEvidence(DeployPlan plan, Instant now) {
 
     public Target target(Target current) {
         Map<String, Backend> addressed = new TreeMap<>(current.addressed());
-        addressed.keySet().removeIf(host -> gone("service/" + host) && !changed("service/" + host));
         addressed.replaceAll(this::backend);
         return new Target(
                 current.unreadable(),
-                current.claims().map(claims -> claims(left("claim/", claims))),
-                left("claim/", current.ownClaims()),
-                left("service/", current.services()),
-                left("secret/", current.secrets()),
+                current.claims().map(this::claims),
+                current.ownClaims(),
+                current.services(),
+                current.secrets(),
                 addressed);
     }
 
     private Backend backend(String host, Backend current) {
-        boolean otherPods = changed(DeployPlan.BEHIND + host)
-                || changed(DeployPlan.ALL_IN + ServiceName.of(host, "").namespace())
-                || current.objects().stream().anyMatch(object -> changed(object) && !isConfig(object));
-        boolean otherConfig = current.objects().stream()
-                .anyMatch(object -> changed(DeployPlan.READ_BY + object) || (changed(object) && isConfig(object)));
+        List<String> behind =
+                current.objects().stream().filter(plan.touched()::contains).toList();
+        boolean otherPods = plan.touched().contains(DeployPlan.ANY_SERVICE)
+                || !behind.stream().allMatch(PlannedEvidence::isConfig);
         return new Backend(
-                gone("service/" + host) ? NEW_UID : current.uid(),
-                changed("service/" + host) ? RunInputs.CHANGED : current.spec(),
+                current.uid(),
+                plan.touched().contains("service/" + host) ? RunInputs.CHANGED : current.spec(),
                 otherPods ? RunInputs.CHANGED : current.templates(),
-                otherConfig ? RunInputs.CHANGED : current.config(),
+                behind.stream().anyMatch(PlannedEvidence::isConfig) ? RunInputs.CHANGED : current.config(),
                 current.claims(),
                 current.pods(),
                 current.endingPods(),
@@ -72,21 +69,9 @@ public record PlannedEvidence(DeployPlan plan, Instant now) {
         return object.matches("(configmap|secret)/.*");
     }
 
-    private List<ObjectRef> left(String kind, List<ObjectRef> objects) {
-        return objects.stream().filter(object -> !gone(kind + object.name())).toList();
-    }
-
-    private boolean gone(String object) {
-        return changed(DeployPlan.GONE + object);
-    }
-
-    private boolean changed(String name) {
-        return plan.changed().contains(name);
-    }
-
     /** The Services that the deploy will have written, and that need not be there yet. */
     public List<ObjectRef> services() {
-        return plan.changed().stream()
+        return plan.touched().stream()
                 .filter(object -> object.startsWith("service/"))
                 .map(service -> new ObjectRef(service.substring("service/".length()), NEW_UID, Instant.MAX))
                 .toList();

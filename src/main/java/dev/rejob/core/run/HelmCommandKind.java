@@ -1,5 +1,7 @@
 package dev.rejob.core.run;
 
+import com.fasterxml.jackson.annotation.JsonValue;
+
 /** A Helm command that sends Jobs. */
 public enum HelmCommandKind {
     INSTALL("install", "pending-install"),
@@ -16,6 +18,7 @@ public enum HelmCommandKind {
     }
 
     /** What follows {@code pre-} and {@code post-} in the events of its hooks. */
+    @JsonValue
     public String event() {
         return event;
     }

@@ -3,6 +3,7 @@ package dev.rejob.core.decision;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rejob.JobBuilder;
+import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Markers;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.run.HelmCommandKind;
@@ -26,9 +27,11 @@ class DryRunVerdictTest {
                 Optional.of(new DeployPlan.Helm("shop", HelmCommandKind.UPGRADE, 4)),
                 Set.of("secret/db"),
                 Set.of(),
+                Set.of(),
                 Set.of("data"));
 
-        assertThat(plan.encode()).isEqualTo(PLAN);
+        assertThat(Json.parse(plan.encode()))
+                .isEqualTo(Json.parse(PLAN.replace("\"claims\"", "\"touched\":[],\"claims\"")));
         assertThat(DeployPlan.in(create(PLAN, true))).contains(plan);
         assertThat(DeployPlan.in(create(PLAN, false))).isEmpty();
         assertThat(DeployPlan.in(create("{\"v\":2}", true))).isEmpty();

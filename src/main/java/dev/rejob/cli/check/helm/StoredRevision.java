@@ -47,9 +47,8 @@ record StoredRevision(
                 Digest.of(record.chart().toString() + record.config()),
                 manifests.stream()
                         .filter(Manifest::isJob)
-                        .map(manifest -> Hook.on(manifest.json()).isPresent()
-                                ? manifest.job(release.namespace())
-                                : release.mark(manifest.job(release.namespace())))
+                        .map(manifest -> manifest.in(release.namespace()).job())
+                        .map(job -> Hook.on(job.json()).isPresent() ? job : release.mark(job))
                         .toList(),
                 manifests.stream()
                         .filter(manifest -> manifest.kind().matches("ConfigMap|Secret")

@@ -22,14 +22,12 @@ public final class Deploy {
      * The live Job that an earlier manifest stands for when there is no cluster: as {@code kubectl apply} created it, and
      * Complete unless it is suspended. An export keeps its own status, and what it knows of its author.
      */
-    public static Job assumedLive(Manifest earlier, String namespace) {
+    public static Job assumedLive(Manifest earlier) {
         Job export = new Job(earlier.json());
-        if (earlier.exported()
-                && !export.uid().isEmpty()
-                && (byKubectl(export) || author(export).isPresent())) {
-            return export.editMetadata(metadata -> metadata.put("namespace", earlier.namespaceOr(namespace)));
+        if (!export.uid().isEmpty() && (byKubectl(export) || author(export).isPresent())) {
+            return export;
         }
-        Job manifest = earlier.job(namespace).withoutAnnotation(LAST_APPLIED);
+        Job manifest = earlier.job().withoutAnnotation(LAST_APPLIED);
         return ServerDefaults.apply(
                         manifest.withAnnotation(LAST_APPLIED, manifest.json().toString()))
                 .edit(job -> {
@@ -50,20 +48,12 @@ public final class Deploy {
         return live.uid().equals(ASSUMED);
     }
 
-    /** By a patch, whose previous manifest is not at hand. It assumes the tool used last time. */
+    /** The Job after a patch whose previous manifest is not at hand. It assumes the tool used last time. */
     public static Job applied(Job manifest, Job live) {
         Optional<JsonNode> author = author(live);
-        boolean serverSide = author.filter(
-                        entry -> Json.text(entry.path("operation")).equals("Apply"))
-                .isPresent();
-        if (!serverSide
-                && live.annotation(LAST_APPLIED)
-                        .map(Json::parse)
-                        .filter(JsonNode::isObject)
-                        .isPresent()) {
-            Job wanted = manifest.withoutAnnotation(LAST_APPLIED);
-            return patched(lastApplied(live), wanted, live)
-                    .withAnnotation(LAST_APPLIED, wanted.json().toString());
+        boolean serverSide = applier(live).isPresent();
+        if (!serverSide && live.annotation(LAST_APPLIED).isPresent()) {
+            return patched(lastApplied(live), manifest, live);
         }
         JsonNode previous =
                 author.map(entry -> ownedBy(entry, live, serverSide)).orElse(Json.object());
@@ -75,21 +65,31 @@ public final class Deploy {
         return merged(new ThreeWayMerge(false), previous, manifest, live);
     }
 
+    /** A manifest that drops all of its template's labels takes the generated ones along; the webhook puts them back. */
     private static Job merged(ThreeWayMerge merge, JsonNode previous, Job manifest, Job live) {
-        Job wanted = HelmOwner.markedLike(live, manifest).withoutAnnotation(LAST_APPLIED);
-        Job merged = new Job(merge.merge(previous, live.json(), wanted.json()));
-        return FieldSet.claim(ServerDefaults.apply(restoreGenerated(merged, live)), wanted, live);
+        Job merged = new Job(merge.merge(
+                previous, live.json(), manifest.withoutAnnotation(LAST_APPLIED).json()));
+        return live.spec().has("selector") ? Generated.restore(merged, live) : merged;
+    }
+
+    /** The written Job as admission sees it: with its defaults, and with an owner for the fields of the manifest. */
+    public static Job admitted(Job written, Job manifest, Job live) {
+        return FieldSet.claim(ServerDefaults.apply(written), manifest, live);
     }
 
     /** The previous manifest as {@code kubectl apply} knows it. */
     public static JsonNode lastApplied(Job live) {
-        return withoutGenerated(Json.parse(live.annotation(LAST_APPLIED).orElse("")), live);
+        JsonNode applied = Json.parse(live.annotation(LAST_APPLIED).orElse(""));
+        return applied.path("spec").isObject()
+                ? Manifest.of("", applied).in(live.namespace()).job().json()
+                : Json.object();
     }
 
-    /** The Job after a PUT, as by {@code kubectl replace} or {@code helm upgrade --force}. */
-    public static Job replaced(Job manifest, Job live) {
-        Job sent = ServerDefaults.apply(HelmOwner.markedLike(live, manifest));
-        return FieldSet.claim(sent, sent, live);
+    /** The field manager that deploys the Job, if that is by a server-side apply. */
+    public static Optional<String> applier(Job live) {
+        return author(live)
+                .filter(entry -> Json.text(entry.path("operation")).equals("Apply"))
+                .map(entry -> Json.text(entry.path("manager")));
     }
 
     /** Whether {@code kubectl apply} deploys it. */
@@ -130,16 +130,5 @@ public final class Deploy {
                             key -> Json.objectAt(previous, "metadata", map).put(key.replaceFirst("^f:", ""), ""));
         }
         return previous;
-    }
-
-    private static JsonNode withoutGenerated(JsonNode lastApplied, Job live) {
-        return lastApplied instanceof ObjectNode json && json.path("spec").isObject()
-                ? new Manifest("", 0, json).job(live.namespace()).json()
-                : Json.object();
-    }
-
-    /** A manifest that drops all of its template's labels takes the generated ones along; the webhook puts them back. */
-    private static Job restoreGenerated(Job merged, Job live) {
-        return live.spec().has("selector") ? Generated.restore(merged, live) : merged;
     }
 }

@@ -3,6 +3,7 @@ package dev.rejob.cli.check.manifest;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The marks by which Helm knows an object for one of a release's. It puts none on a hook. */
@@ -16,6 +17,14 @@ public record HelmOwner(String release, String namespace) {
         return live.annotation(RELEASE)
                 .map(release ->
                         new HelmOwner(release, live.annotation(NAMESPACE).orElse("")));
+    }
+
+    /** By the labels that most charts give their objects. */
+    public static Optional<HelmOwner> byLabels(Manifest manifest, String namespace) {
+        Map<String, String> labels = new Job(manifest.json()).labels();
+        return Optional.ofNullable(labels.get("app.kubernetes.io/instance"))
+                .filter(name -> "Helm".equals(labels.get(LABEL)))
+                .map(name -> new HelmOwner(name, namespace));
     }
 
     public Job mark(Job job) {

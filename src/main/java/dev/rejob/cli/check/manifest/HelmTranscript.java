@@ -91,8 +91,10 @@ record HelmTranscript(InputFile manifests, NavigableMap<Integer, String> namespa
         }
     }
 
-    /** Where Helm puts an object on that line that names no namespace. */
-    Optional<String> namespaceAt(int line) {
-        return Optional.ofNullable(namespaces.floorEntry(line)).map(Map.Entry::getValue);
+    /** Where Helm puts an object on that line that names no namespace; empty if the text does not say. */
+    String namespaceAt(int line) {
+        return Optional.ofNullable(namespaces.floorEntry(line))
+                .map(Map.Entry::getValue)
+                .orElse("");
     }
 }

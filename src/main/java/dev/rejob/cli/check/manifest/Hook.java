@@ -31,14 +31,18 @@ public record Hook(String tool, List<String> events, List<String> deletions, int
             return words(tool.equals(HELM) ? text.toLowerCase(Locale.ROOT) : text);
         };
         List<String> events = read.apply(key);
-        String weight = Json.text(annotations.path(key + "-weight"));
+
         return events.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Hook(
                         tool,
                         events,
                         read.apply(key + "-delete-policy"),
-                        weight.matches("[-+]?[0-9]{1,9}") ? Integer.parseInt(weight) : 0));
+                        number(Json.text(annotations.path(key + "-weight")), 0)));
+    }
+
+    public static int number(String text, int otherwise) {
+        return text.matches("[-+]?[0-9]{1,9}") ? Integer.parseInt(text) : otherwise;
     }
 
     public static List<String> words(String list) {
@@ -67,10 +71,6 @@ public record Hook(String tool, List<String> events, List<String> deletions, int
 
     public boolean deletedOnSuccess() {
         return deletions.contains(byHelm() ? "hook-succeeded" : "HookSucceeded");
-    }
-
-    public String describe() {
-        return tool + " creates it anew on " + this + ".";
     }
 
     @Override

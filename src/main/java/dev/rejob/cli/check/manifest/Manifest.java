@@ -1,55 +1,108 @@
 package dev.rejob.cli.check.manifest;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Generated;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Markers;
 import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.job.SpecFields;
+import dev.rejob.core.watch.ConfigSource;
+import dev.rejob.core.watch.Use;
+import dev.rejob.core.watch.Workload;
+import dev.rejob.core.watch.WorkloadName;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
-/** One Kubernetes object in a user's file. */
-public record Manifest(String file, int line, ObjectNode json) {
-
-    public String kind() {
-        return Json.text(json.path("kind"));
+/**
+ * One Kubernetes object, of a user's file or of a cluster.
+ *
+ * @param namespace empty when the file leaves it to the deploy
+ * @param name empty for an object that has only a {@code generateName}
+ * @param text its JSON, which takes a sixth of the room of a tree
+ */
+public record Manifest(
+        String file,
+        int line,
+        String apiVersion,
+        String kind,
+        String namespace,
+        String name,
+        String text,
+        Flaws flaws) {
+    /**
+     * What some tools or clusters take and others refuse.
+     *
+     * @param repeatedKeys a sentence for each
+     * @param mistypedFields those that no Kubernetes has, as in {@code unknown field "spec.paralelism"}
+     * @param newerFields those that a later Kubernetes may have
+     */
+    public record Flaws(List<String> repeatedKeys, List<String> mistypedFields, List<String> newerFields) {
+        static final Flaws NONE = new Flaws(List.of(), List.of(), List.of());
     }
 
-    /** Empty for an object that has only a {@code generateName}. */
-    public String name() {
-        return Json.text(json.at("/metadata/name"));
+    public static Manifest of(String file, JsonNode json) {
+        return of(file, 0, json, Flaws.NONE);
     }
 
-    /** Empty when the file leaves it to the deploy. */
-    public String namespace() {
-        return Json.text(json.at("/metadata/namespace"));
+    static Manifest of(String file, int line, JsonNode json, Flaws flaws) {
+        return new Manifest(
+                file,
+                line,
+                Json.text(json.path("apiVersion")),
+                Json.text(json.path("kind")),
+                Json.text(json.at("/metadata/namespace")),
+                Json.text(json.at("/metadata/name")),
+                json.toString(),
+                flaws);
     }
 
-    public String namespaceOr(String fallback) {
-        return namespace().isEmpty() ? fallback : namespace();
+    /** As it is deployed where that namespace is the default. */
+    public Manifest in(String defaultNamespace) {
+        return namespace.isEmpty()
+                ? new Manifest(file, line, apiVersion, kind, defaultNamespace, name, text, flaws)
+                : this;
+    }
+
+    /** A new tree each time. */
+    public ObjectNode json() {
+        ObjectNode json = (ObjectNode) Json.parse(text);
+        if (!namespace.isEmpty()) {
+            Json.objectAt(json, "metadata").put("namespace", namespace);
+        }
+        return json;
     }
 
     /** Other groups have a kind of that name too, such as Volcano. */
     public boolean isJob() {
-        return kind().equals("Job") && Json.text(json.path("apiVersion")).equals("batch/v1");
+        return kind.equals("Job") && apiVersion.equals("batch/v1");
     }
 
-    public String where() {
-        return file + ", line " + line;
+    /** The group of a custom resource has a dot, and does not end as those of Kubernetes do. */
+    boolean builtIn() {
+        return !apiVersion.contains(".") || apiVersion.contains(".k8s.io/");
     }
 
     /** Whether it carries what only an API server writes, as the output of {@code kubectl get} does. */
     public boolean exported() {
-        return json.path("metadata").has("uid") || json.path("metadata").has("resourceVersion");
+        JsonNode metadata = json().path("metadata");
+        return metadata.has("uid") || metadata.has("resourceVersion");
+    }
+
+    /** The ConfigMaps and Secrets that the pods of this Job or workload read. */
+    public Map<ConfigSource, Use> uses() {
+        return new Workload(WorkloadName.Kind.JOB, json()).uses();
     }
 
     /** The Job that its author asks for: without status, and without what a server generated before an export. */
-    public Job job(String defaultNamespace) {
-        Job whole = SkipMark.undo(new Job(json));
+    public Job job() {
+        Job whole = SkipMark.undo(new Job(json()));
         ObjectNode job = Json.object().put("apiVersion", "batch/v1").put("kind", "Job");
-        ObjectNode metadata = job.putObject("metadata").put("namespace", namespaceOr(defaultNamespace));
-        Stream.of("name", "generateName", "labels", "annotations", "ownerReferences", "finalizers")
+        ObjectNode metadata = job.putObject("metadata");
+        Stream.of("namespace", "name", "generateName", "labels", "annotations", "ownerReferences", "finalizers")
                 .forEach(field -> Json.copyField(whole.metadata(), metadata, field));
         Json.remove(metadata.path("annotations"), Markers.ALL);
         Json.remove(metadata.path("labels"), Generated.LABELS);
@@ -63,6 +116,6 @@ public record Manifest(String file, int line, ObjectNode json) {
     /** Leaves out the document, which holds env values. */
     @Override
     public String toString() {
-        return kind() + " " + name() + " (" + where() + ")";
+        return kind + " " + Text.plain(name);
     }
 }

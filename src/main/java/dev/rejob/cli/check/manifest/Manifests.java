@@ -1,12 +1,12 @@
 package dev.rejob.cli.check.manifest;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.config.yaml.InputFile;
 import dev.rejob.config.yaml.InputNode;
 import dev.rejob.config.yaml.KeyRules;
-import dev.rejob.core.job.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -23,6 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -32,11 +33,10 @@ public final class Manifests {
 
     private static final Pattern EXTENSION = Pattern.compile("\\.(ya?ml|json)$", Pattern.CASE_INSENSITIVE);
 
-    private static final Set<String> PLACED_BY_HELM = Set.of(
-            "Job", "ConfigMap", "Secret", "Service", "PersistentVolumeClaim", "Deployment", "StatefulSet", "DaemonSet");
-
     /** The group of a custom resource has a dot. */
     private static final Pattern CUSTOM_API_VERSION = Pattern.compile("[a-z0-9-]+\\.[a-z0-9.-]+/[a-z0-9]+");
+
+    private static final int MOST_REPEATED_KEYS = 5;
 
     private Manifests() {}
 
@@ -99,20 +99,8 @@ public final class Manifests {
             }
             collect(source.name(), document, manifests);
         });
-        manifests.replaceAll(manifest -> transcript
-                .namespaceAt(manifest.line())
-                .map(namespace -> placed(manifest, namespace))
-                .orElse(manifest));
+        manifests.replaceAll(manifest -> manifest.in(transcript.namespaceAt(manifest.line())));
         return manifests;
-    }
-
-    private static Manifest placed(Manifest manifest, String namespace) {
-        if (!PLACED_BY_HELM.contains(manifest.kind())) {
-            return manifest;
-        }
-        ObjectNode json = manifest.json().deepCopy();
-        Json.objectAt(json, "metadata").put("namespace", manifest.namespaceOr(namespace));
-        return new Manifest(manifest.file(), manifest.line(), SharedTrees.share(json));
     }
 
     /** Either would otherwise pass for a deploy without Jobs, or be blamed for a missing key. */
@@ -147,14 +135,38 @@ public final class Manifests {
             collectItems(file, map, manifests);
             return;
         }
-        Manifest manifest = new Manifest(file, map.line(), SharedTrees.share(map.toJson()));
-        if (manifest.isJob()) {
-            new JobValues(file).require(map);
-            new JobOutline(file).require(map);
+        requireOneObject(file, map);
+        JobSchema schema = new JobSchema(file);
+        if (kind.equals("Job") && map.text("apiVersion").equals("batch/v1")) {
+            schema.check(map);
         } else if (meantAsJob(kind, map.text("apiVersion"))) {
             throw new InputException(file, map.line(), "a Job needs \"apiVersion: batch/v1\" and \"kind: Job\".");
         }
-        manifests.add(manifest);
+        List<String> repeated = map.allFields()
+                .flatMap(field -> field
+                        .repetition()
+                        .map(words -> "%s, line %d: %s Only the last counts.".formatted(file, field.line(), words))
+                        .stream())
+                .limit(MOST_REPEATED_KEYS)
+                .toList();
+        manifests.add(Manifest.of(
+                file,
+                map.line(),
+                map.toJson(),
+                new Manifest.Flaws(repeated, schema.mistypedFields, schema.newerFields)));
+    }
+
+    /** A Job that runs into an object of another kind is lost, or has that one's fields. kubectl refuses both. */
+    private static void requireOneObject(String file, InputNode.Mapping map) throws InputException {
+        InputNode.Field last = requireNonNull(map.fields().get("kind"));
+        Set<String> kinds = Stream.iterate(
+                        last, Objects::nonNull, field -> field.overridden().orElse(null))
+                .map(field -> field.value().toJson().asText())
+                .collect(Collectors.toSet());
+        if (kinds.size() > 1 && kinds.contains("Job")) {
+            throw new InputException(
+                    file, last.line(), last.repetition().orElseThrow() + " Put a line of \"---\" between two objects.");
+        }
     }
 
     /** A typo must not make a Job pass for some other kind, which would not be checked. */

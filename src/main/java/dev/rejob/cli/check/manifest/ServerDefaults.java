@@ -61,7 +61,6 @@ public final class ServerDefaults {
     }
 
     private static void podSpec(ObjectNode pod) {
-
         pod.putIfAbsent("securityContext", Json.object());
         JsonNode account = pod.has("serviceAccountName") ? pod.get("serviceAccountName") : pod.get("serviceAccount");
         if (account != null) {

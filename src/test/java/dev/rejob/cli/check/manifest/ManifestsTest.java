@@ -74,6 +74,16 @@ class ManifestsTest {
                 Arguments.of("apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization", "Give its folder."),
                 Arguments.of("// a note\n{\n  \"kind\": \"Job\"\n}", "comments that start with a slash"),
                 Arguments.of(JOB + "  backoffLimit: \"2\"", "line 11: \"backoffLimit\" must be a whole number"),
+                Arguments.of(
+                        JOB + "          ports: [{containerPort: '80'}]",
+                        "line 11: \"containerPort\" must be a whole number"),
+                Arguments.of(JOB + "      volumes: {name: a}", "line 11: \"volumes\" must be a list."),
+                Arguments.of(
+                        JOB + "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}",
+                        "line 12: \"kind\" is already set on line 2. Put a line of \"---\" between two objects."),
+                Arguments.of(
+                        "apiVersion: v1\nkind: ConfigMap\ndata: {}\n" + JOB,
+                        "line 5: \"kind\" is already set on line 2."),
                 Arguments.of(JOB + "  suspend: \"true\"", "line 11: \"suspend\" must be true or false"),
                 Arguments.of("{{- if .Values.on }}\n" + JOB + "{{- end }}", "{{ template }}"),
                 Arguments.of(JOB.replace("migrate", "{{ .Release.Name }}-migrate"), "{{ template }}"),
@@ -129,15 +139,14 @@ class ManifestsTest {
     }
 
     @Test
-    void sharedPartsKeepTheirOrderAndCannotBeChanged() throws InputException {
+    void aManifestKeepsItsOrderAndCannotBeChanged() throws InputException {
         String labels = "---\n{kind: Thing, apiVersion: v1, spec: %s}\n";
         List<Manifest> things = read(labels.formatted("{a: 1, b: []}").repeat(2) + labels.formatted("{b: {}, a: 1}"));
 
         assertThat(things.get(0).json().get("spec").toString()).isEqualTo("{\"a\":1,\"b\":[]}");
         assertThat(things.get(2).json().get("spec").toString()).isEqualTo("{\"b\":{},\"a\":1}");
+        things.get(0).json().withObject("/spec").put("a", 2);
         assertThat(things.get(1).json()).isEqualTo(things.get(0).json());
-        assertThatThrownBy(() -> things.get(0).json().withObject("/spec").put("a", 2))
-                .isInstanceOf(UnsupportedOperationException.class);
     }
 
     private static List<Manifest> read(String text) throws InputException {

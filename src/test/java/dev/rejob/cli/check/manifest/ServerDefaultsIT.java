@@ -30,8 +30,9 @@ class ServerDefaultsIT {
 
         assertThat(served).hasSize(3).hasSameSizeAs(written);
         for (int i = 0; i < written.size(); i++) {
-            Job expected = served.get(i).job(namespace.name());
-            Job actual = ServerDefaults.apply(written.get(i).job(namespace.name()));
+            Job expected = served.get(i).in(namespace.name()).job();
+            Job actual =
+                    ServerDefaults.apply(written.get(i).in(namespace.name()).job());
             assertThat(Diff.between(expected, actual).changes())
                     .as(expected.name())
                     .isEmpty();
