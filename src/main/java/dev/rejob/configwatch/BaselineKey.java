@@ -1,7 +1,6 @@
 package dev.rejob.configwatch;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.DigestKey;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
@@ -23,17 +22,14 @@ final class BaselineKey {
     }
 
     Kept read(WatchSetup setup) {
-        ConfigSource source =
-                new ConfigSource(ConfigSource.Kind.SECRET, setup.options().home(), WatchApi.NAME);
-        Optional<ObjectNode> stored =
-                api.send(Call.get(ApiResource.path(source))).found();
+        String home = setup.options().home();
+        Optional<ObjectNode> stored = api.find(ApiResource.SECRETS.one(home, WatchApi.NAME));
         if (stored.isPresent()) {
             return kept(stored.get());
         }
         ObjectNode secret = KeySecret.fill(setup.owned(WatchApi.NAME), candidate);
         try {
-            api.send(Call.post(ApiResource.SECRETS.in(source.namespace()), secret))
-                    .orThrow();
+            api.send(Call.post(ApiResource.SECRETS.in(home), secret)).orThrow();
         } catch (ClusterException e) {
             return new Kept(new DigestKey(candidate), Optional.of(String.valueOf(e.getMessage())));
         }

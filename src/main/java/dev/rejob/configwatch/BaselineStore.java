@@ -43,7 +43,7 @@ record BaselineStore(WatchApi api, WatchSetup setup, DigestKey key, Map<Workload
     record Unsaved(String revision, String text, String cause) {}
 
     Slot read(WorkloadName target) {
-        JsonNode stored = api.send(Call.get(path(target))).found().orElseGet(Json::object);
+        JsonNode stored = api.find(path(target)).orElseGet(Json::object);
         String revision = revision(stored);
         Unsaved held =
                 unsaved.computeIfPresent(target, (same, it) -> it.revision().equals(revision) ? it : null);

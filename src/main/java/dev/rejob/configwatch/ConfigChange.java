@@ -2,6 +2,7 @@ package dev.rejob.configwatch;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.rejob.configwatch.WatchReporter.Outcome;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.watch.Baseline;
 import dev.rejob.core.watch.ConfigSource;
@@ -11,10 +12,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Configuration that differs from a workload's stored baseline. */
 record ConfigChange(
-        Workload workload, BaselineStore.Slot slot, Map<ConfigSource, Reading> readings, WorkloadNotes memory) {
+        BaselineStore store,
+        WatchReporter reports,
+        Workload workload,
+        BaselineStore.Slot slot,
+        Map<ConfigSource, Reading> readings,
+        WorkloadNotes memory) {
     Baseline baseline() {
         return slot.baseline().orElseThrow();
     }
@@ -26,6 +33,32 @@ record ConfigChange(
     /** Such as {@code configmap/a, secret/b changed}. */
     String summary() {
         return names(sources()) + " changed";
+    }
+
+    void tell(Outcome outcome, String message) {
+        reports.tell(workload, outcome, message);
+    }
+
+    void tellOnce(Outcome outcome, String message) {
+        reports.tellOnce(workload, memory, outcome, message);
+    }
+
+    NextLook postpone(String cause, NextLook until) {
+        tellOnce(Outcome.POSTPONED, summary() + ", but " + cause);
+        return until;
+    }
+
+    /** Stores the readings as known, so that nothing sets this change off again. */
+    NextLook accept() {
+        store.write(slot, baseline().accepting(readings));
+        return close();
+    }
+
+    /** Forgets what was noted while the change was open. */
+    NextLook close() {
+        memory.seenRunning = false;
+        memory.told.keySet().retainAll(Set.of(Outcome.UNWATCHED));
+        return NextLook.ON_CHANGE;
     }
 
     /** A sentence that names what a new pod would lack. */

@@ -1,7 +1,6 @@
 package dev.rejob.configwatch;
 
 import dev.rejob.core.policy.Policy;
-import dev.rejob.core.watch.DigestKey;
 import dev.rejob.core.watch.WorkloadName;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
@@ -35,13 +34,10 @@ public final class ConfigWatch implements AutoCloseable {
     private final Map<WorkloadName, BaselineStore.Unsaved> unsaved = new ConcurrentHashMap<>();
     private volatile @Nullable LeaderTerm term;
     private volatile boolean failing;
-    private @Nullable TermInputs inputs;
+    private @Nullable BaselineStore store;
     private Instant readingDue = Instant.EPOCH;
     private boolean led;
     private boolean closed;
-
-    /** What a term rests on, besides the policy. */
-    private record TermInputs(WatchSetup setup, DigestKey key) {}
 
     public ConfigWatch(
             KubernetesClient client,
@@ -71,7 +67,7 @@ public final class ConfigWatch implements AutoCloseable {
         boolean leading = election.leading();
         if (!leading) {
             endTerm();
-            inputs = null;
+            store = null;
         }
         try {
             if (leading != led || Instant.now().isAfter(readingDue)) {
@@ -99,7 +95,7 @@ public final class ConfigWatch implements AutoCloseable {
     private void readInputs() {
         WatchSetup setup = WatchSetup.read(api, options);
         BaselineKey.Kept kept = keys.read(setup);
-        inputs = new TermInputs(setup, kept.key());
+        store = new BaselineStore(api, setup, kept.key(), unsaved);
         failing = false;
         kept.refusal()
                 .ifPresent(cause -> fail("The key of the baselines is held in memory only, so a change can be missed if"
@@ -107,16 +103,16 @@ public final class ConfigWatch implements AutoCloseable {
     }
 
     private void renewTerm() {
-        TermInputs wanted = inputs;
+        BaselineStore wanted = store;
         LeaderTerm current = term;
         Policy inForce = policy.get();
-        if (wanted != null && (current == null || !current.isFor(wanted.setup(), wanted.key(), inForce))) {
+        if (wanted != null && (current == null || !current.isFor(wanted, inForce))) {
             endTerm();
             // If the term cannot begin, the next attempt waits for the next reading.
-            inputs = null;
-            BaselineStore store = new BaselineStore(api, wanted.setup(), wanted.key(), unsaved);
-            term = new LeaderTerm(api, streams, wanted.setup(), inForce, store, reports, election::leading);
-            inputs = wanted;
+            store = null;
+            term = new LeaderTerm(
+                    new Reconciler(api, wanted.setup(), inForce, wanted, reports), streams, election::leading);
+            store = wanted;
             LOG.info("This replica watches configuration.");
         }
     }

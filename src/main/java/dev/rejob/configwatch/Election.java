@@ -68,10 +68,7 @@ final class Election implements AutoCloseable {
 
     /** Throws if there is no Lease and none may be made. The elector would try for ever, and keep the reason to itself. */
     void requireLease(WatchApi api) {
-
-        if (api.send(Call.get(ApiResource.LEASES.one(namespace, WatchApi.NAME)))
-                .found()
-                .isEmpty()) {
+        if (api.find(ApiResource.LEASES.one(namespace, WatchApi.NAME)).isEmpty()) {
             ObjectNode lease = Json.object();
             lease.putObject("metadata").put("name", WatchApi.NAME);
             Reply reply =

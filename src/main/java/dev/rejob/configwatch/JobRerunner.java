@@ -40,7 +40,6 @@ record JobRerunner(WatchApi api, BaselineStore store, WatchReporter reports, Pol
     // A change of the Job's status brings a look sooner than these.
     private static final NextLook SOON = NextLook.after(Duration.ofSeconds(1));
     private static final NextLook WHILE_RUNNING = NextLook.after(Duration.ofSeconds(10));
-    private static final NextLook LATER = NextLook.after(Duration.ofMinutes(1));
 
     boolean running(Job job) {
         return Safeguards.running(job, new Jobs(api.cluster()).pods(job, Deadline.after(Rerun.TIME)));
@@ -64,13 +63,16 @@ record JobRerunner(WatchApi api, BaselineStore store, WatchReporter reports, Pol
                 .orElse("the Job would run again.");
     }
 
-    /** Returns empty once the change is dealt with. */
-    Optional<NextLook> act(ConfigChange change, Job job, Settings settings) {
+    NextLook act(ConfigChange change, Job job, Settings settings) {
         Launcher.Decided decided = decide(change, job, settings, false);
         Verdict verdict = decided.result().verdict();
         Optional<String> refusal = refusal(change, verdict);
         if (refusal.isPresent()) {
-            return decline(change, refusal.get());
+            change.tell(
+                    Outcome.STALE,
+                    "The Job's configuration is stale: %s, and it is not run again. %s"
+                            .formatted(change.summary(), refusal.get()));
+            return change.accept();
         }
         if (verdict.awaited().filter(wait -> wait.toStop().isEmpty()).isPresent()) {
             return conclude(change, decided.result());
@@ -79,7 +81,7 @@ record JobRerunner(WatchApi api, BaselineStore store, WatchReporter reports, Pol
             Duration retry = options.limits().clientRetry(job, settings);
             change.memory().seenRunning = false;
             change.memory().settledAt = Instant.now().plus(retry);
-            return Optional.of(NextLook.after(retry));
+            return NextLook.after(retry);
         }
         Optional<String> gap = new RerunGuard(api).gap(policy);
         return gap.isPresent()
@@ -101,10 +103,10 @@ record JobRerunner(WatchApi api, BaselineStore store, WatchReporter reports, Pol
                         .filter(cause -> wasOwned));
     }
 
-    private Optional<NextLook> conclude(ConfigChange change, DecisionResult result) {
+    private NextLook conclude(ConfigChange change, DecisionResult result) {
         if (result.created().isPresent()) {
             ranAgain(change.summary(), result, change.slot(), change.readings());
-            return Optional.empty();
+            return change.close();
         }
         if (result.verdict().is(Verdict.Kind.FAULT)) {
             // The next look finds out whether the Job is really missing.
@@ -113,19 +115,10 @@ record JobRerunner(WatchApi api, BaselineStore store, WatchReporter reports, Pol
         }
         Hold.For passing = result.cause().isEmpty() ? Hold.For.NEW_FACTS : Hold.For.OBSTACLE;
         return switch (result.verdict().awaited().map(Hold::what).orElse(passing)) {
-            case JOB_TO_SETTLE, NEW_FACTS -> Optional.of(SOON);
+            case JOB_TO_SETTLE, NEW_FACTS -> SOON;
             case OWN_PODS -> await(change, result.request().job());
             case OTHER_RUN, OTHER_RUN_TO_CLEAR, OBSTACLE -> postpone(change, result.cause());
         };
-    }
-
-    private Optional<NextLook> decline(ConfigChange change, String cause) {
-        reports.tell(
-                change.workload(),
-                Outcome.STALE,
-                "The Job's configuration is stale: %s, and it is not run again. %s".formatted(change.summary(), cause));
-        store.write(change.slot(), change.baseline().accepting(change.readings()));
-        return Optional.empty();
     }
 
     /** The readings must be from before the create, so that the new pods have seen no less. */
@@ -139,22 +132,13 @@ record JobRerunner(WatchApi api, BaselineStore store, WatchReporter reports, Pol
         store.write(slot, Baseline.first(created, readings, store.key()));
     }
 
-    private Optional<NextLook> await(ConfigChange change, Job job) {
+    private static NextLook await(ConfigChange change, Job job) {
         change.memory().seenRunning = true;
-        reports.tellOnce(
-                change.workload(),
-                change.memory(),
-                Outcome.WAITING,
-                change.summary() + ". The Job will run again when its pods have stopped.");
-        return Optional.of(job.suspended() || job.phase().finished() ? SOON : WHILE_RUNNING);
+        change.tellOnce(Outcome.WAITING, change.summary() + ". The Job will run again when its pods have stopped.");
+        return job.suspended() || job.phase().finished() ? SOON : WHILE_RUNNING;
     }
 
-    private Optional<NextLook> postpone(ConfigChange change, String cause) {
-        reports.tellOnce(
-                change.workload(),
-                change.memory(),
-                Outcome.POSTPONED,
-                "%s, but the Job cannot run again yet. %s".formatted(change.summary(), cause));
-        return Optional.of(LATER);
+    private static NextLook postpone(ConfigChange change, String cause) {
+        return change.postpone("the Job cannot run again yet. " + cause, NextLook.LATER);
     }
 }

@@ -7,6 +7,7 @@ record NextLook(When when, Duration delay) {
     static final NextLook ON_CHANGE = new NextLook(When.ON_CHANGE, Duration.ZERO);
     static final NextLook RETRY = new NextLook(When.RETRY, Duration.ZERO);
     static final NextLook NEVER = new NextLook(When.NEVER, Duration.ZERO);
+    static final NextLook LATER = after(Duration.ofMinutes(1));
 
     enum When {
         /** When it or one of its sources changes. */

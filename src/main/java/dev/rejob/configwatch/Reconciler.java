@@ -8,6 +8,7 @@ import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Settings;
+import dev.rejob.core.policy.Subject;
 import dev.rejob.core.run.HelmRelease;
 import dev.rejob.core.watch.Baseline;
 import dev.rejob.core.watch.ConfigSource;
@@ -32,11 +33,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
 import org.jboss.logging.Logger;
 
 /** One look at a workload, from top to bottom: read, compare with the baseline, let it settle, act. */
-final class Reconciler implements Tracker.Handler {
+record Reconciler(WatchApi api, WatchSetup setup, Policy policy, BaselineStore store, WatchReporter reports) {
     private static final Logger LOG = Logger.getLogger(Reconciler.class);
 
     private static final NextLook WHILE_HELM_WORKS = NextLook.after(Duration.ofSeconds(3));
@@ -44,48 +44,10 @@ final class Reconciler implements Tracker.Handler {
     /** All that {@link PodStart} reads. */
     private static final Projection POD_START = Projection.of("metadata.creationTimestamp", "status");
 
-    private final WatchApi api;
-    private final WatchSetup setup;
-    private final WatchOptions options;
-    private final Policy policy;
-    private final BaselineStore store;
-    private final WatchReporter reports;
-    private final BooleanSupplier leading;
-    private final SourceReader sources;
-    private final JobRerunner reruns;
-    private final RerunRecovery recovery;
-    private final WorkloadRoller rolls;
-
-    Reconciler(
-            WatchApi api,
-            WatchSetup setup,
-            Policy policy,
-            BaselineStore store,
-            WatchReporter reports,
-            BooleanSupplier leading) {
-        this.api = api;
-        this.setup = setup;
-        this.options = setup.options();
-        this.policy = policy;
-        this.store = store;
-        this.reports = reports;
-        this.leading = leading;
-        this.sources = new SourceReader(api, store.key());
-        this.reruns = new JobRerunner(api, store, reports, policy, options);
-        this.recovery = new RerunRecovery(api, new Records(api.cluster(), options.home()), store, reruns, sources);
-        this.rolls = new WorkloadRoller(api, store, reports);
-    }
-
-    @Override
-    public NextLook look(Tracker.Visit visit) {
-        if (!leading.getAsBoolean()) {
-            return NextLook.after(Duration.ofSeconds(1));
-        }
-        WorkloadName target = visit.target();
-        WorkloadNotes memory = visit.memory();
+    NextLook look(WorkloadName target, WorkloadNotes memory) {
         NextLook next;
         try {
-            next = reconcile(visit);
+            next = setup.covers(target.namespace()) ? reconcile(target, memory) : forget(target);
         } catch (ClusterException e) {
             String message = "A change of its configuration is not acted on until this has passed: " + e.getMessage();
             // One failed call is ordinary, and the next attempt comes in a second.
@@ -110,42 +72,43 @@ final class Reconciler implements Tracker.Handler {
         return next.equals(NextLook.ON_CHANGE) ? NextLook.RETRY : next;
     }
 
-    private NextLook reconcile(Tracker.Visit visit) {
-        WorkloadNotes memory = visit.memory();
-        if (visit.onlySources()
-                && digests(sources.read(memory.uses, visit.askedAt())).equals(memory.digests)) {
-            return NextLook.ON_CHANGE;
+    WatchSettings interest(Workload workload) {
+        return WatchSettings.of(policy, workload.subject(Map.of()));
+    }
+
+    RerunRecovery recovery() {
+        return new RerunRecovery(api, new Records(api.cluster(), setup.options().home()), store, reports, reruns());
+    }
+
+    private JobRerunner reruns() {
+        return new JobRerunner(api, store, reports, policy, setup.options());
+    }
+
+    private NextLook reconcile(WorkloadName target, WorkloadNotes memory) {
+        Workload workload = api.find(ApiResource.path(target))
+                .map(json -> new Workload(target.kind(), json))
+                .orElse(null);
+        if (workload == null && target.kind() == WorkloadName.Kind.JOB) {
+            return recovery().look(target, memory).orElseGet(() -> forget(target));
         }
-        WorkloadName target = visit.target();
-        if (!setup.covers(target.namespace())) {
+        if (workload == null || workload.terminating() || !interest(workload).any()) {
             return forget(target);
         }
-        Optional<Workload> found =
-                api.send(Call.get(ApiResource.path(target))).found().map(json -> new Workload(target.kind(), json));
-        if (found.isEmpty() && target.kind() == WorkloadName.Kind.JOB) {
-            return recovery.look(target, memory).orElseGet(() -> forget(target));
-        }
-        if (found.isEmpty()
-                || found.get().terminating()
-                || !interest(found.get()).any()) {
-            return forget(target);
-        }
-        Workload workload = found.get();
         memory.uid = workload.uid();
-        Map<ConfigSource, Reading> readings = readSources(workload, visit);
-        ConfigChange change = new ConfigChange(workload, updateBaseline(workload, readings), readings, memory);
-        boolean news = !digests(readings).equals(memory.digests);
+        Map<ConfigSource, Reading> readings = readSources(workload, memory);
+        var change = new ConfigChange(store, reports, workload, updateBaseline(workload, readings), readings, memory);
+        Map<ConfigSource, String> digests = digests(readings);
         if (change.sources().isEmpty()) {
-            memory.digests = digests(readings);
-            return closed(memory);
+            memory.digests = digests;
+            return change.close();
         }
-        if (news) {
-            memory.seenRunning |= workload.job().filter(reruns::running).isPresent();
-            memory.settledAt = Instant.now().plus(options.settle());
-            memory.digests = digests(readings);
+        if (!digests.equals(memory.digests)) {
+            memory.seenRunning |= workload.job().filter(reruns()::running).isPresent();
+            memory.settledAt = Instant.now().plus(setup.options().settle());
+            memory.digests = digests;
         }
         Duration unsettled = Duration.between(Instant.now(), memory.settledAt);
-        return unsettled.isNegative() ? answer(change).orElseGet(() -> closed(memory)) : NextLook.after(unsettled);
+        return unsettled.isNegative() ? answer(change) : NextLook.after(unsettled);
     }
 
     private NextLook forget(WorkloadName target) {
@@ -153,24 +116,16 @@ final class Reconciler implements Tracker.Handler {
         return NextLook.NEVER;
     }
 
-    private WatchSettings interest(Workload workload) {
-        return WatchSettings.of(policy, workload.subject(Map.of()));
-    }
-
-    private Map<ConfigSource, Reading> readSources(Workload workload, Tracker.Visit visit) {
-        WorkloadNotes memory = visit.memory();
+    private Map<ConfigSource, Reading> readSources(Workload workload, WorkloadNotes memory) {
         WatchSettings interest = interest(workload);
-        List<String> gaps = interest.gaps(workload, options.secrets());
+        List<String> gaps = interest.gaps(workload, setup.options().secrets());
         if (!gaps.isEmpty()) {
             reports.tellOnce(workload, memory, Outcome.UNWATCHED, String.join(" ", gaps));
         }
-        Map<ConfigSource, Use> uses = interest.uses(workload, options.secrets());
-        if (!uses.equals(memory.uses)) {
-            memory.uses = uses;
-            visit.follow().accept(Set.copyOf(uses.keySet()));
-        }
+        Map<ConfigSource, Use> uses = interest.uses(workload, setup.options().secrets());
         // A reading that is older than the workload, or than the interest in its source, could hide a change.
-        return sources.read(uses, System.nanoTime());
+        memory.sources = Set.copyOf(uses.keySet());
+        return api.read(uses, store.key());
     }
 
     private BaselineStore.Slot updateBaseline(Workload workload, Map<ConfigSource, Reading> readings) {
@@ -181,7 +136,7 @@ final class Reconciler implements Tracker.Handler {
         // A deploy may write the workload first and its configuration second, still ahead of the new pods.
         return store.write(
                 slot,
-                baseline.changedWithin(options.settle(), readings)
+                baseline.changedWithin(setup.options().settle(), readings)
                         .map(written -> startedBetween(workload, baseline.since(), written)
                                 ? baseline.withPodStarted()
                                 : baseline.accepting(readings))
@@ -189,7 +144,6 @@ final class Reconciler implements Tracker.Handler {
     }
 
     private boolean startedBetween(Workload workload, Instant since, Instant change) {
-
         Call call = Call.pods(workload.target().namespace(), workload.podLabels());
         // A finished Job's pods may be gone.
         AtomicBoolean started = new AtomicBoolean(workload.job()
@@ -204,79 +158,56 @@ final class Reconciler implements Tracker.Handler {
         return started.get();
     }
 
-    /** Returns empty once the change is dealt with. */
-    private Optional<NextLook> answer(ConfigChange change) {
+    private NextLook answer(ConfigChange change) {
         Workload workload = change.workload();
         Optional<String> release = pendingRelease(workload);
         if (release.isPresent()) {
-            reports.tellOnce(
-                    workload,
-                    change.memory(),
-                    Outcome.POSTPONED,
-                    "%s, but Helm is at work on its release %s."
-                            .formatted(change.summary(), Text.clip(release.get(), 63)));
             change.memory().heldForHelm = true;
-            return Optional.of(WHILE_HELM_WORKS);
+            return change.postpone(
+                    "Helm is at work on its release " + Text.clip(release.get(), 63) + ".", WHILE_HELM_WORKS);
         }
         if (change.memory().heldForHelm) {
             // The workload was read before the release, so Helm may have changed it since.
             change.memory().heldForHelm = false;
-            return Optional.of(NextLook.after(Duration.ZERO));
+            return NextLook.after(Duration.ZERO);
         }
         Optional<String> lacking = ConfigChange.lacking(change.readings());
         if (lacking.isPresent()) {
-            reports.tellOnce(
-                    workload,
-                    change.memory(),
-                    Outcome.POSTPONED,
-                    "%s, but a new pod could not start: %s".formatted(change.summary(), lacking.get()));
-            return Optional.of(NextLook.ON_CHANGE);
+            return change.postpone("a new pod could not start: " + lacking.get(), NextLook.ON_CHANGE);
         }
         Optional<Job> job = workload.job();
-        WatchSettings interest = job.isPresent() ? reruns.interest(workload) : interest(workload);
+        WatchSettings interest = job.isPresent() ? reruns().interest(workload) : interest(workload);
         Optional<Settings> inForce = interest.inForceFor(change.sources());
-        Optional<Settings> onTrial = interest.onTrialFor(change.sources());
-        if (onTrial.isPresent()) {
-            audit(change, onTrial.get());
-        } else if (options.audit() && inForce.isPresent()) {
-            audit(change, inForce.get());
+        boolean audit = setup.options().audit();
+        interest.onTrialFor(change.sources())
+                .or(() -> audit ? inForce : Optional.empty())
+                .ifPresent(settings -> audit(change, settings));
+        if (inForce.isEmpty() || audit) {
+            return change.accept();
         }
-        if (inForce.isEmpty() || options.audit()) {
-            store.write(change.slot(), change.baseline().accepting(change.readings()));
-            return Optional.empty();
-        }
-        return job.isPresent() ? reruns.act(change, job.get(), inForce.get()) : rolls.act(change);
+        return job.isPresent()
+                ? reruns().act(change, job.get(), inForce.get())
+                : new WorkloadRoller(api, store.key()).act(change);
     }
 
     /** In the middle of an upgrade the configuration is new, and the workload is old or yet to be migrated for. */
     private Optional<String> pendingRelease(Workload workload) {
-        Map<String, String> annotations = workload.subject(Map.of()).annotations();
-        String name = annotations.get(HelmRelease.NAME_ANNOTATION);
-        if (name == null) {
-            return Optional.empty();
-        }
-        String namespace = annotations.getOrDefault(
-                HelmRelease.NAMESPACE_ANNOTATION, workload.target().namespace());
-        return Installations.releases(Snapshot.now(api.cluster(), Deadline.after(Rerun.TIME)), namespace)
-                .orElse(List.of())
-                .stream()
-                .filter(release -> release.name().equals(name) && release.pending())
-                .map(HelmRelease::name)
-                .findFirst();
+        Subject subject = workload.subject(Map.of());
+        String namespace = subject.annotations().getOrDefault(HelmRelease.NAMESPACE_ANNOTATION, subject.namespace());
+        return Optional.ofNullable(subject.annotations().get(HelmRelease.NAME_ANNOTATION))
+                .filter(name ->
+                        Installations.releases(Snapshot.now(api.cluster(), Deadline.after(Rerun.TIME)), namespace)
+                                .orElse(List.of())
+                                .stream()
+                                .anyMatch(release -> release.name().equals(name) && release.pending()));
     }
 
     private void audit(ConfigChange change, Settings settings) {
         String would = change.workload()
                 .job()
-                .map(job -> reruns.forecast(change, job, settings))
+                .map(job -> reruns().forecast(change, job, settings))
                 .orElse("the pods would be rolled.");
-        reports.tellOnce(change.workload(), change.memory(), Outcome.AUDITED, change.summary() + ": " + would);
-    }
-
-    private static NextLook closed(WorkloadNotes memory) {
-        memory.seenRunning = false;
-        memory.told.keySet().retainAll(Set.of(Outcome.UNWATCHED));
-        return NextLook.ON_CHANGE;
+        change.tellOnce(Outcome.AUDITED, change.summary() + ": " + would);
     }
 
     private static Map<ConfigSource, String> digests(Map<ConfigSource, Reading> readings) {

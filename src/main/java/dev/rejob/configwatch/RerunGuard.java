@@ -5,7 +5,6 @@ import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.kube.ApiResource;
-import dev.rejob.kube.Call;
 import dev.rejob.kube.ClusterException;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +18,7 @@ record RerunGuard(WatchApi api) {
     private static final String LABELS = "rejob.dev/guarded-labels";
 
     String uid() {
-        return Json.text(read(ApiResource.ADMISSION_POLICIES)
+        return Json.text(api.find(ApiResource.ADMISSION_POLICIES.one(WatchApi.NAME))
                 .orElseThrow(() -> new ClusterException("the ValidatingAdmissionPolicy " + WatchApi.NAME
                         + " is missing. Install the chart with configWatch.enabled."))
                 .at("/metadata/uid"));
@@ -27,8 +26,8 @@ record RerunGuard(WatchApi api) {
 
     /** Why a user who may only patch Jobs could have brought about their settings under this policy. */
     Optional<String> gap(Policy policy) {
-        Optional<ObjectNode> guard = read(ApiResource.ADMISSION_POLICIES);
-        boolean bound = read(ApiResource.POLICY_BINDINGS)
+        Optional<ObjectNode> guard = api.find(ApiResource.ADMISSION_POLICIES.one(WatchApi.NAME));
+        boolean bound = api.find(ApiResource.POLICY_BINDINGS.one(WatchApi.NAME))
                 .filter(binding ->
                         Json.strings(binding.at("/spec/validationActions")).contains("Deny"))
                 .isPresent();
@@ -48,9 +47,5 @@ record RerunGuard(WatchApi api) {
                 .map(label ->
                         "A rule matches on the label %s, which %s does not guard. Set the policy through the chart."
                                 .formatted(Text.clip(label, 120), WatchApi.NAME));
-    }
-
-    private Optional<ObjectNode> read(ApiResource resource) {
-        return api.send(Call.get(resource.one(WatchApi.NAME))).found();
     }
 }

@@ -30,11 +30,11 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Finishes a rerun that broke off between its delete and its create, since no client will come back for it. */
-record RerunRecovery(WatchApi api, Records records, BaselineStore store, JobRerunner reruns, SourceReader sources) {
+record RerunRecovery(WatchApi api, Records records, BaselineStore store, WatchReporter reports, JobRerunner reruns) {
     private static final NextLook UNTIL_DUE = NextLook.after(Duration.ofSeconds(2));
 
     /** The Jobs that may be missing for that reason. No list of Jobs would bring them up. */
-    static List<WorkloadName> targets(Records records) {
+    List<WorkloadName> targets() {
         return records.open(Deadline.after(Rerun.TIME)).stream()
                 .filter(RerunRecovery::isBrokenRerun)
                 .map(header -> new WorkloadName(WorkloadName.Kind.JOB, header.namespace(), header.job()))
@@ -80,15 +80,14 @@ record RerunRecovery(WatchApi api, Records records, BaselineStore store, JobReru
         Map<ConfigSource, Use> uses = interest.uses(old, reruns.options().secrets());
         Optional<String> objection = rerun.objection(interest, uses, created(uses.keySet()), deadline.now());
         if (objection.isPresent()) {
-            reruns.reports()
-                    .tell(
-                            old,
-                            Outcome.STALE,
-                            "%s and the Job was deleted to run again, but Rejob will not create it. %s"
-                                    .formatted(rerun.summary(), objection.get()));
+            reports.tell(
+                    old,
+                    Outcome.STALE,
+                    "%s and the Job was deleted to run again, but Rejob will not create it. %s"
+                            .formatted(rerun.summary(), objection.get()));
             return Optional.empty();
         }
-        Map<ConfigSource, Reading> readings = sources.read(uses, System.nanoTime());
+        Map<ConfigSource, Reading> readings = api.read(uses, store.key());
         Optional<String> obstacle = ConfigChange.lacking(readings).or(() -> new RerunGuard(api).gap(reruns.policy()));
         if (obstacle.isPresent()) {
             return postpone(rerun, memory, obstacle.get());
@@ -123,13 +122,12 @@ record RerunRecovery(WatchApi api, Records records, BaselineStore store, JobReru
     }
 
     private Optional<NextLook> postpone(BrokenRerun rerun, WorkloadNotes memory, String cause) {
-        reruns.reports()
-                .tellOnce(
-                        rerun.old(),
-                        memory,
-                        Outcome.POSTPONED,
-                        "%s and the Job was deleted to run again. Rejob will create it when it can: %s"
-                                .formatted(rerun.summary(), cause));
+        reports.tellOnce(
+                rerun.old(),
+                memory,
+                Outcome.POSTPONED,
+                "%s and the Job was deleted to run again. Rejob will create it when it can: %s"
+                        .formatted(rerun.summary(), cause));
         return Optional.of(NextLook.RETRY);
     }
 }

@@ -7,12 +7,10 @@ import dev.rejob.kube.WorkQueue;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
 import org.jboss.logging.Logger;
 
 /** The workloads that have opted in, and when each is next looked at. No two looks at one workload overlap. */
@@ -24,33 +22,12 @@ final class Tracker implements AutoCloseable {
 
     private static final Duration LONGEST_RETRY = Duration.ofMinutes(1);
 
-    private final Handler handler;
+    private final BiFunction<WorkloadName, WorkloadNotes, NextLook> look;
     private final WorkQueue<WorkloadName> queue = new WorkQueue<>("config-watch-look", THREADS);
     private final Map<WorkloadName, Entry> entries = new HashMap<>();
-    private final Map<ConfigSource, Set<Entry>> users = new HashMap<>();
-
-    interface Handler {
-        NextLook look(Visit visit);
-    }
-
-    /**
-     * One look at a workload.
-     *
-     * @param onlySources nothing but a source may have changed, and nothing was left to do
-     * @param askedAt the {@link System#nanoTime} of the last reason for it
-     * @param follow takes the sources whose changes are to cause further looks
-     */
-    record Visit(
-            WorkloadName target,
-            WorkloadNotes memory,
-            boolean onlySources,
-            long askedAt,
-            Consumer<Set<ConfigSource>> follow) {}
 
     private static final class Entry {
-        final WorkloadName target;
         final WorkloadNotes memory = new WorkloadNotes();
-        Set<ConfigSource> sources = Set.of();
         String version = "";
 
         /** Something has changed since the last look began. */
@@ -59,27 +36,19 @@ final class Tracker implements AutoCloseable {
         /** The last look left something to do, and asked for another. */
         boolean unfinished;
 
-        /** More than a source may have changed. */
-        boolean thorough;
-
-        long askedAt;
         Duration retry = Duration.ZERO;
-
-        Entry(WorkloadName target) {
-            this.target = target;
-        }
     }
 
-    Tracker(Handler handler) {
-        this.handler = handler;
+    Tracker(BiFunction<WorkloadName, WorkloadNotes, NextLook> look) {
+        this.look = look;
     }
 
     /** A workload that has opted in is at this version. A change of status matters only while something is to do. */
     synchronized void track(WorkloadName target, String version) {
-        Entry entry = entries.computeIfAbsent(target, Entry::new);
+        Entry entry = entries.computeIfAbsent(target, first -> new Entry());
         if (version.isEmpty() || !version.equals(entry.version) || entry.unfinished) {
             entry.version = version;
-            wake(entry, true);
+            wake(target, entry);
         }
     }
 
@@ -90,12 +59,16 @@ final class Tracker implements AutoCloseable {
         }
     }
 
-    synchronized void changed(ConfigSource source) {
-        users.getOrDefault(source, Set.of()).forEach(entry -> wake(entry, false));
+    synchronized void wakeAll(BiPredicate<WorkloadName, WorkloadNotes> which) {
+        entries.forEach((target, entry) -> {
+            if (which.test(target, entry.memory)) {
+                wake(target, entry);
+            }
+        });
     }
 
-    synchronized void wakeAll(Predicate<WorkloadName> which, boolean thorough) {
-        entries.values().stream().filter(entry -> which.test(entry.target)).forEach(entry -> wake(entry, thorough));
+    void changed(ConfigSource source) {
+        wakeAll((target, memory) -> memory.sources.contains(source));
     }
 
     synchronized int size() {
@@ -106,37 +79,30 @@ final class Tracker implements AutoCloseable {
         return entries.values().stream().filter(entry -> entry.memory.failing).count();
     }
 
-    private synchronized void wake(Entry entry, boolean thorough) {
-        entry.askedAt = System.nanoTime();
-        entry.thorough |= thorough;
+    private void wake(WorkloadName target, Entry entry) {
         entry.wanted = true;
-        queue.add(entry.target, Duration.ZERO, () -> visit(entry));
+        queue.add(target, Duration.ZERO, () -> visit(target, entry));
     }
 
-    private void visit(Entry entry) {
-        Visit visit = begin(entry);
+    private void visit(WorkloadName target, Entry entry) {
+        begin(entry);
         NextLook next;
         try {
-            next = handler.look(visit);
+            next = look.apply(target, entry.memory);
         } catch (RuntimeException e) {
-            LOG.errorf(e, "The configuration of %s will be looked at again", entry.target);
+            LOG.errorf(e, "The configuration of %s will be looked at again", target);
             entry.memory.failing = true;
             next = NextLook.RETRY;
         }
-        end(entry, next);
+        end(target, entry, next);
     }
 
-    private synchronized Visit begin(Entry entry) {
-        Visit visit = new Visit(
-                entry.target, entry.memory, !entry.thorough, entry.askedAt, sources -> follow(entry, sources));
+    private synchronized void begin(Entry entry) {
         entry.wanted = false;
         entry.unfinished = false;
-        entry.thorough = false;
-        return visit;
     }
 
-    private synchronized void end(Entry entry, NextLook next) {
-        entry.thorough |= !next.equals(NextLook.ON_CHANGE);
+    private synchronized void end(WorkloadName target, Entry entry, NextLook next) {
         entry.retry = next.equals(NextLook.RETRY)
                 ? Collections.min(List.of(entry.retry.multipliedBy(2).plusSeconds(1), LONGEST_RETRY))
                 : Duration.ZERO;
@@ -145,27 +111,15 @@ final class Tracker implements AutoCloseable {
         }
         switch (next.when()) {
             case ON_CHANGE -> {}
-            case AFTER -> lookAgain(entry, next.delay().plusMillis(1));
-            case RETRY -> lookAgain(entry, entry.retry);
-            case NEVER -> {
-                follow(entry, Set.of());
-                entries.remove(entry.target);
-            }
+            case AFTER -> lookAgain(target, entry, next.delay().plusMillis(1));
+            case RETRY -> lookAgain(target, entry, entry.retry);
+            case NEVER -> entries.remove(target);
         }
     }
 
-    private void lookAgain(Entry entry, Duration delay) {
+    private void lookAgain(WorkloadName target, Entry entry, Duration delay) {
         entry.unfinished = true;
-        queue.add(entry.target, delay, () -> visit(entry));
-    }
-
-    private synchronized void follow(Entry entry, Set<ConfigSource> sources) {
-        for (ConfigSource source : entry.sources) {
-            users.computeIfPresent(source, (same, its) -> its.remove(entry) && its.isEmpty() ? null : its);
-        }
-        sources.forEach(
-                source -> users.computeIfAbsent(source, same -> new HashSet<>()).add(entry));
-        entry.sources = sources;
+        queue.add(target, delay, () -> visit(target, entry));
     }
 
     /** Lets the looks under way finish, since one may be between a delete and its create. */

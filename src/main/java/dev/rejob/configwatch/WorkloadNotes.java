@@ -1,10 +1,10 @@
 package dev.rejob.configwatch;
 
 import dev.rejob.core.watch.ConfigSource;
-import dev.rejob.core.watch.Use;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 
 /** What is remembered between two looks at a workload. To lose it costs time and a repeated Event. */
 final class WorkloadNotes {
@@ -14,7 +14,8 @@ final class WorkloadNotes {
     /** The last look broke off, or could not store the baseline. */
     volatile boolean failing;
 
-    Map<ConfigSource, Use> uses = Map.of();
+    /** Those whose changes cause a look. */
+    volatile Set<ConfigSource> sources = Set.of();
 
     /** The sources' digests at the last look that ran to its end. */
     Map<ConfigSource, String> digests = Map.of();

@@ -6,22 +6,20 @@ import dev.rejob.core.diff.Redactor;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
+import dev.rejob.core.watch.DigestKey;
 import dev.rejob.core.watch.Workload;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Reply;
-import java.time.Duration;
-import java.util.Optional;
 
 /**
  * Rolls a Deployment, StatefulSet or DaemonSet for a change that has settled. The annotation is written once and never
  * put back, so there is nothing to fight over with an operator that removes it.
  */
-record WorkloadRoller(WatchApi api, BaselineStore store, WatchReporter reports) {
-    /** Returns empty once the change is dealt with. */
-    Optional<NextLook> act(ConfigChange change) {
+record WorkloadRoller(WatchApi api, DigestKey key) {
+    NextLook act(ConfigChange change) {
         Workload workload = change.workload();
-        String checksum = change.baseline().checksum(change.slot().revision(), change.readings(), store.key());
+        String checksum = change.baseline().checksum(change.slot().revision(), change.readings(), key);
         ObjectNode patch = Json.object();
         patch.putObject("metadata").put("uid", workload.uid());
         Json.objectAt(patch, "spec", "template", "metadata", "annotations").put(Workload.CHECKSUM, checksum);
@@ -31,19 +29,13 @@ record WorkloadRoller(WatchApi api, BaselineStore store, WatchReporter reports) 
         Reply reply = api.send(call.about(quotable).metadataOnly()).conclusive();
         if (!reply.ok()) {
             String reason = new Redactor(quotable).report(reply.objection());
-            reports.tellOnce(
-                    workload,
-                    change.memory(),
-                    Outcome.POSTPONED,
-                    "%s, but the API server refused the patch that rolls the pods (%d): %s"
-                            .formatted(change.summary(), reply.code(), Text.clip(reason, 500)));
-            return Optional.of(NextLook.after(Duration.ofMinutes(1)));
+            String cause = "the API server refused the patch that rolls the pods (%d): %s"
+                    .formatted(reply.code(), Text.clip(reason, 500));
+            return change.postpone(cause, NextLook.LATER);
         }
-        reports.tell(
-                workload,
+        change.tell(
                 Outcome.ROLLED,
                 "%s, so the pod template has a new checksum, %s.".formatted(change.summary(), checksum));
-        store.write(change.slot(), change.baseline().accepting(change.readings()));
-        return Optional.empty();
+        return change.accept();
     }
 }

@@ -29,21 +29,23 @@ class TrackerTest {
 
     private final List<Look> looks = new CopyOnWriteArrayList<>();
     private final BlockingQueue<Look> begun = new LinkedBlockingQueue<>();
-    private final Tracker tracker = new Tracker(visit -> {
-        Look look = new Look(visit);
+    private final Tracker tracker = new Tracker((target, memory) -> {
+        Look look = new Look(target, memory);
         looks.add(look);
         begun.add(look);
         return look.awaitAnswer();
     });
 
     private static final class Look {
-        final Tracker.Visit visit;
+        final WorkloadName target;
+        final WorkloadNotes memory;
         final CompletableFuture<NextLook> answer = new CompletableFuture<>();
         private final Thread thread = Thread.currentThread();
         private volatile boolean returned;
 
-        Look(Tracker.Visit visit) {
-            this.visit = visit;
+        Look(WorkloadName target, WorkloadNotes memory) {
+            this.target = target;
+            this.memory = memory;
         }
 
         NextLook awaitAnswer() {
@@ -55,7 +57,7 @@ class TrackerTest {
         }
 
         Look follow(ConfigSource... sources) {
-            visit.follow().accept(Set.of(sources));
+            memory.sources = Set.of(sources);
             return this;
         }
 
@@ -99,17 +101,15 @@ class TrackerTest {
     }
 
     @Test
-    void aNewVersionGetsAThoroughLookWithTheSameNotes() {
+    void aNewVersionGetsALookWithTheSameNotes() {
         Look first = track(MIGRATE);
         first.end(ON_CHANGE);
 
         tracker.track(MIGRATE, "2");
 
-        Tracker.Visit second = next().visit;
-        assertThat(first.visit.onlySources()).isFalse();
-        assertThat(second.onlySources()).isFalse();
-        assertThat(second.target()).isEqualTo(MIGRATE);
-        assertThat(second.memory()).isSameAs(first.visit.memory());
+        Look second = next();
+        assertThat(second.target).isEqualTo(MIGRATE);
+        assertThat(second.memory).isSameAs(first.memory);
     }
 
     @Test
@@ -127,7 +127,7 @@ class TrackerTest {
 
         tracker.track(MIGRATE, "1");
 
-        assertThat(next().visit.onlySources()).isFalse();
+        assertThat(next().target).isEqualTo(MIGRATE);
     }
 
     @Test
@@ -137,9 +137,8 @@ class TrackerTest {
 
         tracker.changed(SETTINGS);
 
-        Tracker.Visit woken = next().visit;
-        assertThat(woken.target()).isEqualTo(MIGRATE);
-        assertThat(woken.onlySources()).isTrue();
+        Look woken = next();
+        assertThat(woken.target).isEqualTo(MIGRATE);
         assertNoneFollows(seed);
     }
 
@@ -152,9 +151,7 @@ class TrackerTest {
         tracker.changed(SETTINGS);
         first.end(ON_CHANGE);
 
-        Look second = next();
-        assertThat(second.visit.onlySources()).isFalse();
-        assertNoneFollows(second);
+        assertNoneFollows(next());
         assertThat(looks).hasSize(2);
     }
 
@@ -166,15 +163,14 @@ class TrackerTest {
         tracker.changed(SETTINGS);
         afterTimer.end(TOMORROW);
 
-        assertThat(afterTimer.visit.onlySources()).isFalse();
-        assertThat(next().visit.onlySources()).isFalse();
+        assertThat(next().target).isEqualTo(MIGRATE);
     }
 
     @Test
     void aLookThatAsksForAnotherGetsItUnprompted() {
         track(MIGRATE).end(NextLook.after(Duration.ZERO));
 
-        assertThat(next().visit.onlySources()).isFalse();
+        assertThat(next().target).isEqualTo(MIGRATE);
     }
 
     @Test
@@ -183,7 +179,7 @@ class TrackerTest {
         first.end(NEVER);
         assertThat(tracker.size()).isZero();
 
-        assertThat(track(MIGRATE).visit.memory()).isNotSameAs(first.visit.memory());
+        assertThat(track(MIGRATE).memory).isNotSameAs(first.memory);
     }
 
     @Test
@@ -193,7 +189,7 @@ class TrackerTest {
         tracker.track(MIGRATE, "2");
         first.end(NEVER);
 
-        assertThat(next().visit.memory()).isSameAs(first.visit.memory());
+        assertThat(next().memory).isSameAs(first.memory);
         assertThat(tracker.size()).isOne();
     }
 
@@ -204,7 +200,7 @@ class TrackerTest {
         tracker.recheck(SEED);
         tracker.recheck(MIGRATE);
 
-        assertThat(next().visit.target()).isEqualTo(MIGRATE);
+        assertThat(next().target).isEqualTo(MIGRATE);
         assertThat(tracker.size()).isOne();
     }
 
@@ -213,9 +209,9 @@ class TrackerTest {
         track(MIGRATE).end(ON_CHANGE);
         Look seed = track(SEED);
 
-        tracker.wakeAll(MIGRATE::equals, false);
+        tracker.wakeAll((target, memory) -> target.equals(MIGRATE));
 
-        assertThat(next().visit.onlySources()).isTrue();
+        assertThat(next().target).isEqualTo(MIGRATE);
         assertNoneFollows(seed);
     }
 
@@ -227,7 +223,7 @@ class TrackerTest {
         tracker.changed(SETTINGS);
         first.answer.completeExceptionally(new IllegalStateException("thrown by the test"));
 
-        assertThat(next().visit.onlySources()).isFalse();
+        assertThat(next().target).isEqualTo(MIGRATE);
         assertThat(tracker.failing()).isOne();
     }
 
