@@ -1,6 +1,7 @@
 package dev.rejob.core.job;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +28,13 @@ public final class SkipMark {
     private static final List<String> KUEUE_POD_ANNOTATIONS =
             List.of("kueue.x-k8s.io/podset-slice-size", "kueue.x-k8s.io/podset-slice-required-topology-constraints");
 
+    /** The annotation, whose {@code spec} has the values that were replaced. */
+    private record Stored(
+            @JsonSetter(nulls = Nulls.AS_EMPTY) String note,
+            @JsonSetter(nulls = Nulls.AS_EMPTY) String uid,
+            @JsonSetter(nulls = Nulls.AS_EMPTY) String policy,
+            ObjectNode spec) {}
+
     private SkipMark() {}
 
     /** Why the Job cannot be made one that is Complete at once, if it cannot. */
@@ -49,12 +57,7 @@ public final class SkipMark {
      * versions of Kubernetes would not complete it, and the others would give it no start time.
      */
     public static Job skip(Job job, String standsFor, String policy, String note) {
-        ObjectNode mark = Json.object()
-                .put("v", 1)
-                .put("note", Markers.roomOn(job) < Markers.ROOM_NEEDED + 2 * note.length() ? "" : note)
-                .put("uid", standsFor)
-                .put("policy", policy);
-        ObjectNode original = mark.putObject("spec");
+        ObjectNode original = Json.object();
         FIELDS.forEach(field -> Json.copyField(job.spec(), original, field));
         Job skipped = job.editSpec(spec -> {
             spec.remove(FIELDS).put("completions", 0);
@@ -66,7 +69,9 @@ public final class SkipMark {
                 spec.put(TTL, SHORTEST_TTL);
             }
         });
-        return skipped.withAnnotation(Markers.SKIPPED, mark.toString());
+        String fitting = Markers.roomOn(job) < Markers.ROOM_NEEDED + 2 * note.length() ? "" : note;
+        return skipped.withAnnotation(
+                Markers.SKIPPED, Json.encode(1, new Stored(fitting, standsFor, policy, original)));
     }
 
     public static boolean on(Job job) {
@@ -92,21 +97,17 @@ public final class SkipMark {
     }
 
     public static String note(Job job) {
-        return part(job, "note");
+        return stored(job).map(Stored::note).orElse("");
     }
 
     /** The uid of the run's Job. */
     public static String standsFor(Job job) {
-        return part(job, "uid");
+        return stored(job).map(Stored::uid).orElse("");
     }
 
     /** The setting that had it skipped. The marks of 0.2.0 lack it. */
     public static String policy(Job job) {
-        return part(job, "policy");
-    }
-
-    private static String part(Job job, String name) {
-        return Json.text(Json.parse(job.annotation(Markers.SKIPPED).orElse("")).path(name));
+        return stored(job).map(Stored::policy).orElse("");
     }
 
     /** How many pods would have succeeded. */
@@ -114,11 +115,11 @@ public final class SkipMark {
         return undo(job).spec().path("completions").asInt(1);
     }
 
-    private static Optional<JsonNode> original(Job job) {
-        return job.annotation(Markers.SKIPPED)
-                .filter(mark -> job.runsNoPod())
-                .map(Json::parse)
-                .filter(mark -> mark.path("v").asInt() == 1)
-                .map(mark -> mark.path("spec"));
+    private static Optional<ObjectNode> original(Job job) {
+        return job.runsNoPod() ? stored(job).map(Stored::spec) : Optional.empty();
+    }
+
+    private static Optional<Stored> stored(Job job) {
+        return job.annotation(Markers.SKIPPED).flatMap(text -> Json.decode(text, 1, Stored.class));
     }
 }

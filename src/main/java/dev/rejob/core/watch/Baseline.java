@@ -1,7 +1,7 @@
 package dev.rejob.core.watch;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import java.time.Duration;
@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 
@@ -23,6 +24,14 @@ import java.util.TreeMap;
  * @param digests by the source's spelling. A source that has never been there has none.
  */
 public record Baseline(String incarnation, Instant since, boolean owned, boolean started, Map<String, String> digests) {
+    private record Stored(
+            String key,
+            String incarnation,
+            Instant since,
+            boolean owned,
+            boolean started,
+            @JsonSetter(contentNulls = Nulls.FAIL) Map<String, String> digests) {}
+
     public Baseline {
         digests = Map.copyOf(digests);
     }
@@ -68,12 +77,9 @@ public record Baseline(String incarnation, Instant since, boolean owned, boolean
     }
 
     public List<ConfigSource> changed(Map<ConfigSource, Reading> readings) {
-        return readings.entrySet().stream()
-                .filter(entry -> entry.getValue().present()
-                        && !entry.getValue()
-                                .digest()
-                                .equals(digests.get(entry.getKey().toString())))
-                .map(Map.Entry::getKey)
+        Map<String, String> accepted = accepting(readings).digests;
+        return readings.keySet().stream()
+                .filter(source -> !Objects.equals(accepted.get(source.toString()), digests.get(source.toString())))
                 .sorted(Comparator.comparing(ConfigSource::toString))
                 .toList();
     }
@@ -100,29 +106,15 @@ public record Baseline(String incarnation, Instant since, boolean owned, boolean
     }
 
     public String encode(DigestKey key) {
-        ObjectNode json = Json.object()
-                .put("v", 1)
-                .put("key", key.id())
-                .put("incarnation", incarnation)
-                .put("since", since.toString())
-                .put("owned", owned)
-                .put("started", started);
-        new TreeMap<>(digests).forEach(json.putObject("digests")::put);
-        return json.toString();
+        return Json.encode(1, new Stored(key.id(), incarnation, since, owned, started, new TreeMap<>(digests)));
     }
 
     /** Empty if the text is damaged, of another version or made with another key. None of those is a change. */
     public static Optional<Baseline> decode(String text, DigestKey key) {
-        JsonNode json = Json.parse(text);
-        return Json.time(json.path("since"))
-                .filter(since -> json.path("v").asInt() == 1
-                        && Json.text(json.path("key")).equals(key.id()))
-                .map(since -> new Baseline(
-                        Json.text(json.path("incarnation")),
-                        since,
-                        json.path("owned").asBoolean(),
-                        json.path("started").asBoolean(),
-                        Json.stringMap(json.path("digests"))));
+        return Json.decode(text, 1, Stored.class)
+                .filter(stored -> stored.key.equals(key.id()))
+                .map(stored ->
+                        new Baseline(stored.incarnation, stored.since, stored.owned, stored.started, stored.digests));
     }
 
     private static boolean isOwned(Workload workload) {
