@@ -59,7 +59,7 @@ class PolicyParserTest {
                                 WhenRunning.INTERRUPT,
                                 OnRevert.KEEP,
                                 IgnoreChanges.parse("cosmetic,labels:team"),
-                                new WatchConfig(true, Set.of(), Set.of("db")),
+                                new WatchConfig(true, Set.of("secret/db")),
                                 null,
                                 null,
                                 null,

@@ -48,7 +48,7 @@ public final class ReviewTarget {
         String summary = text.summary(SUMMARY_ROOM);
         require(summary.length() <= SUMMARY_ROOM && summary.lines().count() <= 1, "a summary is one short line");
         diff.editDigest();
-        diff.coveredBy(new IgnoreChanges(List.of(), List.of(), List.of(), true, true, true, true));
+        diff.coveredBy(new IgnoreChanges(List.of("cosmetic", "env-order", "registry", "resources")));
         Policy.NONE.resolve(update.subject(Map.of()));
         update.mutablePart();
         update.fresh();

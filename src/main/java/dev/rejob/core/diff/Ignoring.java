@@ -26,15 +26,15 @@ final class Ignoring {
             return ignored.coversAnnotation(change.last(), before, after);
         }
         if (change.isInContainer() && change.name(4).equals("image")) {
-            return ignored.registry()
+            return ignored.has("registry")
                     && before != null
                     && after != null
                     && ImageName.of(before).mirrors(ImageName.of(after));
         }
         if (change.isInContainer() ? change.name(4).equals("resources") : change.isPodField("resources")) {
-            return ignored.resources();
+            return ignored.has("resources");
         }
-        return ignored.envOrder() && isHarmlessEnvOrder(change);
+        return ignored.has("env-order") && isHarmlessEnvOrder(change);
     }
 
     /** {@code $(NAME)} expands only if NAME comes earlier, so a new order can give the container other values. */

@@ -40,7 +40,7 @@ public record ImageName(String host, String path, String tag, String digest) {
                 .filter(volume -> volume.has("image"))
                 .flatMap(volume -> moving(volume.at("/image/reference"), volume.at("/image/pullPolicy")));
         return Stream.concat(ofContainers, ofVolumes)
-                .filter(image -> !ignored.coversImage(of(image).untagged()));
+                .filter(image -> !ignored.coversSource("image/" + of(image).untagged()));
     }
 
     public String untagged() {

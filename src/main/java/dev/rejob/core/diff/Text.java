@@ -1,7 +1,9 @@
 package dev.rejob.core.diff;
 
+import dev.rejob.core.policy.Spelling;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Makes users' text safe to put in a message. */
@@ -13,18 +15,7 @@ public final class Text {
 
     /** One line in which nothing moves the cursor, changes colour or turns the writing direction. */
     public static String plain(String text) {
-        StringBuilder line = new StringBuilder(text.length());
-        text.codePoints().forEach(c -> {
-            switch (Character.getType(c)) {
-                case Character.CONTROL,
-                        Character.FORMAT,
-                        Character.SURROGATE,
-                        Character.LINE_SEPARATOR,
-                        Character.PARAGRAPH_SEPARATOR -> line.append(escape(c));
-                default -> line.appendCodePoint(c);
-            }
-        });
-        return line.toString();
+        return Spelling.UNPRINTABLE.matcher(text).replaceAll(found -> Matcher.quoteReplacement(escape(found.group())));
     }
 
     /** {@link #plain} text of at most that many characters. */
@@ -67,12 +58,12 @@ public final class Text {
         return index > 0 && Character.isLowSurrogate(text.charAt(index)) ? index - 1 : index;
     }
 
-    private static String escape(int c) {
-        return switch (c) {
-            case '\n' -> "\\n";
-            case '\r' -> "\\r";
-            case '\t' -> "\\t";
-            default -> "\\u%04x".formatted(c);
+    private static String escape(String character) {
+        return switch (character) {
+            case "\n" -> "\\n";
+            case "\r" -> "\\r";
+            case "\t" -> "\\t";
+            default -> "\\u%04x".formatted(character.codePointAt(0));
         };
     }
 }

@@ -1,6 +1,5 @@
 package dev.rejob.core.policy;
 
-import java.util.List;
 import java.util.regex.Pattern;
 
 /** A pattern for a whole name: {@code *} stands for any text, slashes included, and {@code ?} for one character. */
@@ -41,15 +40,6 @@ public record Glob(String pattern) {
             p++;
         }
         return p == pattern.length();
-    }
-
-    static boolean any(List<Glob> globs, String text) {
-        for (Glob glob : globs) {
-            if (glob.matches(text)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     @Override

@@ -81,6 +81,6 @@ public record Match(
 
     /** An absent value matches no glob, so that {@code helmReleases: ["*"]} means "installed by Helm". */
     private static boolean holds(List<Glob> globs, String value) {
-        return globs.isEmpty() || (!value.isEmpty() && Glob.any(globs, value));
+        return globs.isEmpty() || (!value.isEmpty() && globs.stream().anyMatch(glob -> glob.matches(value)));
     }
 }

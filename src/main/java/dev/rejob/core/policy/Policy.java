@@ -31,9 +31,7 @@ public record Policy(Choices defaults, List<Rule> rules) {
         }
         List<Rule> matching =
                 rules.stream().filter(rule -> rule.match().matches(subject)).toList();
-        Resolution resolution = new Resolution(subject, matching, defaults);
-        Settings settings = resolution.settings();
-        return resolution.auditRuleUsed().isPresent() ? Optional.of(settings) : Optional.empty();
+        return new Resolution(subject, matching, defaults).trial();
     }
 
     /** The settings with the audit rules in force. */

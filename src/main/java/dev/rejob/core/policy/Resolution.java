@@ -16,13 +16,15 @@ final class Resolution {
     // Keeps a refusal short however many keys are mistyped.
     private static final int MAX_MISTYPED_KEYS = 3;
 
+    private static final List<String> NAMESPACE_LABELS = List.of(Keys.ON_CHANGE, Keys.RUN);
+
     private final Subject subject;
     private final List<Rule> matching;
     private final Choices defaults;
     private final List<String> problems = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
     private Origin problemOrigin = Origin.ANNOTATION;
-    private @Nullable Rule auditRuleUsed;
+    private @Nullable Origin auditOrigin;
 
     private interface Parser<T> {
         T parse(String text) throws InvalidValueException;
@@ -37,7 +39,7 @@ final class Resolution {
     }
 
     Settings settings() {
-        Optional<Found<Mode>> onChange = findAnywhere(Keys.ON_CHANGE, Choices::onChange, oneOf(Mode.values()));
+        Optional<Found<Mode>> onChange = find(Keys.ON_CHANGE, Choices::onChange, oneOf(Mode.values()));
         RunSettings run = run(onChange);
         Found<Mode> mode = run.decidesUpdates()
                 ? new Found<>(Mode.RECREATE, run.origin())
@@ -51,26 +53,19 @@ final class Resolution {
         boolean guardDelete = annotation(Keys.GUARD_DELETE, oneOf(new Boolean[] {true, false}))
                 .map(Found::value)
                 .orElse(false);
-        boolean replaceOwned = rule(true, Choices::replaceOwned)
-                .or(() -> rule(false, Choices::replaceOwned))
-                .map(Found::value)
-                .orElse(false);
-        Optional<Duration> waitLimit = rule(true, Choices::waitLimit)
-                .or(() -> rule(false, Choices::waitLimit))
-                .map(Found::value)
-                .or(() -> Optional.ofNullable(defaults.waitLimit()));
+        boolean replaceOwned = ruled(Choices::replaceOwned).orElse(false);
+        Optional<Duration> waitLimit = ruled(Choices::waitLimit).or(() -> Optional.ofNullable(defaults.waitLimit()));
         noteMistypedKeys();
         noteWrongPrefixes(subject.annotations(), Keys.ALL, Origin.ANNOTATION, mode);
-        noteWrongPrefixes(subject.namespaceLabels(), List.of(Keys.ON_CHANGE, Keys.RUN), Origin.NAMESPACE_LABEL, mode);
+        noteWrongPrefixes(subject.namespaceLabels(), NAMESPACE_LABELS, Origin.NAMESPACE_LABEL, mode);
 
         Mode meant = mode.value().guards() ? mode.value() : misspeltGuard().orElse(mode.value());
         if (!problems.isEmpty()) {
             mode = new Found<>(Mode.PROTECT, problemOrigin);
         }
-        Origin origin = auditRuleUsed().map(Rule::origin).orElse(mode.origin());
         return new Settings(
                 mode.value(),
-                origin,
+                auditOrigin == null ? mode.origin() : auditOrigin,
                 whenRunning,
                 onRevert,
                 ignored,
@@ -79,20 +74,21 @@ final class Resolution {
                 run,
                 replaceOwned,
                 waitLimit,
-                warnings,
-                problems,
+                List.copyOf(warnings),
+                List.copyOf(problems),
                 meant);
     }
 
-    /** The first audit rule that supplied a setting to {@link #settings()}, the mode before the others. */
-    Optional<Rule> auditRuleUsed() {
-        return Optional.ofNullable(auditRuleUsed);
+    /** The settings, if an audit rule supplies one. They name the first that does, the mode's before the others. */
+    Optional<Settings> trial() {
+        Settings settings = settings();
+        return auditOrigin == null ? Optional.empty() : Optional.of(settings);
     }
 
     /** It supplies the mode at its own level, unless an {@code on-change} stands at that level or above. */
     private RunSettings run(Optional<Found<Mode>> onChange) {
         int before = problems.size();
-        Found<RunMode> run = findAnywhere(Keys.RUN, Choices::run, oneOf(RunMode.values()))
+        Found<RunMode> run = find(Keys.RUN, Choices::run, oneOf(RunMode.values()))
                 .orElse(new Found<>(RunMode.ALWAYS, Origin.DEFAULT));
         boolean mistyped = problems.size() > before;
         String key = value(Keys.RUN_KEY, Choices::runKey, RunSettings::parseKey, "");
@@ -126,33 +122,30 @@ final class Resolution {
                                 && rule.match().picksByNameOrLabel());
     }
 
-    /** Finds a setting that a namespace's label can make too. */
-    private <T> Optional<Found<T>> findAnywhere(String key, Function<Choices, @Nullable T> setting, Parser<T> parser) {
-        return find(key, setting, parser)
-                .or(() -> namespaceLabel(key, parser))
+    private <T> T value(String key, Function<Choices, @Nullable T> setting, Parser<T> parser, T builtIn) {
+        return find(key, setting, parser).map(Found::value).orElse(builtIn);
+    }
+
+    private <T> Optional<Found<T>> find(String key, Function<Choices, @Nullable T> setting, Parser<T> parser) {
+        return rule(true, setting)
+                .or(() -> annotation(key, parser))
+                .or(() -> rule(false, setting))
+                .or(() -> NAMESPACE_LABELS.contains(key) ? namespaceLabel(key, parser) : Optional.empty())
                 .or(() ->
                         Optional.ofNullable(setting.apply(defaults)).map(value -> new Found<>(value, Origin.DEFAULT)));
     }
 
-    private <T> T value(String key, Function<Choices, @Nullable T> setting, Parser<T> parser, T builtIn) {
-        return find(key, setting, parser).map(Found::value).orElseGet(() -> orDefault(setting, builtIn));
-    }
-
-    private <T> Optional<Found<T>> find(String key, Function<Choices, @Nullable T> setting, Parser<T> parser) {
-        return rule(true, setting).or(() -> annotation(key, parser)).or(() -> rule(false, setting));
-    }
-
-    private <T> T orDefault(Function<Choices, @Nullable T> setting, T builtIn) {
-        T value = setting.apply(defaults);
-        return value != null ? value : builtIn;
+    /** Finds a setting that has no annotation. */
+    private <T> Optional<T> ruled(Function<Choices, @Nullable T> setting) {
+        return rule(true, setting).or(() -> rule(false, setting)).map(Found::value);
     }
 
     private <T> Optional<Found<T>> rule(boolean enforced, Function<Choices, @Nullable T> setting) {
         for (Rule rule : matching) {
             T value = setting.apply(rule.choices());
             if (value != null && rule.enforce() == enforced) {
-                if (rule.audit() && auditRuleUsed == null) {
-                    auditRuleUsed = rule;
+                if (rule.audit() && auditOrigin == null) {
+                    auditOrigin = rule.origin();
                 }
                 return Optional.of(new Found<>(value, rule.origin()));
             }
@@ -170,7 +163,7 @@ final class Resolution {
             labels.keySet().stream()
                     .filter(typed -> Keys.nearMiss(typed).equals(Optional.of(key)))
                     .min(Comparator.naturalOrder())
-                    .ifPresent(typed -> noteMistypedKey(Origin.NAMESPACE_LABEL, typed, key));
+                    .ifPresent(typed -> note(Origin.NAMESPACE_LABEL, unknown(typed, key)));
         }
         return read(labels, key, parser, Origin.NAMESPACE_LABEL);
     }
@@ -207,7 +200,7 @@ final class Resolution {
                 .flatMap(key -> Keys.nearMiss(key).map(meant -> Map.entry(key, meant)).stream())
                 .sorted(Map.Entry.comparingByKey())
                 .limit(MAX_MISTYPED_KEYS)
-                .forEach(typo -> noteMistypedKey(Origin.ANNOTATION, typo.getKey(), typo.getValue()));
+                .forEach(typo -> note(Origin.ANNOTATION, unknown(typo.getKey(), typo.getValue())));
     }
 
     /**
@@ -224,16 +217,12 @@ final class Resolution {
                         && Spelling.close(source.getOrDefault(key, ""), List.of("keep", "protect"))
                                 .isPresent();
                 if (guard && problems.size() < MAX_MISTYPED_KEYS) {
-                    noteMistypedKey(origin, key, meant);
+                    note(origin, unknown(key, meant));
                 } else if (warnings.size() < MAX_MISTYPED_KEYS) {
                     warnings.add(place(origin) + unknown(key, meant));
                 }
             });
         }
-    }
-
-    private void noteMistypedKey(Origin origin, String key, String meant) {
-        note(origin, unknown(key, meant));
     }
 
     private static String unknown(String key, String meant) {

@@ -30,11 +30,6 @@ public record Settings(
         List<String> problems,
         Mode meant) {
 
-    public Settings {
-        warnings = List.copyOf(warnings);
-        problems = List.copyOf(problems);
-    }
-
     /** What decides an update, such as {@code recreate (rule "migrations")}. */
     public String describe() {
         boolean byRun = mode == Mode.RECREATE && (run.decidesUpdates() || run.once());

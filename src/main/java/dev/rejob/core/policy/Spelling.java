@@ -4,9 +4,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Reads words from a fixed list, and finds the one that a mistyped word was meant to be. */
 public final class Spelling {
+    /** What moves the cursor, changes colour or turns the writing direction. */
+    public static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]");
+
     private static final int MAX_QUOTED = 40;
 
     private Spelling() {}
@@ -44,21 +48,9 @@ public final class Spelling {
 
     /** A user's text in quotes, cut short and on one line. */
     public static String quote(String text) {
-        StringBuilder quoted = new StringBuilder("\"");
-        text.codePoints().limit(MAX_QUOTED).forEach(c -> quoted.appendCodePoint(printable(c) ? c : '?'));
         boolean cut = text.codePointCount(0, text.length()) > MAX_QUOTED;
-        return quoted.append(cut ? "...\"" : "\"").toString();
-    }
-
-    private static boolean printable(int c) {
-        return switch (Character.getType(c)) {
-            case Character.CONTROL,
-                    Character.FORMAT,
-                    Character.SURROGATE,
-                    Character.LINE_SEPARATOR,
-                    Character.PARAGRAPH_SEPARATOR -> false;
-            default -> true;
-        };
+        String start = cut ? text.substring(0, text.offsetByCodePoints(0, MAX_QUOTED)) + "..." : text;
+        return "\"" + UNPRINTABLE.matcher(start).replaceAll("?") + "\"";
     }
 
     private static boolean resembles(String typed, String candidate) {

@@ -1,27 +1,25 @@
 package dev.rejob.core.policy;
 
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
  * The configuration whose change counts as a change of the workload.
  *
  * @param allConfigMaps every ConfigMap that the pod uses. Secrets count only when named.
+ * @param named such as {@code secret/db}
  */
-public record WatchConfig(boolean allConfigMaps, Set<String> configMaps, Set<String> secrets) {
-    public static final WatchConfig OFF = new WatchConfig(false, Set.of(), Set.of());
+public record WatchConfig(boolean allConfigMaps, Set<String> named) {
+    public static final WatchConfig OFF = new WatchConfig(false, Set.of());
 
-    private static final Pattern REFERENCE = Pattern.compile("(configmap|secret)/([a-z0-9][a-z0-9.-]{0,252})");
+    private static final Pattern REFERENCE = Pattern.compile("(configmap|secret)/[a-z0-9][a-z0-9.-]{0,252}");
 
     public WatchConfig {
-        configMaps = Collections.unmodifiableSet(new TreeSet<>(configMaps));
-        secrets = Collections.unmodifiableSet(new TreeSet<>(secrets));
+        named = Collections.unmodifiableSet(new TreeSet<>(named));
     }
 
     /** Reads {@code false}, or a comma-separated list of {@code true}, {@code configmap/NAME} and {@code secret/NAME}. */
@@ -30,20 +28,18 @@ public record WatchConfig(boolean allConfigMaps, Set<String> configMaps, Set<Str
             return OFF;
         }
         boolean all = false;
-        Set<String> configMaps = new TreeSet<>();
-        Set<String> secrets = new TreeSet<>();
+        Set<String> named = new TreeSet<>();
         for (String part : text.split(",", -1)) {
             String item = part.strip();
-            Matcher reference = REFERENCE.matcher(item);
-            if (reference.matches()) {
-                (reference.group(1).equals("secret") ? secrets : configMaps).add(reference.group(2));
+            if (REFERENCE.matcher(item).matches()) {
+                named.add(item);
             } else if (item.equals("true")) {
                 all = true;
             } else if (!item.isEmpty()) {
                 throw new InvalidValueException(Spelling.quote(item) + " is not valid; " + advice(item));
             }
         }
-        return new WatchConfig(all, configMaps, secrets);
+        return new WatchConfig(all, named);
     }
 
     private static String advice(String item) {
@@ -59,18 +55,17 @@ public record WatchConfig(boolean allConfigMaps, Set<String> configMaps, Set<Str
     }
 
     public boolean enabled() {
-        return allConfigMaps || !configMaps.isEmpty() || !secrets.isEmpty();
+        return allConfigMaps || !named.isEmpty();
+    }
+
+    public List<String> secrets() {
+        return named.stream().filter(source -> source.startsWith("secret/")).toList();
     }
 
     /** The annotation's spelling. */
     @Override
     public String toString() {
-        List<String> items = new ArrayList<>();
-        if (allConfigMaps) {
-            items.add("true");
-        }
-        configMaps.forEach(name -> items.add("configmap/" + name));
-        secrets.forEach(name -> items.add("secret/" + name));
-        return enabled() ? String.join(",", items) : "false";
+        String list = String.join(",", named);
+        return named.isEmpty() ? String.valueOf(allConfigMaps) : (allConfigMaps ? "true," : "") + list;
     }
 }

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.policy.Mode;
 import dev.rejob.core.policy.Settings;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -22,14 +21,6 @@ public record BrokenRerun(Workload old, String summary, Instant time) {
     /** The start of a record's cause. That of a client's swap starts with its mode or its command. */
     public static final String CAUSE = "watch-config: ";
 
-    /** Which of these sources the rerun was for. */
-    public List<ConfigSource> changedOf(Collection<ConfigSource> sources) {
-        List<String> words = List.of(summary.split(",? "));
-        return sources.stream()
-                .filter(source -> words.contains(source.toString()))
-                .toList();
-    }
-
     /**
      * Why the Job is not to be created after all.
      *
@@ -38,7 +29,10 @@ public record BrokenRerun(Workload old, String summary, Instant time) {
      */
     public Optional<String> objection(
             WatchSettings interest, Map<ConfigSource, Use> uses, Map<ConfigSource, Instant> created, Instant now) {
-        List<ConfigSource> changed = changedOf(uses.keySet());
+        List<String> words = List.of(summary.split(",? "));
+        List<ConfigSource> changed = uses.keySet().stream()
+                .filter(source -> words.contains(source.toString()))
+                .toList();
         Optional<Settings> settings = interest.inForceFor(changed);
         if (settings.filter(it -> it.mode() == Mode.RECREATE).isEmpty()) {
             return Optional.of("Its policy no longer runs it again for that change.");

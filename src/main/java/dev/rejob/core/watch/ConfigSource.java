@@ -16,9 +16,7 @@ public record ConfigSource(Kind kind, String namespace, String name) {
     }
 
     boolean isIn(WatchConfig watched) {
-        return kind == Kind.SECRET
-                ? watched.secrets().contains(name)
-                : watched.allConfigMaps() || watched.configMaps().contains(name);
+        return watched.named().contains(toString()) || (kind == Kind.CONFIGMAP && watched.allConfigMaps());
     }
 
     /** As {@code rejob.dev/watch-config} spells it. */

@@ -19,10 +19,6 @@ import java.util.stream.Stream;
  * @param blocksPod it is missing, and the pod cannot start without it
  */
 public record Reading(String digest, Instant written, boolean blocksPod) {
-    public static Reading found(String digest, Instant written) {
-        return new Reading(digest, written, false);
-    }
-
     public static Reading missing(boolean required) {
         return new Reading("", Instant.EPOCH, required);
     }
@@ -42,7 +38,7 @@ public record Reading(String digest, Instant written, boolean blocksPod) {
         // With the name in it, a digest cannot be matched by putting guesses into another Secret.
         List<String> parts = new ArrayList<>(List.of(source.namespace(), source.toString()));
         entries.keySet().stream().filter(use::takes).map(entries::get).forEach(parts::addAll);
-        return found(key.digest(parts), lastWrite(stored.get().path("metadata")));
+        return new Reading(key.digest(parts), lastWrite(stored.get().path("metadata")), false);
     }
 
     public boolean present() {

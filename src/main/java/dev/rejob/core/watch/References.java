@@ -2,6 +2,7 @@ package dev.rejob.core.watch;
 
 import static dev.rejob.core.watch.ConfigSource.Kind.CONFIGMAP;
 import static dev.rejob.core.watch.ConfigSource.Kind.SECRET;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -94,10 +95,8 @@ final class References {
     }
 
     private static String cleaned(JsonNode path) {
-        return String.join(
-                "/",
-                Stream.of(Json.text(path).split("/"))
-                        .filter(segment -> !segment.isEmpty() && !segment.equals("."))
-                        .toList());
+        return Stream.of(Json.text(path).split("/"))
+                .filter(segment -> !segment.isEmpty() && !segment.equals("."))
+                .collect(joining("/"));
     }
 }

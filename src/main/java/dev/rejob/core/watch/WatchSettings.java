@@ -38,11 +38,12 @@ public record WatchSettings(Settings settings, Optional<Settings> trial) {
     /** One sentence for each thing that was asked for and is not watched. */
     public List<String> gaps(Workload workload, boolean secretsAllowed) {
         List<String> gaps = new ArrayList<>(typos().toList());
-        Map<ConfigSource, Use> uses = workload.uses();
-        for (ConfigSource source : named(workload.target().namespace())) {
-            if (!uses.containsKey(source)) {
+        List<String> used =
+                workload.uses().keySet().stream().map(ConfigSource::toString).toList();
+        for (String source : settings.watchConfig().named()) {
+            if (!used.contains(source)) {
                 gaps.add(source + " is not watched, because the pod does not use it.");
-            } else if (source.kind() == ConfigSource.Kind.SECRET && !secretsAllowed) {
+            } else if (!secretsAllowed && settings.watchConfig().secrets().contains(source)) {
                 gaps.add(source + " is not watched, because Rejob was installed without configWatch.secrets.");
             }
         }
@@ -61,16 +62,6 @@ public record WatchSettings(Settings settings, Optional<Settings> trial) {
 
     private static boolean watches(Settings settings, Collection<ConfigSource> sources) {
         return sources.stream().anyMatch(source -> source.isIn(settings.watchConfig()));
-    }
-
-    private List<ConfigSource> named(String namespace) {
-        WatchConfig list = settings.watchConfig();
-        return Stream.concat(
-                        list.configMaps().stream()
-                                .map(name -> new ConfigSource(ConfigSource.Kind.CONFIGMAP, namespace, name)),
-                        list.secrets().stream()
-                                .map(name -> new ConfigSource(ConfigSource.Kind.SECRET, namespace, name)))
-                .toList();
     }
 
     private Stream<WatchConfig> lists() {

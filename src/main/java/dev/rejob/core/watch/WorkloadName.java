@@ -1,34 +1,31 @@
 package dev.rejob.core.watch;
 
 import java.util.List;
+import java.util.Locale;
 
 /** The name of a workload, which outlasts any one object of that name. */
 public record WorkloadName(Kind kind, String namespace, String name) {
     public enum Kind {
-        JOB("batch/v1", "Job", "jobs"),
-        DEPLOYMENT("apps/v1", "Deployment", "deployments"),
-        STATEFUL_SET("apps/v1", "StatefulSet", "statefulsets"),
-        DAEMON_SET("apps/v1", "DaemonSet", "daemonsets");
+        JOB("Job"),
+        DEPLOYMENT("Deployment"),
+        STATEFUL_SET("StatefulSet"),
+        DAEMON_SET("DaemonSet");
 
         /** The kinds whose pods are meant to stay. */
         public static final List<Kind> LASTING = List.of(DEPLOYMENT, STATEFUL_SET, DAEMON_SET);
 
-        private final String apiVersion;
         private final String word;
-        private final String resource;
 
-        Kind(String apiVersion, String word, String resource) {
-            this.apiVersion = apiVersion;
+        Kind(String word) {
             this.word = word;
-            this.resource = resource;
         }
 
         public String apiVersion() {
-            return apiVersion;
+            return this == JOB ? "batch/v1" : "apps/v1";
         }
 
         public String resource() {
-            return resource;
+            return word.toLowerCase(Locale.ROOT) + "s";
         }
 
         @Override

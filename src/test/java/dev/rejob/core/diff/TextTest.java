@@ -25,4 +25,11 @@ class TextTest {
         assertThat(Text.shellWord("a/b=c")).isEqualTo("a/b=c");
         assertThat(Text.shellWord("it's *")).isEqualTo("'it'\\''s *'");
     }
+
+    @Test
+    void aPairOfSurrogatesStaysAndHalfOfOneIsEscaped() {
+        String pair = Character.toString(0x1F600);
+        assertThat(Text.plain(pair + "$1" + pair.charAt(1) + Character.toString(0xE0041)))
+                .isEqualTo(pair + "$1\\ude00\\ue0041");
+    }
 }

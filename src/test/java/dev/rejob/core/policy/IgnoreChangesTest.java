@@ -57,7 +57,7 @@ class IgnoreChangesTest {
         assertThat(COSMETIC.coversLabel("app.kubernetes.io/version", null, "1.1"))
                 .isTrue();
         assertThat(COSMETIC.coversLabel("team", "a", "b")).isFalse();
-        assertThat(COSMETIC.envOrder()).isFalse();
+        assertThat(COSMETIC.has("env-order")).isFalse();
     }
 
     @Test
@@ -70,5 +70,12 @@ class IgnoreChangesTest {
                 .isFalse();
         assertThat(ignored.coversAnnotation("build", "1", "2")).isTrue();
         assertThat(ignored.coversLabel("helm.sh/chart", "a", "b")).isFalse();
+    }
+
+    @Test
+    void theSpellingHasTheOrderThatEarlierReleasesGaveIt() throws Exception {
+        assertThat(IgnoreChanges.parse(
+                        "resources,secret/b,registry,annotations: a,image/r:5000/x,env-order,labels:l,cosmetic"))
+                .hasToString("cosmetic,labels:l,annotations:a,secret/b,image/r:5000/x,env-order,registry,resources");
     }
 }

@@ -121,7 +121,7 @@ class BaselineTest {
     }
 
     private static Map<ConfigSource, Reading> content(String digest, int written) {
-        return Map.of(SOURCE, Reading.found(digest, NOON.plusSeconds(written)));
+        return Map.of(SOURCE, new Reading(digest, NOON.plusSeconds(written), false));
     }
 
     private static Workload job(String uid, int created) {
