@@ -1,6 +1,7 @@
 package dev.rejob.cli.access;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rejob.cli.access.Installation.Presence;
 import dev.rejob.config.PolicyParser;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.config.yaml.InputFile;
@@ -59,10 +60,9 @@ public final class Discovery {
     /** Takes Rejob's namespace from its registration, unless the user has named one. */
     public Discovery(Session session, @Nullable String namespace) {
         Reply registration = session.read(ApiResource.WEBHOOKS.one(Installation.REGISTRATION));
-        Published published = Json.record(
-                        Json.parse(Json.text(
-                                registration.body().at("/metadata/annotations").path(PUBLISHED))),
-                        Published.class)
+        String annotation =
+                Json.text(registration.body().at("/metadata/annotations").path(PUBLISHED));
+        Published published = Json.record(Json.parse(annotation), Published.class)
                 .filter(data -> data.version() == FORMAT)
                 .orElse(new Published(FORMAT, Installation.USUAL_NAMESPACE, false));
         this.session = session;
@@ -81,23 +81,12 @@ public final class Discovery {
 
     /** What is installed; or, given a policy to try, what would be with that one installed and enforced. */
     public Installation installation(Optional<Policy> tried) throws InputException {
-        Installation assumed = Installation.assumed(namespace, tried.orElse(Policy.NONE), hideArguments);
+        Installation assumed =
+                Installation.assumed(Presence.ENFORCING, namespace, tried.orElse(Policy.NONE), hideArguments);
         if (unregistered) {
             session.note("Rejob is not installed in this cluster."
                     + (tried.isPresent() ? " This is what would happen once it is, with that policy." : ""));
-            return tried.isPresent()
-                    ? assumed
-                    : new Installation(
-                            Installation.Presence.ABSENT,
-                            namespace,
-                            Policy.NONE,
-                            assumed.excluded(),
-                            Set.of(),
-                            false,
-                            true,
-                            SwapLimits.DEFAULT,
-                            Installation.Watching.OFF,
-                            false);
+            return tried.isPresent() ? assumed : Installation.assumed(Presence.ABSENT, namespace, Policy.NONE, false);
         }
         Reply reply = session.read(ApiResource.CONFIG_MAPS.one(namespace, "rejob"));
         if (!reply.ok()) {
@@ -122,14 +111,14 @@ public final class Discovery {
         if (options == null || options.version() != FORMAT) {
             session.note(
                     "The installed Rejob does not describe itself in a format known to this one, so it is taken to be enforcing.");
-            return Installation.assumed(namespace, policy, hideArguments);
+            return Installation.assumed(Presence.ENFORCING, namespace, policy, hideArguments);
         }
         if (options.audit()) {
             session.note("Rejob is in audit, and changes nothing."
                     + (tried.isPresent() ? " This is what would happen once it enforces that policy." : ""));
         }
         return new Installation(
-                options.audit() && tried.isEmpty() ? Installation.Presence.AUDITING : Installation.Presence.ENFORCING,
+                options.audit() && tried.isEmpty() ? Presence.AUDITING : Presence.ENFORCING,
                 namespace,
                 policy,
                 options.excludedNamespaces(),

@@ -51,12 +51,12 @@ public record Installation(
 
     /** A Rejob that does all it is asked, with this policy, for when there is no cluster to ask, or it will not say. */
     public static Installation assumed(String namespace, Policy policy) {
-        return assumed(namespace, policy, false);
+        return assumed(Presence.ENFORCING, namespace, policy, false);
     }
 
-    static Installation assumed(String namespace, Policy policy, boolean hideArguments) {
+    static Installation assumed(Presence presence, String namespace, Policy policy, boolean hideArguments) {
         return new Installation(
-                Presence.ENFORCING,
+                presence,
                 namespace,
                 policy,
                 Set.copyOf(List.of("kube-system", namespace)),
@@ -64,7 +64,7 @@ public record Installation(
                 false,
                 true,
                 SwapLimits.DEFAULT,
-                Watching.WITH_SECRETS,
+                presence == Presence.ABSENT ? Watching.OFF : Watching.WITH_SECRETS,
                 hideArguments);
     }
 

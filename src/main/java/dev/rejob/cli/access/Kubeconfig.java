@@ -77,9 +77,10 @@ final class Kubeconfig {
         Config config = Config.empty();
         KubeConfigUtils.merge(config, chosen.getName(), parsed);
         Impersonation.apply(config, user, as);
+        String proxyUrl = Objects.requireNonNullElse(cluster.getProxyUrl(), "");
         if (!cluster.getServer().toLowerCase(Locale.ROOT).startsWith("https://")) {
             dropCredentials(config);
-            return new Endpoint(config, Objects.requireNonNullElse(cluster.getProxyUrl(), ""), "", Optional.empty());
+            return new Endpoint(config, proxyUrl, "", Optional.empty());
         }
         if (config.isTrustCerts() && (given(config.getCaCertFile()) || given(config.getCaCertData()))) {
             throw new InputException(where, "a certificate authority and insecure-skip-tls-verify exclude each other.");
@@ -91,19 +92,12 @@ final class Kubeconfig {
         if (!serverName.matches("([A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?(\\.(?!$)|$))*|[\\p{XDigit}:]+")) {
             throw new InputException(where, "tls-server-name " + Spelling.quote(serverName) + " is not a host name.");
         }
-        return new Endpoint(
-                config,
-                Objects.requireNonNullElse(cluster.getProxyUrl(), ""),
-                serverName,
-                exec == null || !needsPlugin(user)
-                        ? Optional.empty()
-                        : Optional.of(new CredentialPlugin(
-                                exec,
-                                config.getFileWithAuthInfo()
-                                        .toPath()
-                                        .toAbsolutePath()
-                                        .resolveSibling(""),
-                                describe(cluster, config))));
+        if (exec == null || !needsPlugin(user)) {
+            return new Endpoint(config, proxyUrl, serverName, Optional.empty());
+        }
+        Path folder = config.getFileWithAuthInfo().toPath().toAbsolutePath().resolveSibling("");
+        var plugin = new CredentialPlugin(exec, folder, describe(cluster, config));
+        return new Endpoint(config, proxyUrl, serverName, Optional.of(plugin));
     }
 
     /** kubectl sends none of them without TLS, where anyone on the way could read them. */

@@ -2,9 +2,10 @@ package dev.rejob.cli.access;
 
 import dev.rejob.config.yaml.InputException;
 import io.netty.util.NetUtil;
+import io.smallrye.common.net.CidrAddress;
+import io.smallrye.common.net.Inet;
 import io.vertx.core.net.ProxyOptions;
 import io.vertx.core.net.ProxyType;
-import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.MalformedURLException;
 import java.net.URL;
@@ -26,7 +27,6 @@ final class Proxies {
     private static final Pattern PROXY = Pattern.compile(
             "(?:(?<scheme>\\w+)://)?(?:(?<user>[^:/]*)(?::(?<password>.*))?@)?(?<host>\\[.+]|[^:/@]+)(?::(?<port>\\d{1,5}))?(?:/.*)?");
     private static final Pattern WITH_PORT = Pattern.compile("(\\[.+]|[^:]+):(\\d+)");
-    private static final Pattern NETWORK = Pattern.compile("(.+)/(\\d{1,3})");
 
     private Proxies() {}
 
@@ -66,11 +66,9 @@ final class Proxies {
         if (entry.equals("*")) {
             return true;
         }
-        Matcher network = NETWORK.matcher(entry);
-        if (network.matches()) {
-            return address(network.group(1))
-                    .flatMap(base -> address(host).filter(ip -> within(ip, base, Integer.parseInt(network.group(2)))))
-                    .isPresent();
+        CidrAddress network = Inet.parseCidrAddress(entry);
+        if (network != null) {
+            return address(host).filter(network::matches).isPresent();
         }
         Matcher withPort = WITH_PORT.matcher(entry);
         if (withPort.matches()) {
@@ -85,16 +83,6 @@ final class Proxies {
         }
         String domain = name.startsWith("*.") ? name.substring(1) : name;
         return domain.startsWith(".") ? host.endsWith(domain) : host.equals(domain) || host.endsWith("." + domain);
-    }
-
-    private static boolean within(InetAddress ip, InetAddress base, int prefix) {
-        int free = base.getAddress().length * Byte.SIZE - prefix;
-        return free >= 0
-                && ip.getAddress().length == base.getAddress().length
-                && new BigInteger(1, ip.getAddress())
-                                .xor(new BigInteger(1, base.getAddress()))
-                                .bitLength()
-                        <= free;
     }
 
     /** Parses an IP address. A name is never looked up. */

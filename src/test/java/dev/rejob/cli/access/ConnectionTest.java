@@ -177,7 +177,17 @@ class ConnectionTest {
                         "token: t",
                         Map.of("https_proxy", proxy.address()))) {
             assertThat(seen(session, "names")).contains("value=localhost");
+            assertThat(seen(session, "host")).isEqualTo("api.localhost:" + PORT);
             assertThat(proxy.requests.get(0)).startsWith("CONNECT api.localhost:" + PORT);
+        }
+    }
+
+    @Test
+    void aServerNameThatIsAnAddressIsCheckedButNotSent() throws InputException {
+        try (Session session =
+                open("server: 'https://localhost:" + PORT + "', tls-server-name: 127.0.0.1", "token: t")) {
+            assertThat(seen(session, "names")).isEqualTo("[]");
+            assertThat(seen(session, "token")).isEqualTo("Bearer t");
         }
     }
 
@@ -240,6 +250,7 @@ class ConnectionTest {
         var tls = (ExtendedSSLSession) exchange.getSSLSession();
         ObjectNode seen = Json.object()
                 .put("token", token)
+                .put("host", exchange.getRequestHeaders().getFirst("Host"))
                 .put("names", tls.getRequestedServerNames().toString());
         try {
             seen.put("certificate", tls.getPeerPrincipal().getName());

@@ -26,6 +26,9 @@ class ProxiesTest {
             https://api.shop.test:6443 | shop.test:443           | secure:80
             https://192.0.2.130        | 192.0.2.128/25          | direct
             https://192.0.2.127        | 192.0.2.128/25          | secure:80
+            https://192.0.2.1          | 192.0.2.1/33, a/b       | secure:80
+            https://192.0.2.1          | ::/0                    | secure:80
+            https://192.0.2.1          | 192.0.2.9/24            | direct
             https://api.shop.test      | 0.0.0.0/0               | secure:80
             https://[2001:db8::1]      | 2001:db8::/32           | direct
             https://[2001:db8::1]:6443 | [2001:db8:0::1]:6443    | direct
