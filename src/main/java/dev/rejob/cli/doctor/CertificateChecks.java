@@ -1,7 +1,6 @@
 package dev.rejob.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.rejob.cli.doctor.Diagnosis.Level;
 import dev.rejob.cli.doctor.Diagnosis.Topic;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Json;
@@ -32,35 +31,31 @@ record CertificateChecks(Installed installed, Probes probes, Instant now) {
 
     List<Diagnosis> run() {
         List<Diagnosis> found = new ArrayList<>();
-        List<X509Certificate> trusted = installed
-                .registration()
-                .map(registration ->
-                        parse(registration.client(Registration.UPDATES).path("caBundle")))
-                .orElse(List.of());
-        installed.registration().ifPresent(registration -> found.add(bundle(trusted)));
+        Registration registration = installed.registration();
+        List<X509Certificate> trusted =
+                parse(registration.client(Registration.UPDATES).path("caBundle"));
+        if (registration.readable()) {
+            found.add(bundle(trusted));
+        }
         Optional<Instant> served =
                 probes.results().flatMap(result -> result.expiry().stream()).findFirst();
         served.ifPresent(end -> found.add(lifetime("The certificate that the webhook serves", end)));
-        if (installed.registration().filter(Registration::external).isEmpty()) {
+        if (!registration.external()) {
             found.addAll(stored(trusted, served));
         }
         return found;
     }
 
     private Diagnosis bundle(List<X509Certificate> trusted) {
-        return trusted.stream()
-                .map(CertificateChecks::expiry)
-                .max(Comparator.naturalOrder())
-                .map(end -> lifetime("The CA in the registration's caBundle", end))
-                .orElseGet(
-                        () -> probes.answered()
-                                ? Diagnosis.ok(
-                                        Topic.CERTIFICATE,
-                                        "The registration has no caBundle, and the API server's own roots suffice.")
-                                : Diagnosis.failed(
-                                        Topic.CERTIFICATE,
-                                        "The registration's caBundle holds no certificate.",
-                                        "Check that cert-manager's cainjector runs, or give the chart value certificate.caBundle."));
+        Optional<Instant> end = trusted.stream().map(CertificateChecks::expiry).max(Comparator.naturalOrder());
+        if (end.isPresent()) {
+            return lifetime("The CA in the registration's caBundle", end.get());
+        }
+        return probes.answered()
+                ? Topic.CERTIFICATE.ok("The registration has no caBundle, and the API server's own roots suffice.")
+                : Topic.CERTIFICATE.failed(
+                        "The registration's caBundle holds no certificate.",
+                        "Check that cert-manager's cainjector runs, or give the chart value certificate.caBundle.");
     }
 
     private List<Diagnosis> stored(List<X509Certificate> trusted, Optional<Instant> served) {
@@ -73,19 +68,15 @@ record CertificateChecks(Installed installed, Probes probes, Instant now) {
         String secret = "Secret " + installed.namespace() + "/" + name;
         Reply reply = installed.session().read(ApiResource.SECRETS.one(installed.namespace(), name));
         if (reply.code() == 403) {
-            return List.of(Diagnosis.forbidden(Topic.CERTIFICATE, "read " + secret));
+            return List.of(Topic.CERTIFICATE.forbidden("read " + secret));
         }
         if (reply.notFound() && mounted.isEmpty()) {
-            return List.of(new Diagnosis(
-                    Topic.CERTIFICATE,
-                    Level.UNKNOWN,
-                    "Without the Deployment, it is not known which Secret holds the certificate.",
-                    ""));
+            return List.of(Topic.CERTIFICATE.unknown(
+                    "Without the Deployment, it is not known which Secret holds the certificate.", ""));
         }
         List<X509Certificate> chain = parse(reply.body().path("data").path("tls.crt"));
         if (chain.isEmpty()) {
-            return List.of(Diagnosis.failed(
-                    Topic.CERTIFICATE,
+            return List.of(Topic.CERTIFICATE.failed(
                     secret + (reply.notFound() ? " is missing" : " has no certificate in tls.crt")
                             + ", so no new pod can start.",
                     renewal()));
@@ -95,18 +86,16 @@ record CertificateChecks(Installed installed, Probes probes, Instant now) {
         List<Diagnosis> found = new ArrayList<>(List.of(lifetime(what, expiry(chain.get(0)))));
         if (!trusted.isEmpty() && !vouchedFor(chain, trusted)) {
             found.add(
-                    Diagnosis.failed(
-                            Topic.CERTIFICATE,
+                    Topic.CERTIFICATE.failed(
                             what + " was not issued by a CA in the registration's caBundle.",
                             "Make the caBundle that of its issuer: check cert-manager's cainjector, or the chart value certificate.caBundle."));
         }
         if (!isFor(chain.get(0), host)) {
-            found.add(Diagnosis.failed(
-                    Topic.CERTIFICATE, what + " is not for " + host + ".", "Issue one that has this DNS name."));
+            found.add(
+                    Topic.CERTIFICATE.failed(what + " is not for " + host + ".", "Issue one that has this DNS name."));
         }
         if (served.filter(end -> !end.equals(expiry(chain.get(0)))).isPresent()) {
-            found.add(Diagnosis.warning(
-                    Topic.CERTIFICATE,
+            found.add(Topic.CERTIFICATE.warning(
                     "The webhook does not serve the certificate in " + secret + ".",
                     "A new one takes a minute or two to arrive. After that, see why it was refused:  "
                             + installed.controllerLog()));
@@ -117,12 +106,10 @@ record CertificateChecks(Installed installed, Probes probes, Instant now) {
     private Diagnosis lifetime(String what, Instant end) {
         Duration left = Duration.between(now, end);
         if (left.isNegative()) {
-            return Diagnosis.failed(Topic.CERTIFICATE, what + " expired at " + end + ".", renewal());
+            return Topic.CERTIFICATE.failed(what + " expired at " + end + ".", renewal());
         }
         String text = what + " expires in " + Text.age(left) + ", at " + end + ".";
-        return left.compareTo(SOON) < 0
-                ? Diagnosis.warning(Topic.CERTIFICATE, text, renewal())
-                : Diagnosis.ok(Topic.CERTIFICATE, text);
+        return left.compareTo(SOON) < 0 ? Topic.CERTIFICATE.warning(text, renewal()) : Topic.CERTIFICATE.ok(text);
     }
 
     private String renewal() {
@@ -131,16 +118,11 @@ record CertificateChecks(Installed installed, Probes probes, Instant now) {
 
     /** Signatures alone: each expiry is reported on its own. */
     private static boolean vouchedFor(List<X509Certificate> chain, List<X509Certificate> trusted) {
-        for (int i = 0; i < chain.size(); i++) {
-            X509Certificate link = chain.get(i);
-            if (trusted.stream().anyMatch(authority -> authority.equals(link) || signed(link, authority))) {
-                return true;
-            }
-            if (i + 1 < chain.size() && !signed(link, chain.get(i + 1))) {
-                return false;
-            }
-        }
-        return false;
+        X509Certificate first = chain.get(0);
+        return trusted.stream().anyMatch(authority -> authority.equals(first) || signed(first, authority))
+                || (chain.size() > 1
+                        && signed(first, chain.get(1))
+                        && vouchedFor(chain.subList(1, chain.size()), trusted));
     }
 
     private static boolean signed(X509Certificate certificate, X509Certificate issuer) {

@@ -35,10 +35,12 @@ public record Checkup(List<Diagnosis> diagnoses, boolean proven) {
     public static Checkup of(Session session, Discovery discovery, boolean named, String ownVersion, Instant now)
             throws InputException {
         Installed installed = Installed.read(session, discovery);
-        if (installed.registered().notFound()) {
+        if (installed.registration().reply().notFound()) {
             return new Checkup(List.of(ObjectChecks.unregistered(installed)), false);
         }
-        Probes probes = Probes.send(installed, named);
+        // Whoever names Rejob's own namespace means the installation.
+        boolean oneNamespace = named && !session.namespace().equals(installed.namespace());
+        Probes probes = Probes.send(installed, oneNamespace);
         List<Diagnosis> found = Stream.of(
                         new PathChecks(installed, probes).run(),
                         new ObjectChecks(installed, probes).run(),
@@ -46,7 +48,7 @@ public record Checkup(List<Diagnosis> diagnoses, boolean proven) {
                         new PolicyChecks(installed, probes).run(),
                         new RightsChecks(installed, probes).run(),
                         versions(installed, probes, ownVersion),
-                        swaps(installed, named && !session.namespace().equals(installed.namespace()), now))
+                        swaps(installed, oneNamespace, now))
                 .flatMap(List::stream)
                 .sorted(Comparator.comparing(Diagnosis::topic))
                 .toList();
@@ -66,11 +68,8 @@ public record Checkup(List<Diagnosis> diagnoses, boolean proven) {
 
     private static List<Diagnosis> versions(Installed installed, Probes probes, String ownVersion) {
         Map<String, String> parts = new LinkedHashMap<>(Map.of("Command line", ownVersion));
-        installed
-                .registration()
-                .map(Registration::version)
-                .filter(version -> !version.isEmpty())
-                .ifPresent(version -> parts.put("chart", version));
+        parts.put("chart", installed.registration().version());
+        parts.values().removeIf(String::isEmpty);
         probes.controllerInfo().ifPresent(controllerInfo -> parts.put("controller", controllerInfo.version()));
         JsonNode server = installed.session().read("/version").body();
         String text = parts.entrySet().stream()
@@ -80,18 +79,15 @@ public record Checkup(List<Diagnosis> diagnoses, boolean proven) {
         List<Diagnosis> found = new ArrayList<>();
         found.add(
                 Set.copyOf(parts.values()).size() == 1
-                        ? Diagnosis.ok(Topic.VERSIONS, text)
-                        : Diagnosis.warning(
-                                Topic.VERSIONS,
+                        ? Topic.VERSIONS.ok(text)
+                        : Topic.VERSIONS.warning(
                                 text,
                                 "Use one version of Rejob throughout, or check may predict what the controller does not do."));
         // Providers write the minor version as "30+".
         String minor = Json.text(server.path("minor")).replaceFirst("\\D.*", "");
         if (minor.matches("\\d{1,4}") && Integer.parseInt(minor) < OLDEST_KUBERNETES) {
-            found.add(Diagnosis.failed(
-                    Topic.VERSIONS,
-                    "Rejob needs Kubernetes 1." + OLDEST_KUBERNETES + " or later.",
-                    "Upgrade the cluster."));
+            found.add(Topic.VERSIONS.failed(
+                    "Rejob needs Kubernetes 1." + OLDEST_KUBERNETES + " or later.", "Upgrade the cluster."));
         }
         return found;
     }
@@ -100,8 +96,8 @@ public record Checkup(List<Diagnosis> diagnoses, boolean proven) {
     private static List<Diagnosis> swaps(Installed installed, boolean oneNamespace, Instant now) {
         Session session = installed.session();
         if (!session.may("list", ApiResource.SECRETS, installed.namespace())) {
-            return List.of(Diagnosis.forbidden(
-                    Topic.SWAPS, "list Rejob's records, which are Secrets in namespace " + installed.namespace()));
+            return List.of(Topic.SWAPS.forbidden(
+                    "list Rejob's records, which are Secrets in namespace " + installed.namespace()));
         }
         List<Diagnosis> found = new Records(session.cluster(), installed.namespace())
                 .open(Session.deadline()).stream()
@@ -110,7 +106,7 @@ public record Checkup(List<Diagnosis> diagnoses, boolean proven) {
                         .map(record -> unfinished(
                                 record, oneNamespace && !record.namespace().equals(session.namespace()), now))
                         .toList();
-        return found.isEmpty() ? List.of(Diagnosis.ok(Topic.SWAPS, "None is unfinished.")) : found;
+        return found.isEmpty() ? List.of(Topic.SWAPS.ok("None is unfinished.")) : found;
     }
 
     private static Diagnosis unfinished(RecordHeader record, boolean elsewhere, Instant now) {
@@ -118,8 +114,7 @@ public record Checkup(List<Diagnosis> diagnoses, boolean proven) {
 
         String ago = Text.age(Duration.between(record.time(), now)) + " ago";
         if (record.state() == RecordHeader.State.INTERRUPTING) {
-            return Diagnosis.warning(
-                    Topic.SWAPS,
+            return Topic.SWAPS.warning(
                     job + " was suspended for a deploy " + ago + ", and has not been resumed.",
                     "The controller does that within seconds, once it runs.");
         }

@@ -1,11 +1,13 @@
 package dev.rejob.cli.doctor;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.rejob.core.diff.Text;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** One line of the report. Its texts may quote the cluster, so they are made safe here. */
-public record Diagnosis(Topic topic, Level level, String text, String remedy) {
+public record Diagnosis(Topic topic, @JsonProperty("status") Level level, String text, String remedy) {
     private static final Pattern PATH_SECRET = Pattern.compile("(?<=/mutate/)[^\\s\"?]+");
 
     /** In the order of the report. */
@@ -22,6 +24,28 @@ public record Diagnosis(Topic topic, Level level, String text, String remedy) {
         VERSIONS,
         SWAPS;
 
+        Diagnosis ok(String text) {
+            return new Diagnosis(this, Level.OK, text, "");
+        }
+
+        Diagnosis warning(String text, String remedy) {
+            return new Diagnosis(this, Level.WARNING, text, remedy);
+        }
+
+        Diagnosis failed(String text, String remedy) {
+            return new Diagnosis(this, Level.FAILED, text, remedy);
+        }
+
+        Diagnosis unknown(String text, String remedy) {
+            return new Diagnosis(this, Level.UNKNOWN, text, remedy);
+        }
+
+        /** Reports that the user may not do what the check needs. */
+        Diagnosis forbidden(String deed) {
+            return unknown("You may not " + deed + ".", "");
+        }
+
+        @JsonValue
         @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
@@ -35,6 +59,7 @@ public record Diagnosis(Topic topic, Level level, String text, String remedy) {
         WARNING,
         FAILED;
 
+        @JsonValue
         @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
@@ -44,23 +69,6 @@ public record Diagnosis(Topic topic, Level level, String text, String remedy) {
     public Diagnosis {
         text = safe(text);
         remedy = safe(remedy);
-    }
-
-    static Diagnosis ok(Topic topic, String text) {
-        return new Diagnosis(topic, Level.OK, text, "");
-    }
-
-    static Diagnosis warning(Topic topic, String text, String remedy) {
-        return new Diagnosis(topic, Level.WARNING, text, remedy);
-    }
-
-    static Diagnosis failed(Topic topic, String text, String remedy) {
-        return new Diagnosis(topic, Level.FAILED, text, remedy);
-    }
-
-    /** Reports that the user may not do what the check needs. */
-    static Diagnosis forbidden(Topic topic, String deed) {
-        return new Diagnosis(topic, Level.UNKNOWN, "You may not " + deed + ".", "");
     }
 
     private static String safe(String text) {

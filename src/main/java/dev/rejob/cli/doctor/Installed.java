@@ -16,15 +16,9 @@ import java.util.Optional;
  * The chart's objects, each read once, as far as the user may.
  *
  * @param installation the chart's values, without the policy
- * @param resources what the API server serves in Rejob's group
  */
 record Installed(
-        Session session,
-        Installation installation,
-        Reply registered,
-        Reply configuration,
-        Reply deployment,
-        Reply resources) {
+        Session session, Installation installation, Registration registration, Reply configuration, Reply deployment) {
 
     static final String REINSTALL = "Apply the chart again: helm upgrade, or kubectl apply of the plain install.";
 
@@ -34,18 +28,13 @@ record Installed(
                 session,
                 // A policy that cannot be parsed is a finding, and must not end the examination.
                 discovery.installation(Optional.of(Policy.NONE)),
-                session.read(ApiResource.WEBHOOKS.one(Installation.REGISTRATION)),
+                new Registration(session.read(ApiResource.WEBHOOKS.one(Installation.REGISTRATION))),
                 session.read(ApiResource.CONFIG_MAPS.one(namespace, "rejob")),
-                session.read(ApiResource.DEPLOYMENTS.one(namespace, "rejob")),
-                session.read(ApiResource.JOB_RUNS.discovery()));
+                session.read(ApiResource.DEPLOYMENTS.one(namespace, "rejob")));
     }
 
     String namespace() {
         return installation.namespace();
-    }
-
-    Optional<Registration> registration() {
-        return registered.ok() ? Optional.of(new Registration(registered.body())) : Optional.empty();
     }
 
     boolean covers(String namespace) {

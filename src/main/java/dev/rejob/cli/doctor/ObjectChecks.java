@@ -19,8 +19,7 @@ record ObjectChecks(Installed installed, Probes probes) {
                 .session()
                 .read(ApiResource.POLICY_BINDINGS.one("rejob-guard-once"))
                 .ok();
-        return Diagnosis.failed(
-                Topic.REGISTRATION,
+        return Topic.REGISTRATION.failed(
                 "There is no MutatingWebhookConfiguration " + Installation.REGISTRATION
                         + ", so Rejob is not installed, or is turned off."
                         + (guarded ? " Its binding rejob-guard-once is left, and refuses every run-once Job." : ""),
@@ -31,13 +30,7 @@ record ObjectChecks(Installed installed, Probes probes) {
     }
 
     List<Diagnosis> run() {
-        List<Diagnosis> found = new ArrayList<>(installed
-                .registration()
-                .map(ObjectChecks::entries)
-                .orElseGet(() -> List.of(Diagnosis.forbidden(
-                        Topic.REGISTRATION,
-                        "read the MutatingWebhookConfiguration " + Installation.REGISTRATION
-                                + ", nor so its CA, its guards and the rules that it knows"))));
+        List<Diagnosis> found = new ArrayList<>(entries(installed.registration()));
         found.add(pods());
         found.addAll(guards());
         found.add(memory());
@@ -49,14 +42,17 @@ record ObjectChecks(Installed installed, Probes probes) {
     }
 
     private static List<Diagnosis> entries(Registration registration) {
+        if (!registration.readable()) {
+            return List.of(Topic.REGISTRATION.forbidden("read the MutatingWebhookConfiguration "
+                    + Installation.REGISTRATION + ", nor so its CA, its guards and the rules that it knows"));
+        }
         List<Diagnosis> found = Registration.DECIDING.stream()
                 .flatMap(name ->
                         fault(registration, name).map(fault -> "The entry " + name + " " + fault + ".").stream())
-                .map(text -> Diagnosis.failed(Topic.REGISTRATION, text, Installed.REINSTALL))
+                .map(text -> Topic.REGISTRATION.failed(text, Installed.REINSTALL))
                 .toList();
         return found.isEmpty()
-                ? List.of(Diagnosis.ok(
-                        Topic.REGISTRATION,
+                ? List.of(Topic.REGISTRATION.ok(
                         Installation.REGISTRATION + " has " + String.join(", ", Registration.DECIDING) + "."))
                 : found;
     }
@@ -81,8 +77,7 @@ record ObjectChecks(Installed installed, Probes probes) {
                 && Json.text(entry.get().path("failurePolicy")).equals("Fail")) {
             return Optional.of("has failurePolicy Fail, under which an outage shows the path secret to clients");
         }
-        boolean apart = registration.entry(Registration.UPDATES).isPresent()
-                && !registration.client(name).equals(registration.client(Registration.UPDATES));
+        boolean apart = registration.entry(Registration.UPDATES).isPresent() && !registration.callsLikeUpdates(name);
         return apart ? Optional.of("has another address, path or CA than " + Registration.UPDATES) : Optional.empty();
     }
 
@@ -92,24 +87,22 @@ record ObjectChecks(Installed installed, Probes probes) {
 
     private Diagnosis pods() {
         Reply deployment = installed.deployment();
-        if (!deployment.ok()
-                && installed.registration().filter(Registration::external).isPresent()) {
-            return Diagnosis.ok(Topic.PODS, "There are none to check: the API server calls Rejob by URL.");
+        if (!deployment.ok() && installed.registration().external()) {
+            return Topic.PODS.ok("There are none to check: the API server calls Rejob by URL.");
         }
         String name = "Deployment " + installed.namespace() + "/rejob";
         if (!deployment.ok()) {
             return deployment.notFound()
-                    ? Diagnosis.failed(
-                            Topic.PODS,
+                    ? Topic.PODS.failed(
                             "There is no " + name + ".",
                             Installed.REINSTALL + " If Rejob is elsewhere, give --rejob-namespace.")
-                    : Diagnosis.forbidden(Topic.PODS, "read " + name);
+                    : Topic.PODS.forbidden("read " + name);
         }
         int wanted = deployment.body().at("/spec/replicas").asInt(1);
         int ready = deployment.body().at("/status/readyReplicas").asInt();
         String text = "%s has %d of %s ready.".formatted(name, ready, Text.count(wanted, "pod"));
         return ready > 0 && ready >= wanted
-                ? Diagnosis.ok(Topic.PODS, text)
+                ? Topic.PODS.ok(text)
                 : new Diagnosis(
                         Topic.PODS,
                         ready == 0 ? Level.FAILED : Level.WARNING,
@@ -120,13 +113,15 @@ record ObjectChecks(Installed installed, Probes probes) {
     private List<Diagnosis> guards() {
         Optional<Boolean> audit = probes.audit(installed);
         if (audit.isEmpty()) {
-            return List.of(Diagnosis.forbidden(Topic.GUARDS, "read whether Rejob is in audit, which has no guards"));
+            return List.of(Topic.GUARDS.forbidden("read whether Rejob is in audit, which has no guards"));
         }
         if (audit.get()) {
-            return List.of(Diagnosis.ok(Topic.GUARDS, "In audit, none refuses anything."));
+            return List.of(Topic.GUARDS.ok("In audit, none refuses anything."));
         }
         List<Diagnosis> found = new ArrayList<>();
-        installed.registration().map(ObjectChecks::guardEntries).ifPresent(found::add);
+        if (installed.registration().readable()) {
+            found.add(guardEntries(installed.registration()));
+        }
         found.add(admissionPolicy(Topic.GUARDS, "rejob-guard-delete", "guard-delete has no effect"));
         found.add(admissionPolicy(Topic.GUARDS, "rejob-guard-once", "a run-once Job can run again during an outage"));
         return found;
@@ -145,9 +140,8 @@ record ObjectChecks(Installed installed, Probes probes) {
                         .isEmpty())
                 .toList();
         return lacking.isEmpty()
-                ? Diagnosis.ok(Topic.GUARDS, "The registration has its " + expected.size() + " guard entries.")
-                : Diagnosis.failed(
-                        Topic.GUARDS,
+                ? Topic.GUARDS.ok("The registration has its " + expected.size() + " guard entries.")
+                : Topic.GUARDS.failed(
                         "Missing, or without failurePolicy Fail: " + String.join(", ", lacking)
                                 + ". During an outage, a force option can delete a Job that is to be kept.",
                         Installed.REINSTALL);
@@ -160,29 +154,26 @@ record ObjectChecks(Installed installed, Probes probes) {
         if (policy.notFound()
                 || binding.notFound()
                 || (binding.ok() && !lists(binding.body().at("/spec/validationActions"), "Deny"))) {
-            return Diagnosis.failed(
-                    topic,
+            return topic.failed(
                     what + (policy.notFound() ? " is missing" : " has no binding that denies") + ", so " + consequence
                             + ".",
                     Installed.REINSTALL);
         }
         return policy.ok() && binding.ok()
-                ? Diagnosis.ok(topic, what + " is in force.")
-                : Diagnosis.forbidden(topic, "read the admission policy " + name + " and its binding");
+                ? topic.ok(what + " is in force.")
+                : topic.forbidden("read the admission policy " + name + " and its binding");
     }
 
     private Diagnosis memory() {
-        Reply served = installed.resources();
+        Reply served = installed.session().read(ApiResource.JOB_RUNS.discovery());
         if (served.code() == 403) {
-            return Diagnosis.forbidden(Topic.MEMORY, "discover the cluster's resources");
+            return Topic.MEMORY.forbidden("discover the cluster's resources");
         }
         if (Json.items(served.body().path("resources"))
                 .anyMatch(resource -> Json.text(resource.path("name")).equals("jobruns"))) {
-            return Diagnosis.ok(Topic.MEMORY, "The API server serves JobRuns.");
+            return Topic.MEMORY.ok("The API server serves JobRuns.");
         }
-        return Diagnosis.failed(
-                Topic.MEMORY,
-                "The resource jobruns.rejob.dev is missing, so no run is remembered.",
-                Installed.REINSTALL);
+        return Topic.MEMORY.failed(
+                "The resource jobruns.rejob.dev is missing, so no run is remembered.", Installed.REINSTALL);
     }
 }

@@ -36,15 +36,11 @@ record PolicyChecks(Installed installed, Probes probes) {
     List<Diagnosis> run() {
         String source = "ConfigMap " + installed.namespace() + "/rejob";
         if (installed.configuration().code() == 403) {
-            return List.of(new Diagnosis(
-                    Topic.POLICY,
-                    Level.UNKNOWN,
-                    "You may not read " + source + ".",
-                    "The chart value policyReaders grants that."));
+            return List.of(Topic.POLICY.unknown(
+                    "You may not read " + source + ".", "The chart value policyReaders grants that."));
         }
         if (installed.configuration().notFound()) {
-            return List.of(Diagnosis.failed(
-                    Topic.POLICY,
+            return List.of(Topic.POLICY.failed(
                     "There is no " + source + ", so no new pod can start.",
                     Installed.REINSTALL + " If Rejob is elsewhere, give --rejob-namespace."));
         }
@@ -53,8 +49,7 @@ record PolicyChecks(Installed installed, Probes probes) {
             policy = PolicyParser.parse(InputFile.of("policy.yaml of " + source, installed.data("policy.yaml")));
         } catch (InputException e) {
             return List.of(
-                    Diagnosis.failed(
-                            Topic.POLICY,
+                    Topic.POLICY.failed(
                             String.valueOf(e.getMessage()),
                             "Correct it. Until then a running Rejob keeps its last good policy, and a new pod does not start."));
         }
@@ -73,17 +68,12 @@ record PolicyChecks(Installed installed, Probes probes) {
                         Objects.requireNonNullElse(defaults.run(), RunMode.ALWAYS));
         Optional<DoctorProbe.ControllerInfo> controllerInfo = probes.controllerInfo();
         if (controllerInfo.filter(said -> said.policy().equals(policy.digest())).isPresent()) {
-            return Diagnosis.ok(Topic.POLICY, outline + " The controller has it in force.");
+            return Topic.POLICY.ok(outline + " The controller has it in force.");
         }
         if (controllerInfo.isEmpty()) {
-            return new Diagnosis(
-                    Topic.POLICY,
-                    Level.UNKNOWN,
-                    outline + " The controller has not confirmed that it is in force.",
-                    "");
+            return Topic.POLICY.unknown(outline + " The controller has not confirmed that it is in force.", "");
         }
-        return Diagnosis.failed(
-                Topic.POLICY,
+        return Topic.POLICY.failed(
                 outline + " The controller has another policy in force.",
                 "An edit takes a minute or two to reach the pods. After that, see why it has not:  "
                         + installed.controllerLog());
@@ -91,7 +81,7 @@ record PolicyChecks(Installed installed, Probes probes) {
 
     /** Compares the policy with the one that the chart has rendered the admission objects from. */
     private List<Diagnosis> unregistered(Policy policy) {
-        return installed.registration().flatMap(Registration::renderedPolicy).stream()
+        return installed.registration().renderedPolicy().stream()
                 .flatMap(rendered -> rulesOf(policy)
                         .filter(PolicyChecks::needsTheApiServer)
                         .filter(rule -> rulesOf(rendered).noneMatch(other -> sameToTheApiServer(rule, other))))
@@ -136,8 +126,8 @@ record PolicyChecks(Installed installed, Probes probes) {
             return List.of();
         }
         if (!session.may("list", ApiResource.JOBS, "")) {
-            return List.of(Diagnosis.forbidden(
-                    Topic.POLICY, "list the Jobs of all namespaces, to see whether each rule matches one"));
+            return List.of(
+                    Topic.POLICY.forbidden("list the Jobs of all namespaces, to see whether each rule matches one"));
         }
         List<Rule> idle = new ArrayList<>(policy.rules());
         Set<String> outside = new HashSet<>();
@@ -150,22 +140,23 @@ record PolicyChecks(Installed installed, Probes probes) {
             }
         });
         if (idle.isEmpty()) {
-            return List.of(Diagnosis.ok(Topic.POLICY, "Each rule matches a Job."));
+            return List.of(Topic.POLICY.ok("Each rule matches a Job."));
         }
         return idle.stream()
-                .map(rule -> outside.contains(rule.name())
-                        ? Diagnosis.warning(
-                                Topic.POLICY,
-                                "Rule " + Spelling.quote(rule.name())
-                                        + " matches Jobs only in namespaces that Rejob leaves out.",
-                                "See the chart values excludedNamespaces and coverKubeSystem.")
-                        : Diagnosis.warning(
-                                Topic.POLICY,
-                                "Rule " + Spelling.quote(rule.name()) + " matches no Job.",
-                                "Unless its Jobs are yet to come, or delete themselves, compare its match with rejob scan -A."
-                                        + (rule.match().helmReleases().isEmpty()
-                                                ? ""
-                                                : " A hook has no Helm release to match.")))
+                .map(rule -> idle(rule, outside.contains(rule.name())))
                 .toList();
+    }
+
+    private static Diagnosis idle(Rule rule, boolean matchesOutside) {
+        String name = "Rule " + Spelling.quote(rule.name());
+        if (matchesOutside) {
+            return Topic.POLICY.warning(
+                    name + " matches Jobs only in namespaces that Rejob leaves out.",
+                    "See the chart values excludedNamespaces and coverKubeSystem.");
+        }
+        return Topic.POLICY.warning(
+                name + " matches no Job.",
+                "Unless its Jobs are yet to come, or delete themselves, compare its match with rejob scan -A."
+                        + (rule.match().helmReleases().isEmpty() ? "" : " A hook has no Helm release to match."));
     }
 }

@@ -1,6 +1,5 @@
 package dev.rejob.cli.doctor;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.access.Session;
 import dev.rejob.core.decision.DoctorProbe;
@@ -31,32 +30,21 @@ record Probes(String namespace, ProbeResult create, Optional<ProbeResult> update
     /** A Job may go between the list and the probe, or another webhook may shield it. */
     private static final int CANDIDATES = 5;
 
-    /** Unless the user has {@code named} the session's namespace, any other that Rejob covers will do. */
-    static Probes send(Installed installed, boolean named) {
+    /** Unless the user has {@code pinned} the session's namespace, any other that Rejob covers will do. */
+    static Probes send(Installed installed, boolean pinned) {
         Session session = installed.session();
-        // Whoever names Rejob's own namespace means the installation.
-        boolean pinned = named && !session.namespace().equals(installed.namespace());
         String namespace = pinned || installed.covers(session.namespace()) ? session.namespace() : covered(installed);
         ProbeResult create = tryCreate(session, namespace);
         if (!session.may("list", ApiResource.JOBS, namespace) || !session.may("patch", ApiResource.JOBS, namespace)) {
             return new Probes(
                     namespace, create, Optional.empty(), "you may not list and patch Jobs in namespace " + namespace);
         }
-        List<Job> candidates = jobs(session, namespace);
+        List<Job> candidates = candidates(installed, namespace);
         if (candidates.isEmpty() && !pinned && session.may("list", ApiResource.JOBS, "")) {
-            List<Job> elsewhere = new ArrayList<>();
-            session.jobs().forEachMetadata("", Session.deadline(), job -> {
-                if (elsewhere.size() < CANDIDATES && installed.covers(job.namespace()) && !job.terminating()) {
-                    elsewhere.add(job);
-                }
-            });
-            candidates = elsewhere;
+            candidates = candidates(installed, "");
         }
-        Probes probes = new Probes(
-                namespace,
-                create,
-                Optional.empty(),
-                pinned ? "namespace " + namespace + " has no Job" : "there is no Job");
+        String none = pinned ? "namespace " + namespace + " has no Job" : "there is no Job";
+        Probes probes = new Probes(namespace, create, Optional.empty(), none);
         for (Job listed : candidates) {
             Optional<Job> job = session.jobs().get(listed.namespace(), listed.name(), Session.deadline());
             if (job.isPresent()) {
@@ -101,15 +89,14 @@ record Probes(String namespace, ProbeResult create, Optional<ProbeResult> update
                 .orElse("default");
     }
 
-    private static List<Job> jobs(Session session, String namespace) {
-        JsonNode page = session.send(Call.get(ApiResource.JOBS.in(namespace))
-                        .itemMetadataOnly()
-                        .with("limit", String.valueOf(CANDIDATES)))
-                .orThrow();
-        return Json.items(page.path("items"))
-                .map(item -> new Job((ObjectNode) item))
-                .filter(job -> !job.terminating())
-                .toList();
+    private static List<Job> candidates(Installed installed, String namespace) {
+        List<Job> found = new ArrayList<>();
+        installed.session().jobs().forEachMetadata(namespace, Session.deadline(), job -> {
+            if (found.size() < CANDIDATES && installed.covers(job.namespace()) && !job.terminating()) {
+                found.add(job);
+            }
+        });
+        return found;
     }
 
     private static ProbeResult tryCreate(Session session, String namespace) {

@@ -25,7 +25,7 @@ record RightsChecks(Installed installed, Probes probes) {
         Requester rejob = Requester.serviceAccount(installed.namespace(), "rejob");
         String account = rejob.name();
         if (!installed.session().may("create", ApiResource.ACCESS_REVIEWS, EVERYWHERE)) {
-            return List.of(Diagnosis.forbidden(Topic.RIGHTS, "ask what " + account + " may do"));
+            return List.of(Topic.RIGHTS.forbidden("ask what " + account + " may do"));
         }
         List<Right> needed = needed();
         Map<String, String> missing = needed.stream()
@@ -35,17 +35,15 @@ record RightsChecks(Installed installed, Probes probes) {
                         LinkedHashMap::new,
                         Collectors.mapping(Right::verb, Collectors.joining(", "))));
         List<Diagnosis> found = new ArrayList<>();
-        missing.forEach((object, verbs) -> found.add(Diagnosis.failed(
-                Topic.RIGHTS, "Rejob's account may not " + verbs + " " + object + ".", Installed.REINSTALL)));
+        missing.forEach((object, verbs) -> found.add(
+                Topic.RIGHTS.failed("Rejob's account may not " + verbs + " " + object + ".", Installed.REINSTALL)));
         if (missing.isEmpty()) {
-            found.add(Diagnosis.ok(
-                    Topic.RIGHTS, account + " has the " + needed.size() + " rights that were asked about."));
+            found.add(Topic.RIGHTS.ok(account + " has the " + needed.size() + " rights that were asked about."));
         }
         if (installed.installation().readOnly()) {
-            found.add(Diagnosis.ok(Topic.RIGHTS, "Rejob is read-only, so it replaces and skips no Job."));
+            found.add(Topic.RIGHTS.ok("Rejob is read-only, so it replaces and skips no Job."));
         } else if (!installed.installation().mayWrite(probes.namespace())) {
-            found.add(Diagnosis.warning(
-                    Topic.RIGHTS,
+            found.add(Topic.RIGHTS.warning(
                     "Rejob may not write Jobs in namespace " + probes.namespace() + ", so it replaces none there.",
                     "If it should, add the namespace to the chart value namespaces."));
         }
@@ -65,7 +63,7 @@ record RightsChecks(Installed installed, Probes probes) {
             return rights;
         }
         if (installed.data("client-ca.crt").isEmpty()
-                || installed.registration().filter(Registration::hasPathSecret).isPresent()) {
+                || installed.registration().hasPathSecret()) {
             rights.add(new Right("patch", ApiResource.WEBHOOKS, EVERYWHERE, Installation.REGISTRATION));
         }
         Installation installation = installed.installation();

@@ -217,4 +217,10 @@ class CheckupTest {
     private static Reply status(Call call, int code, String message) {
         return new Reply(call, code, Json.object().put("message", message));
     }
+
+    @Test
+    void aDiagnosisIsPrintedInWords() {
+        assertThat(Json.tree(Topic.PODS.failed("None.", "Look.")))
+                .isEqualTo(Trees.yaml("{topic: pods, status: failed, text: None., remedy: Look.}"));
+    }
 }
