@@ -1,6 +1,5 @@
 package dev.rejob.cli.scan;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.access.Session;
@@ -12,6 +11,7 @@ import dev.rejob.cli.output.Terminal;
 import dev.rejob.cli.scan.Dependence.WithoutRejob;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.Subject;
 import dev.rejob.core.run.RunKey;
@@ -26,7 +26,17 @@ import java.util.Set;
 
 /** {@code rejob scan --leaving}: the Jobs whose next deploy depends on Rejob. */
 final class Leaving {
-    private record Entry(String namespace, String name, Dependence dependence) {}
+    private record Document(int version, List<String> notes, List<Entry> jobs) {}
+
+    private record Entry(String namespace, String name, String because, String withoutRejob, boolean once) {
+        Entry(String namespace, String name, Dependence dependence) {
+            this(namespace, name, dependence.because(), dependence.deploy().toString(), dependence.once());
+        }
+
+        boolean is(WithoutRejob deploy) {
+            return withoutRejob.equals(deploy.toString());
+        }
+    }
 
     private final Session session;
     private final Installation installation;
@@ -70,7 +80,7 @@ final class Leaving {
         addVanished(namespace);
         entries.sort(Comparator.comparing(Entry::namespace).thenComparing(Entry::name));
         if (json) {
-            terminal.print(toJson());
+            terminal.print(Json.tree(new Document(OutputOption.FORMAT_VERSION, session.notes(), entries)));
         } else {
             print(terminal.out());
             terminal.notes(session.notes());
@@ -98,33 +108,20 @@ final class Leaving {
         out.println(
                 "# Jobs whose next deploy depends on Rejob: " + entries.size() + ". A Job that you delete runs again.");
         for (Entry entry : entries) {
-            Dependence dependence = entry.dependence();
-            String outcome = dependence.deploy().toString().replace('-', ' ');
+            String outcome = entry.withoutRejob().replace('-', ' ');
             out.println();
             out.println(Text.plain("# %s/%s (%s): without Rejob, its next deploy %s."
-                    .formatted(entry.namespace(), entry.name(), dependence.because(), outcome)));
-            if (dependence.once()) {
+                    .formatted(entry.namespace(), entry.name(), entry.because(), outcome)));
+            if (entry.once()) {
                 out.println("# It is to run once. Take it out of its manifests first.");
             }
-            if (dependence.deploy() != WithoutRejob.RUNS_IT_AGAIN) {
+            if (!entry.is(WithoutRejob.RUNS_IT_AGAIN)) {
                 out.printf(
                         "%skubectl -n %s delete job %s%n",
-                        dependence.deploy() == WithoutRejob.FAILS && !dependence.once() ? "" : "# ",
+                        entry.is(WithoutRejob.FAILS) && !entry.once() ? "" : "# ",
                         Text.shellWord(entry.namespace()),
                         Text.shellWord(entry.name()));
             }
         }
-    }
-
-    private ObjectNode toJson() {
-        ObjectNode document = OutputOption.document(session.notes());
-        ArrayNode jobs = document.putArray("jobs");
-        entries.forEach(entry -> jobs.addObject()
-                .put("namespace", entry.namespace())
-                .put("name", entry.name())
-                .put("because", entry.dependence().because())
-                .put("withoutRejob", entry.dependence().deploy().toString())
-                .put("once", entry.dependence().once()));
-        return document;
     }
 }

@@ -22,7 +22,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The rule that would let one Job be skipped, with what it saves and what its reader vouches for. It never takes a Service,
@@ -39,6 +38,37 @@ record Proposal(ReleaseJob known, boolean mayBeUndone) {
     /** Work that only goes forward. Seeds and configuration are left out: going back to earlier ones takes a run. */
     private static final NameWords MIGRATES =
             NameWords.of(".*migrat.*", "db ?sync", "flyway", "liquibase", "alembic", "db ?upgrade", "upgrade ?db");
+
+    /** Work that is needed again although nothing in the Job has changed, as for a cluster that has gained a member. */
+    private static final NameWords RECURS = NameWords.of(
+            ".*backups?",
+            "dump",
+            "snapshots?",
+            "tests?",
+            "smoke.*",
+            "check.*",
+            "verify",
+            "validat.*",
+            "cert.*",
+            "tls",
+            "ssl",
+            "ca",
+            "cabundle",
+            "tokens?",
+            "acls?",
+            "cluster",
+            "replica.*",
+            "webhooks?",
+            "admission",
+            "patch",
+            "crds?",
+            "cache",
+            "rotat.*",
+            "renew.*",
+            "restart",
+            "notif.*",
+            "reports?",
+            "wait");
 
     /** Whether a chart's author may have meant it to take a migration back. */
     static boolean mayUndoWork(Job job) {
@@ -61,7 +91,7 @@ record Proposal(ReleaseJob known, boolean mayBeUndone) {
         boolean suitable = job().controller().isEmpty()
                 && !HookEvents.in(job().annotations()).onlyOutsideDeploys()
                 && !SetUpNames.destroys(name)
-                && !RecurringWork.isNamedBy(name)
+                && !RECURS.anyIn(name)
                 && job().annotation(Keys.RUN)
                         .map(run -> run.strip().equals(RunMode.WHEN_CHANGED.toString()))
                         .orElse(true);
@@ -74,7 +104,7 @@ record Proposal(ReleaseJob known, boolean mayBeUndone) {
         return SetUpNames.include(job().baseName())
                 || Json.items(job().podSpec().path("containers"))
                         .map(container -> Json.text(container.path("name")))
-                        .allMatch(name -> SetUpNames.include(name) && !RecurringWork.isNamedBy(name));
+                        .allMatch(name -> SetUpNames.include(name) && !RECURS.anyIn(name));
     }
 
     /** Why no rule would do, given the names of the namespace's Jobs. */
@@ -105,34 +135,15 @@ record Proposal(ReleaseJob known, boolean mayBeUndone) {
         }
     }
 
-    /** Follows the word "Saves". */
-    String saving() {
-        List<String> occasions = new ArrayList<>();
-        if (known.family().isPresent()) {
-            occasions.add("when a revision only gives it another name");
-        } else if (HookEvents.in(job().annotations()).any()) {
-            occasions.add("on each deploy that leaves this hook unchanged");
-        } else if (job().spec().hasNonNull("ttlSecondsAfterFinished")) {
-            occasions.add("when a deploy finds that its TTL has removed it");
-        } else {
-            occasions.add("when it is deleted and deployed again unchanged");
-        }
-        if (cosmetic()) {
-            occasions.add("when only a version label or a timestamp changes");
-        }
-        if (keepsOnRevert()) {
-            occasions.add("when a deploy goes back to an earlier version");
-        }
-        return "a run of " + key() + " " + String.join(", and ", occasions) + ".";
-    }
-
-    /** Follows the words "You vouch". */
-    String vouching() {
+    /** Two sentences: what the rule saves, and what its reader vouches for. */
+    List<String> terms() {
+        List<String> occasions = new ArrayList<>(List.of(occasion()));
         List<String> claims = new ArrayList<>(List.of("that a second run of the same work would change nothing"));
         if (known.family().isPresent()) {
             claims.add("that nothing waits for a run of its own revision");
         }
         if (cosmetic()) {
+            occasions.add("when only a version label or a timestamp changes");
             claims.add("that it does not act on its version labels");
         }
         if (!noise().isEmpty()) {
@@ -143,9 +154,24 @@ record Proposal(ReleaseJob known, boolean mayBeUndone) {
             claims.add("that any build of " + String.join(", ", tools()) + " will do, since the tag can move");
         }
         if (keepsOnRevert()) {
+            occasions.add("when a deploy goes back to an earlier version");
             claims.add("that an earlier version works on the newer schema");
         }
-        return String.join("; ", claims) + ".";
+        return List.of(
+                "Saves a run of " + key() + " " + String.join(", and ", occasions) + ".",
+                "You vouch " + String.join("; ", claims) + ".");
+    }
+
+    private String occasion() {
+        if (known.family().isPresent()) {
+            return "when a revision only gives it another name";
+        }
+        if (HookEvents.in(job().annotations()).any()) {
+            return "on each deploy that leaves this hook unchanged";
+        }
+        return job().spec().hasNonNull("ttlSecondsAfterFinished")
+                ? "when a deploy finds that its TTL has removed it"
+                : "when it is deleted and deployed again unchanged";
     }
 
     /** An item of {@code policy.rules}. */
@@ -182,12 +208,10 @@ record Proposal(ReleaseJob known, boolean mayBeUndone) {
     }
 
     private List<String> ignored() {
-        return Stream.of(
-                        Stream.of("cosmetic").filter(word -> cosmetic()),
-                        noise().stream(),
-                        tools().stream().map(image -> "image/" + image))
-                .flatMap(items -> items)
-                .toList();
+        List<String> items = new ArrayList<>(cosmetic() ? List.of("cosmetic") : List.of());
+        items.addAll(noise());
+        tools().forEach(image -> items.add("image/" + image));
+        return items;
     }
 
     private boolean cosmetic() {

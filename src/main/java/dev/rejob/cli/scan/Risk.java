@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.check.manifest.Deployer;
-import dev.rejob.core.diff.ImageName;
+import dev.rejob.core.decision.SkipProof;
 import dev.rejob.core.job.Generated;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.IgnoreChanges;
@@ -12,7 +12,6 @@ import dev.rejob.core.policy.Mode;
 import dev.rejob.core.policy.RunMode;
 import dev.rejob.core.policy.RunSettings;
 import dev.rejob.core.policy.Settings;
-import dev.rejob.core.run.Volumes;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -60,9 +59,10 @@ enum Risk {
         Deployer deployer = new Deployer(job);
         boolean proved = run.remembers() && run.mode() == RunMode.WHEN_CHANGED;
         boolean updated = deployer.hook().isEmpty();
+        IgnoreChanges ignored = settings.ignoreChanges();
         return Stream.of(values())
                 .filter(risk -> switch (risk) {
-                    case VERSION_LABELS -> (updated || proved) && changesWithEachRelease(job, settings.ignoreChanges());
+                    case VERSION_LABELS -> (updated || proved) && changesWithEachRelease(job, ignored);
                     case TTL -> updated && !run.remembers() && job.spec().hasNonNull("ttlSecondsAfterFinished");
                     case HOOK -> !run.remembers() && deployer.hookOfEachDeploy();
                     case HOOK_LEFT -> deployer.hookInTheWay();
@@ -70,14 +70,9 @@ enum Risk {
                     case FORCE_REPLACE -> updated && !run.remembers() && deployer.replacesByForce();
                     case FORCE -> updated && settings.mode() == Mode.REJECT && deployer.forcesOnRejection();
                     case FLOATING_IMAGE ->
-                        proved
-                                && ImageName.movingIn(job, settings.ignoreChanges())
-                                        .findAny()
-                                        .isPresent();
+                        proved && SkipProof.movingImage(job, ignored).isPresent();
                     case UNCOMPARABLE_VOLUME ->
-                        proved
-                                && Volumes.uncomparable(job, settings.ignoreChanges())
-                                        .isPresent();
+                        proved && SkipProof.uncomparableVolume(job, ignored).isPresent();
                     case OWNED -> false;
                     case DIVERGED -> job.diverged();
                     case FAILED -> updated && job.phase() == Job.Phase.FAILED;

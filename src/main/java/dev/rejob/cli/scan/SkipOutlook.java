@@ -1,9 +1,11 @@
 package dev.rejob.cli.scan;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.check.helm.ReleaseJob;
 import dev.rejob.cli.check.manifest.Deployer;
-import dev.rejob.core.diff.ImageName;
+import dev.rejob.core.decision.SkipProof;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.HookEvents;
 import dev.rejob.core.job.Job;
@@ -14,10 +16,9 @@ import dev.rejob.core.policy.Origin;
 import dev.rejob.core.policy.RunMode;
 import dev.rejob.core.policy.RunSettings;
 import dev.rejob.core.policy.Settings;
-import dev.rejob.core.run.Volumes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Whether an unchanged deploy could skip a Job, if a setting named it. A blanket never skips.
@@ -25,7 +26,9 @@ import java.util.stream.Stream;
  * @param cause a word for a table, which is empty if it could
  * @param explanation whole sentences
  */
-record SkipOutlook(String cause, String explanation) {
+record SkipOutlook(
+        @JsonIgnore String cause,
+        @JsonProperty("whyNotSkippable") String explanation) {
     private static final SkipOutlook SKIPPABLE = new SkipOutlook("", "");
 
     static SkipOutlook of(Job job, Settings settings, Optional<ReleaseJob> stored, Installation installation) {
@@ -64,24 +67,18 @@ record SkipOutlook(String cause, String explanation) {
         if (stored.filter(ReleaseJob::installOnly).isPresent()) {
             return new SkipOutlook("install", "Only an install creates it, and an install always runs it.");
         }
-        Optional<String> image = ImageName.movingIn(job, ignored).findFirst();
-        if (image.isPresent()) {
-            return new SkipOutlook(
-                    "image", "The image " + Text.clip(image.get(), 100) + " has a tag that can move, and no digest.");
-        }
-        Optional<String> volume = Volumes.uncomparable(job, ignored);
-        if (volume.isPresent()) {
-            return new SkipOutlook(
-                    "volume", "It mounts the volume " + volume.get() + ", whose content Rejob cannot compare.");
-        }
-        List<String> changing = stored.stream()
-                .flatMap(known -> Stream.concat(
-                        known.unstable().stream(), known.noise().stream().filter(item -> !covers(ignored, item, job))))
-                .toList();
-        return changing.isEmpty()
-                ? ofCompleting(job)
-                : new SkipOutlook(
-                        "render", "Every render changes " + Text.clip(String.join(", ", changing), 300) + ".");
+        return SkipProof.movingImage(job, ignored)
+                .map(gap -> new SkipOutlook("image", gap))
+                .or(() -> SkipProof.uncomparableVolume(job, ignored).map(gap -> new SkipOutlook("volume", gap)))
+                .or(() -> stored.flatMap(known -> ofRenders(job, ignored, known)))
+                .orElseGet(() -> ofCompleting(job));
+    }
+
+    private static Optional<SkipOutlook> ofRenders(Job job, IgnoreChanges ignored, ReleaseJob known) {
+        List<String> changing = new ArrayList<>(known.unstable());
+        known.noise().stream().filter(item -> !covers(ignored, item, job)).forEach(changing::add);
+        String explanation = "Every render changes " + Text.clip(String.join(", ", changing), 300) + ".";
+        return changing.isEmpty() ? Optional.empty() : Optional.of(new SkipOutlook("render", explanation));
     }
 
     private static SkipOutlook ofCompleting(Job job) {
@@ -104,6 +101,7 @@ record SkipOutlook(String cause, String explanation) {
                 : ignored.coversAnnotation(parts[1], value, value);
     }
 
+    @JsonProperty
     boolean skippable() {
         return cause.isEmpty();
     }

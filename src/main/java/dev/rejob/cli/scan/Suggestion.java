@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /**
  * The chart values that {@code rejob scan --suggest} prints. Only the blanket is live. A skip needs a person's word, so each
@@ -56,32 +57,26 @@ final class Suggestion {
     }
 
     String yaml(boolean keepOwnRules) {
-        StringBuilder yaml = new StringBuilder(
-                prose(
-                        "Values for Rejob's chart. As they stand, a changed set-up Job is replaced, and no Job is named for skipping. To accept a rule, remove the \"# \" before each of its lines."));
-        yaml.append(
-                prose(
+        List<String> head = new ArrayList<>(
+                List.of(
+                        "Values for Rejob's chart. As they stand, a changed set-up Job is replaced, and no Job is named for skipping. To accept a rule, remove the \"# \" before each of its lines.",
                         "With any rule you vouch that its Job has nothing to do while its spec, its configuration and what it talks to in its namespace stay the same. Rejob cannot see data that changes outside the cluster, or scripts that the Job downloads. A skipped Job has no log."));
         if (keepOwnRules) {
-            yaml.append(
-                    prose("The installed policy is not repeated here. Keep its defaults, and its rules above these."));
+            head.add("The installed policy is not repeated here. Keep its defaults, and its rules above these.");
         }
         if (!keyed.isEmpty()) {
-            yaml.append(prose(
-                    "These Jobs are named already by a run key of their own, so the default lets them be skipped: "
-                            + String.join(", ", keyed) + "."));
+            head.add("These Jobs are named already by a run key of their own, so the default lets them be skipped: "
+                    + String.join(", ", keyed) + ".");
         }
         if (!untried.isEmpty()) {
-            yaml.append(prose(
+            head.add(
                     "What changes on every render shows only after an upgrade that changes nothing. These releases have had none lately: "
-                            + String.join(", ", untried) + "."));
+                            + String.join(", ", untried) + ".");
         }
         // Not "rules: []", which no rule could follow.
-        return yaml.append("policy:\n  defaults: {run: when-changed}\n  rules:\n")
-                .append(section("Set-up Jobs", true))
-                .append(section(
-                        "Other Jobs. Nothing says what these do, so read each one before you accept its rule.", false))
-                .toString();
+        return prose(head) + "policy:\n  defaults: {run: when-changed}\n  rules:\n" + section("Set-up Jobs", true)
+                + section(
+                        "Other Jobs. Nothing says what these do, so read each one before you accept its rule.", false);
     }
 
     private String section(String heading, boolean setUp) {
@@ -97,9 +92,7 @@ final class Suggestion {
     private String entry(Proposal proposal) {
         return proposal.obstacle(names.getOrDefault(proposal.job().namespace(), Set.of()))
                 .map(reason -> prose("No rule for " + proposal.id() + ". " + reason))
-                .orElseGet(() -> prose("Saves " + proposal.saving())
-                        + prose("You vouch " + proposal.vouching())
-                        + proposal.rule().replaceAll("(?m)^", "# "));
+                .orElseGet(() -> prose(proposal.terms()) + proposal.rule().replaceAll("(?m)^", "# "));
     }
 
     private void note(Job job) {
@@ -107,6 +100,10 @@ final class Suggestion {
         if (job.annotation(Keys.RUN).isEmpty()) {
             job.annotation(Keys.RUN_KEY).ifPresent(key -> keyed.add(job.namespace() + "/" + Text.clip(key, 100)));
         }
+    }
+
+    private static String prose(List<String> paragraphs) {
+        return paragraphs.stream().map(Suggestion::prose).collect(Collectors.joining());
     }
 
     private static String prose(String text) {

@@ -3,6 +3,7 @@ package dev.rejob.core.decision;
 import dev.rejob.core.diff.ImageName;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
+import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.InstallationProof;
 import dev.rejob.core.run.RecordedRun;
@@ -11,18 +12,21 @@ import dev.rejob.core.run.Volumes;
 import java.util.Optional;
 
 /** What must hold before a create is skipped under {@code when-changed}. Each gap is the first thing that does not, in a sentence. */
-record SkipProof(Job job, Settings settings, RunFacts facts) {
+public record SkipProof(Job job, Settings settings, RunFacts facts) {
     Optional<String> gapToLatest(RecordedRun run) {
         return itRan(run)
                 .or(() -> sameWork(run))
-                .or(this::fixedImages)
-                .or(this::comparableVolumes)
+                .or(() -> movingImage(job, settings.ignoreChanges()))
+                .or(() -> uncomparableVolume(job, settings.ignoreChanges()))
                 .or(this::sameInstallation);
     }
 
     /** For a revert, where the point is that the earlier image does not run again, whatever its tag. */
     Optional<String> gapToEarlier(RecordedRun run) {
-        return itRan(run).or(() -> sameWork(run)).or(this::comparableVolumes).or(this::sameInstallation);
+        return itRan(run)
+                .or(() -> sameWork(run))
+                .or(() -> uncomparableVolume(job, settings.ignoreChanges()))
+                .or(this::sameInstallation);
     }
 
     private Optional<String> itRan(RecordedRun run) {
@@ -43,14 +47,16 @@ record SkipProof(Job job, Settings settings, RunFacts facts) {
         return given.get().differenceTo(facts.inputs(), settings.ignoreChanges());
     }
 
-    private Optional<String> fixedImages() {
-        return ImageName.movingIn(job, settings.ignoreChanges())
+    /** A gap that the Job shows by itself, whatever has run before. */
+    public static Optional<String> movingImage(Job job, IgnoreChanges ignored) {
+        return ImageName.movingIn(job, ignored)
                 .findFirst()
                 .map(image -> "The image " + Text.clip(image, 100) + " has a tag that can move, and no digest.");
     }
 
-    private Optional<String> comparableVolumes() {
-        return Volumes.uncomparable(job, settings.ignoreChanges())
+    /** The other gap that the Job shows by itself. */
+    public static Optional<String> uncomparableVolume(Job job, IgnoreChanges ignored) {
+        return Volumes.uncomparable(job, ignored)
                 .map(name -> "It mounts the volume " + Text.clip(name, 63) + ", whose content Rejob cannot compare.");
     }
 
