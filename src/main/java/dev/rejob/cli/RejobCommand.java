@@ -11,6 +11,7 @@ import dev.rejob.cli.history.WhyCommand;
 import dev.rejob.cli.memory.ForgetCommand;
 import dev.rejob.cli.memory.RememberCommand;
 import dev.rejob.cli.memory.WaitCommand;
+import dev.rejob.cli.options.ClusterCommand;
 import dev.rejob.cli.output.ExitStatus;
 import dev.rejob.cli.output.Refusal;
 import dev.rejob.cli.output.Terminal;
@@ -25,6 +26,7 @@ import dev.rejob.kube.ClusterException;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -37,15 +39,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
         name = "rejob",
         header = "For Kubernetes Jobs: one change, one run; no change, no run.",
-        versionProvider = RejobCommand.Version.class,
         commandListHeading = "%nCommands:%n")
 public final class RejobCommand {
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
 
     @Option(
             names = {"-V", "--version"},
@@ -62,7 +57,10 @@ public final class RejobCommand {
 
     static int run(Terminal terminal, Supplier<CommandLine> serve, String... args) {
         CommandLine root = new CommandLine(new RejobCommand());
-        subcommands(terminal, serve, args.length == 0 ? "" : args[0]).forEach(root::addSubcommand);
+        root.getCommandSpec().addOption(help()).versionProvider(() -> new String[] {"rejob " + BuildVersion.read()});
+        subcommands(root, terminal, serve, args.length == 0 ? "" : args[0])
+                .map(command -> command instanceof ClusterCommand own ? own.on(terminal) : command)
+                .forEach(root::addSubcommand);
         root.setOut(terminal.out())
                 .setErr(terminal.err())
                 .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.valueOf(terminal.colour())))
@@ -80,39 +78,51 @@ public final class RejobCommand {
     }
 
     /** The one of that name, or else all. picocli is slow to read a command's options. */
-    private static Stream<Object> subcommands(Terminal terminal, Supplier<CommandLine> serve, String name) {
+    private static Stream<Object> subcommands(
+            CommandLine root, Terminal terminal, Supplier<CommandLine> serve, String name) {
         if (name.equals("serve")) {
             return Stream.of(serve.get());
         }
         List<Object> all = List.of(
                 new CheckCommand(terminal),
                 new HelmCommand(terminal),
-                new ScanCommand(terminal),
-                new DoctorCommand(terminal),
-                new WhyCommand(terminal),
-                new WaitCommand(terminal),
-                new HistoryCommand(terminal),
-                new LogsCommand(terminal),
-                new RestoreCommand(terminal),
-                new DismissCommand(terminal),
-                new RerunCommand(terminal),
-                new ForgetCommand(terminal),
-                new RememberCommand(terminal));
+                new ScanCommand(),
+                new DoctorCommand(),
+                new WhyCommand(),
+                new WaitCommand(),
+                new HistoryCommand(),
+                new LogsCommand(),
+                new RestoreCommand(),
+                new DismissCommand(),
+                new RerunCommand(),
+                new ForgetCommand(),
+                new RememberCommand());
         return all.stream()
                 .filter(command -> requireNonNull(command.getClass().getAnnotation(Command.class))
                         .name()
                         .equals(name))
                 .findFirst()
                 .map(Stream::of)
-                .orElseGet(() -> Stream.concat(all.stream(), Stream.of(serve.get(), new CompletionCommand())));
+                .orElseGet(() -> Stream.concat(all.stream(), Stream.of(serve.get(), completion(root))));
+    }
+
+    private static CommandSpec completion(CommandLine root) {
+        Runnable print = () -> root.getOut().print(AutoComplete.bash(root.getCommandName(), root));
+        CommandSpec command = CommandSpec.wrapWithoutInspection(print).name("completion");
+        command.usageMessage().description("Print a completion script for bash and zsh.");
+        return command;
+    }
+
+    private static OptionSpec help() {
+        return OptionSpec.builder("-h", "--help")
+                .usageHelp(true)
+                .description("Show this help.")
+                .build();
     }
 
     private static void layOutHelp(CommandSpec command) {
         if (command.findOption("--help") == null) {
-            command.addOption(OptionSpec.builder("-h", "--help")
-                    .usageHelp(true)
-                    .description("Show this help.")
-                    .build());
+            command.addOption(help());
         }
         command.usageMessage()
                 .sortOptions(false)
@@ -143,12 +153,5 @@ public final class RejobCommand {
         }
         // Never 1, which a pipeline reads as a verdict on its manifests.
         return ExitStatus.NO_ANSWER;
-    }
-
-    static final class Version implements CommandLine.IVersionProvider {
-        @Override
-        public String[] getVersion() {
-            return new String[] {"rejob " + BuildVersion.read()};
-        }
     }
 }

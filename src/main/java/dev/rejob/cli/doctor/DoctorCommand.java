@@ -1,20 +1,16 @@
 package dev.rejob.cli.doctor;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.rejob.cli.access.Session;
 import dev.rejob.cli.doctor.Diagnosis.Level;
-import dev.rejob.cli.options.ClusterOptions;
+import dev.rejob.cli.options.ClusterCommand;
 import dev.rejob.cli.options.OutputOption;
 import dev.rejob.cli.output.ExitStatus;
-import dev.rejob.cli.output.Terminal;
 import dev.rejob.cli.output.Terminal.Style;
 import dev.rejob.config.BuildVersion;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.diff.Text;
+import dev.rejob.core.job.Json;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -25,35 +21,23 @@ import picocli.CommandLine.Mixin;
                 "Uses reads and dry runs alone. Exits with 0 if Rejob answered one and no check failed, and otherwise with 1.",
         footerHeading = "%nExamples:%n",
         footer = {"  rejob doctor", "  rejob doctor -n shop -o json"})
-public final class DoctorCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
+public final class DoctorCommand extends ClusterCommand {
     @Mixin
     private final OutputOption output = new OutputOption();
 
-    @Mixin
-    private final ClusterOptions cluster = new ClusterOptions();
-
-    public DoctorCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
+    private record Document(int version, List<String> notes, boolean healthy, boolean inPath, List<Diagnosis> checks) {}
 
     @Override
-    public Integer call() throws InputException {
-        try (Session session = cluster.open()) {
-            Checkup checkup = Checkup.of(
-                    session,
-                    cluster.discover(session),
-                    cluster.namespace().isPresent(),
-                    BuildVersion.read(),
-                    Instant.now());
-            if (output.json()) {
-                terminal.print(toJson(checkup));
-            } else {
-                print(checkup);
-            }
-            return checkup.healthy() ? 0 : ExitStatus.REFUSED;
+    protected int run() throws InputException {
+        boolean named = cluster.namespace().isPresent();
+        Checkup checkup = Checkup.of(session, cluster.discover(session), named, BuildVersion.read(), Instant.now());
+        if (output.json()) {
+            terminal.print(Json.tree(new Document(
+                    OutputOption.FORMAT_VERSION, List.of(), checkup.healthy(), checkup.proven(), checkup.diagnoses())));
+        } else {
+            print(checkup);
         }
+        return checkup.healthy() ? 0 : ExitStatus.REFUSED;
     }
 
     private void print(Checkup checkup) {
@@ -79,19 +63,5 @@ public final class DoctorCommand implements Callable<Integer> {
             case UNKNOWN, WARNING -> Style.YELLOW;
             case FAILED -> Style.RED;
         };
-    }
-
-    private static ObjectNode toJson(Checkup checkup) {
-        ObjectNode document = OutputOption.document(List.of())
-                .put("healthy", checkup.healthy())
-                .put("inPath", checkup.proven());
-        ArrayNode checks = document.putArray("checks");
-        checkup.diagnoses()
-                .forEach(diagnosis -> checks.addObject()
-                        .put("topic", diagnosis.topic().toString())
-                        .put("status", diagnosis.level().toString())
-                        .put("text", diagnosis.text())
-                        .put("remedy", diagnosis.remedy()));
-        return document;
     }
 }

@@ -5,12 +5,11 @@ import static java.util.stream.Collectors.toSet;
 import dev.rejob.cli.access.Discovery;
 import dev.rejob.cli.access.Session;
 import dev.rejob.cli.memory.RememberedRuns;
-import dev.rejob.cli.options.ClusterOptions;
+import dev.rejob.cli.options.ClusterCommand;
 import dev.rejob.cli.options.JobName;
 import dev.rejob.cli.options.OutputOption;
 import dev.rejob.cli.options.RecordOptions;
 import dev.rejob.cli.output.Refusal;
-import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.job.Json;
 import dev.rejob.runs.JobRuns;
@@ -25,7 +24,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -39,9 +39,7 @@ import picocli.CommandLine.Parameters;
                 "Newest first. Runs take view rights in the namespace; the backups of swaps are Secrets in Rejob's.",
         footerHeading = "%nExamples:%n",
         footer = {"  rejob history -n shop shop-migrate", "  rejob history -A -o json"})
-public final class HistoryCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
+public final class HistoryCommand extends ClusterCommand {
     @Parameters(
             arity = "0..1",
             paramLabel = "JOB",
@@ -64,9 +62,6 @@ public final class HistoryCommand implements Callable<Integer> {
     private final OutputOption output = new OutputOption();
 
     @Mixin
-    private final ClusterOptions cluster = new ClusterOptions();
-
-    @Mixin
     private final RecordOptions recordOptions = new RecordOptions();
 
     record Document(
@@ -76,90 +71,25 @@ public final class HistoryCommand implements Callable<Integer> {
             List<RunEntry.RunJson> runs,
             List<SkipEntry> skips) {}
 
-    public HistoryCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
-    public Integer call() throws InputException {
-        try (Session session = cluster.open()) {
-            Discovery discovery = cluster.discover(session);
-            Optional<List<JobRuns.Stored>> runs = jobRuns(session);
-            List<HistoryEntry> swaps = List.of();
-            try {
-                swaps = swaps(
-                        recordOptions.open(session, discovery, "list", "get"), session, discovery.hidesArguments());
-            } catch (Refusal noRight) {
-                if (runs.isEmpty()) {
-                    throw noRight;
-                }
-                session.note("The backups of swaps are left out. " + noRight.getMessage());
-            }
-            print(swaps, runs.orElse(List.of()), session);
-        }
-        return 0;
-    }
-
-    private List<HistoryEntry> swaps(Records records, Session session, boolean hideArguments) {
-        return newest(headers(records, session.namespace()), session).stream()
-                .map(header -> {
-                    Optional<SwapRecord> content = records.read(header.id(), Session.deadline())
-                            .map(record -> record.hidingArguments(hideArguments));
-                    return new HistoryEntry(
-                            header,
-                            content,
-                            content.map(record -> ShownPod.of(session, record.old(), record.pods()))
-                                    .orElse(List.of()));
-                })
-                .toList();
-    }
-
-    /** Empty if the user may not see them. */
-    private Optional<List<JobRuns.Stored>> jobRuns(Session session) {
+    protected int run() throws InputException {
+        Discovery discovery = cluster.discover(session);
         RememberedRuns remembered = new RememberedRuns(session);
         String scope = allNamespaces ? "" : session.namespace();
-        if (!remembered.may("list", scope)) {
-            return Optional.empty();
+        boolean seesRuns = remembered.may("list", scope);
+        List<JobRuns.Stored> jobRuns = new ArrayList<>(seesRuns ? remembered.in(scope) : List.of());
+        jobRuns.removeIf(stored -> job != null && !RememberedRuns.concerns(stored, job));
+        List<HistoryEntry> swaps = List.of();
+        try {
+            swaps = swaps(recordOptions.open(session, discovery, "list", "get"), discovery.hidesArguments());
+        } catch (Refusal noRight) {
+            if (!seesRuns) {
+                throw noRight;
+            }
+            session.note("The backups of swaps are left out. " + noRight.getMessage());
         }
-        return Optional.of(remembered.in(scope).stream()
-                .filter(stored -> job == null || RememberedRuns.concerns(stored, job))
-                .toList());
-    }
-
-    private <T> List<T> newest(List<T> all, Session session) {
-        if (limit <= 0 || all.size() <= limit) {
-            return all;
-        }
-        session.note("These are the newest %d of %d. For all, give --limit 0.".formatted(limit, all.size()));
-        return all.subList(0, limit);
-    }
-
-    private List<RecordHeader> headers(Records records, String namespace) {
-        if (job != null && !allNamespaces) {
-            return records.of(namespace, job, Session.deadline());
-        }
-        return records.all(Session.deadline()).stream()
-                .filter(header -> allNamespaces || header.namespace().equals(namespace))
-                .filter(header -> job == null || header.job().equals(job))
-                .toList();
-    }
-
-    private void print(List<HistoryEntry> swaps, List<JobRuns.Stored> jobRuns, Session session) {
-        List<RunEntry> runs = newest(
-                jobRuns.stream()
-                        .flatMap(stored -> stored.memory().runs().stream().map(run -> new RunEntry(stored.key(), run)))
-                        .sorted(Comparator.comparing(
-                                        (RunEntry entry) -> entry.run().time())
-                                .reversed())
-                        .toList(),
-                session);
-        List<SkipEntry> skips = newest(
-                jobRuns.stream()
-                        .flatMap(stored ->
-                                stored.memory().skips().recent().stream().map(skip -> SkipEntry.of(stored.key(), skip)))
-                        .sorted(Comparator.comparing(SkipEntry::time).reversed())
-                        .toList(),
-                session);
+        List<RunEntry> runs = newest(jobRuns.stream().flatMap(RunEntry::in), RunEntry::time);
+        List<SkipEntry> skips = newest(jobRuns.stream().flatMap(SkipEntry::in), SkipEntry::time);
         if (output.json()) {
             terminal.print(Json.tree(new Document(
                     OutputOption.FORMAT_VERSION,
@@ -167,8 +97,43 @@ public final class HistoryCommand implements Callable<Integer> {
                     swaps.stream().map(HistoryEntry::toJson).toList(),
                     runs.stream().map(RunEntry::toJson).toList(),
                     skips)));
-            return;
+        } else {
+            print(swaps, runs, skips);
         }
+        return 0;
+    }
+
+    private List<HistoryEntry> swaps(Records records, boolean hideArguments) {
+        List<HistoryEntry> swaps = new ArrayList<>();
+        for (RecordHeader header : newest(headers(records), RecordHeader::time)) {
+            Optional<SwapRecord> content =
+                    records.read(header.id(), Session.deadline()).map(record -> record.hidingArguments(hideArguments));
+            List<ShownPod> pods = content.map(record -> ShownPod.of(session, record.old(), record.pods()))
+                    .orElse(List.of());
+            swaps.add(new HistoryEntry(header, content, pods));
+        }
+        return swaps;
+    }
+
+    private <T> List<T> newest(Stream<T> entries, Function<T, Instant> time) {
+        List<T> all = entries.sorted(Comparator.comparing(time).reversed()).toList();
+        if (limit <= 0 || all.size() <= limit) {
+            return all;
+        }
+        session.note("These are the newest %d of %d. For all, give --limit 0.".formatted(limit, all.size()));
+        return all.subList(0, limit);
+    }
+
+    private Stream<RecordHeader> headers(Records records) {
+        if (job != null && !allNamespaces) {
+            return records.of(session.namespace(), job, Session.deadline()).stream();
+        }
+        return records.all(Session.deadline()).stream()
+                .filter(header -> allNamespaces || header.namespace().equals(session.namespace()))
+                .filter(header -> job == null || header.job().equals(job));
+    }
+
+    private void print(List<HistoryEntry> swaps, List<RunEntry> runs, List<SkipEntry> skips) {
         if (swaps.isEmpty() && runs.isEmpty()) {
             terminal.out()
                     .printf(
@@ -184,7 +149,7 @@ public final class HistoryCommand implements Callable<Integer> {
         runs.stream()
                 .filter(entry -> !told.contains(entry.run().uid()))
                 .forEach(entry ->
-                        entries.add(Map.entry(entry.run().time(), () -> entry.print(terminal, now, Optional.empty()))));
+                        entries.add(Map.entry(entry.time(), () -> entry.print(terminal, now, Optional.empty()))));
         swaps.forEach(swap -> entries.add(Map.entry(
                 swap.header().time().truncatedTo(ChronoUnit.SECONDS),
                 () -> swap.print(terminal, now, recordOptions.asArguments()))));

@@ -6,6 +6,7 @@ import dev.rejob.cli.output.Terminal;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RecordedSkip;
 import dev.rejob.core.run.RunKey;
+import dev.rejob.core.run.RunMemory;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.runs.JobLogs;
 import dev.rejob.runs.JobRuns;
@@ -22,32 +23,34 @@ import java.util.stream.Stream;
 record LastDecision(RunKey key, Optional<RecordedSkip> skip, List<RecordedRun> runs) {
     /** The last decision on the Job of that name. If the name is the key, or that of no Job, any Job counts. */
     static Optional<LastDecision> in(JobRuns.Stored stored, String name) {
+        RunMemory memory = stored.memory();
         boolean anyJob = stored.key().key().equals(name) || !RememberedRuns.concerns(stored, name);
-        List<RecordedRun> newest = stored.memory()
-                .known()
+        List<RecordedRun> newest = memory.known()
                 .filter(run -> anyJob || run.job().equals(name))
                 .limit(2)
                 .toList();
-        Optional<RecordedSkip> skip = stored.memory().skips().recent().stream()
+        Optional<RecordedSkip> skip = memory.skips().recent().stream()
                 .filter(known -> (anyJob || known.job().equals(name))
                         && newest.stream().limit(1).allMatch(known::follows))
                 .findFirst();
+        if (skip.isEmpty() && newest.isEmpty()) {
+            return Optional.empty();
+        }
         Stream<RecordedRun> shown = skip.isPresent()
-                ? stored.memory()
-                        .known()
-                        .filter(run -> run.uid().equals(skip.get().standsFor()))
-                : newest.stream().limit(1);
+                ? memory.known().filter(run -> run.uid().equals(skip.get().standsFor()))
+                : Stream.of(newest.get(0));
         Stream<RecordedRun> failure =
                 newest.stream().filter(run -> run.result().troubled()).limit(1);
         return Optional.of(new LastDecision(
-                        stored.key(),
-                        skip,
-                        Stream.concat(shown, failure).distinct().toList()))
-                .filter(last -> skip.isPresent() || !newest.isEmpty());
+                stored.key(), skip, Stream.concat(shown, failure).distinct().toList()));
     }
 
     Instant time() {
         return skip.map(RecordedSkip::time).orElseGet(() -> runs.get(0).time());
+    }
+
+    boolean troubled() {
+        return !runs.isEmpty() && runs.get(0).result().troubled();
     }
 
     void print(Terminal terminal, Session session) {

@@ -7,10 +7,12 @@ import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunRequest;
 import dev.rejob.core.run.RunResult;
 import dev.rejob.runs.JobLogs;
+import dev.rejob.runs.JobRuns;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** One run from a JobRun, as {@code rejob history} shows it. */
 record RunEntry(RunKey key, RecordedRun run) {
@@ -27,6 +29,14 @@ record RunEntry(RunKey key, RecordedRun run) {
             RunResult.State outcome,
             List<String> diff,
             List<RunResult.Exit> exits) {}
+
+    static Stream<RunEntry> in(JobRuns.Stored stored) {
+        return stored.memory().runs().stream().map(run -> new RunEntry(stored.key(), run));
+    }
+
+    Instant time() {
+        return run.time();
+    }
 
     /** With what the pod wrote, if that is kept of this run. */
     void print(Terminal terminal, Instant now, Optional<JobLogs.Tail> kept) {

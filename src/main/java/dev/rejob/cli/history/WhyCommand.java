@@ -1,34 +1,25 @@
 package dev.rejob.cli.history;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.rejob.cli.access.Session;
+import dev.rejob.cli.access.JobEvent;
 import dev.rejob.cli.check.manifest.Deployer;
 import dev.rejob.cli.memory.RememberedRuns;
-import dev.rejob.cli.options.ClusterOptions;
+import dev.rejob.cli.options.ClusterCommand;
 import dev.rejob.cli.output.Refusal;
-import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.decision.Advice;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.job.Json;
 import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.policy.RunSettings;
 import dev.rejob.core.policy.SetUpNames;
-import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.Spelling;
 import dev.rejob.kube.ApiResource;
-import dev.rejob.kube.Call;
 import dev.rejob.runs.JobRuns;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -38,134 +29,91 @@ import picocli.CommandLine.Parameters;
                 "It takes view rights in the namespace. The policy that it shows is the one by which Rejob decided.",
         footerHeading = "%nExample:%n",
         footer = "  rejob why -n shop shop-migrate")
-public final class WhyCommand implements Callable<Integer> {
+public final class WhyCommand extends ClusterCommand {
     /** The reasons of the Events that tell why a request started no run. */
     private static final Set<String> NO_RUN = Set.of("Rejected", "Refused", "Kept", "Ignored");
-
-    private final Terminal terminal;
 
     @Parameters(paramLabel = "JOB", description = "The name of a Job, which may be gone, or a run key.")
     private String typed = "";
 
-    @Mixin
-    private final ClusterOptions cluster = new ClusterOptions();
-
-    public WhyCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
-    public Integer call() throws InputException {
-        try (Session session = cluster.open()) {
-            String name = RememberedRuns.withoutKind(typed);
-            Optional<JobRuns.Stored> stored = new RememberedRuns(session).find(typed);
-            Optional<LastDecision> last = stored.flatMap(found -> LastDecision.in(found, name));
-            Optional<Job> live =
-                    name.matches("[a-z0-9.-]+") && session.may("get", ApiResource.JOBS, session.namespace())
-                            ? session.jobs().get(session.namespace(), name, Session.deadline())
-                            : Optional.empty();
-            Optional<JsonNode> event = newestEvent(session, name, stored)
-                    .filter(found -> last.filter(decision -> decision.time().isAfter(time(found)))
-                            .isEmpty());
-            if (event.isPresent()) {
-                print(event.get());
-                last.filter(decision -> decision.runs().stream()
-                                .limit(1)
-                                .anyMatch(run -> run.result().troubled()))
-                        .ifPresent(failure -> failure.print(terminal, session));
-            } else if (last.isPresent()) {
-                last.get().print(terminal, session);
-            } else if (live.isPresent()) {
-                terminal.heading(
-                        "Job " + live.get() + " was created",
-                        live.get().createdAt().orElse(Instant.EPOCH),
-                        Instant.now());
-                terminal.indented(
-                        SkipMark.on(live.get())
-                                ? "It was skipped. " + SkipMark.note(live.get())
-                                : unremembered(session, live.get()));
-            } else {
-                throw new Refusal(
-                        "There is no Job %s in namespace %s, and Rejob remembers no run or skip of it. Refusals are Events, which last an hour. %s"
-                                .formatted(
-                                        Spelling.quote(name),
-                                        session.namespace(),
-                                        SetUpNames.include(name)
-                                                ? ""
-                                                : RunSettings.Exemption.BLANKET_OTHER.explanation())
-                                .strip());
-            }
-            if (event.isEmpty()
-                    && live.filter(job -> job.phase().finished()
-                                    && new Deployer(job).hook().isEmpty())
-                            .isPresent()) {
-                terminal.out()
-                        .println("The Job is still there, so deploying it unchanged starts nothing."
-                                + (live.get().phase() == Job.Phase.FAILED
-                                        ? " To retry:  " + Advice.rejob("rerun", live.get())
-                                        : ""));
-            }
-            terminal.notes(session.notes());
+    protected int run() throws InputException {
+        String name = RememberedRuns.withoutKind(typed);
+        Optional<JobRuns.Stored> stored = new RememberedRuns(session).find(typed);
+        Optional<LastDecision> last = stored.flatMap(found -> LastDecision.in(found, name));
+        boolean mayGet = name.matches("[a-z0-9.-]+") && session.may("get", ApiResource.JOBS, session.namespace());
+        Optional<Job> live = mayGet ? liveJob(name) : Optional.empty();
+        Instant decided = last.map(LastDecision::time).orElse(Instant.MIN);
+        Optional<JobEvent> event = newestEvent(name, stored).filter(found -> !decided.isAfter(found.time()));
+        if (event.isPresent()) {
+            print(event.get());
+            last.filter(LastDecision::troubled).ifPresent(failure -> failure.print(terminal, session));
+        } else if (last.isPresent()) {
+            last.get().print(terminal, session);
+        } else {
+            Job job = live.orElseThrow(() -> unknown(name));
+            terminal.heading("Job " + job + " was created", job.createdAt().orElse(Instant.EPOCH), Instant.now());
+            terminal.indented(SkipMark.on(job) ? "It was skipped. " + SkipMark.note(job) : unremembered(job));
         }
+        if (event.isEmpty()) {
+            live.ifPresent(this::sayIfItStays);
+        }
+        terminal.notes(session.notes());
         return 0;
     }
 
-    private String unremembered(Session session, Job job) throws InputException {
-        Settings settings = cluster.discover(session)
-                .installation(Optional.empty())
+    private Refusal unknown(String name) {
+        String hint = SetUpNames.include(name) ? "" : " " + RunSettings.Exemption.BLANKET_OTHER.explanation();
+        return new Refusal(
+                "There is no Job %s in namespace %s, and Rejob remembers no run or skip of it. Refusals are Events, which last an hour.%s"
+                        .formatted(Spelling.quote(name), session.namespace(), hint));
+    }
+
+    private void sayIfItStays(Job job) {
+        if (job.phase().finished() && new Deployer(job).hook().isEmpty()) {
+            String retry = job.phase() == Job.Phase.FAILED ? " To retry:  " + Advice.rejob("rerun", job) : "";
+            terminal.out().println("The Job is still there, so deploying it unchanged starts nothing." + retry);
+        }
+    }
+
+    private String unremembered(Job job) throws InputException {
+        RunSettings run = installation(Optional.empty())
                 .policy()
-                .resolve(session.subject(job));
+                .resolve(session.subject(job))
+                .run();
         String why;
         if (job.controller().isPresent()) {
             why = "It belongs to " + job.controller().get() + ".";
         } else if (session.policyUnknown()) {
             why = "Its policy is not known. It is skipped only if a setting picks it by name or label.";
         } else {
-            why = ("Policy: " + settings.run().describe() + ". "
-                            + settings.run().whyNeverSkipped())
-                    .strip();
+            why = ("Policy: " + run.describe() + ". " + run.whyNeverSkipped()).strip();
         }
         return "Rejob remembers no run of it, so it runs whenever it is created. " + why;
     }
 
-    private static Optional<JsonNode> newestEvent(Session session, String name, Optional<JobRuns.Stored> stored) {
+    private Optional<JobEvent> newestEvent(String name, Optional<JobRuns.Stored> stored) {
         if (!session.may("list", ApiResource.EVENTS, session.namespace())) {
             session.note("You may not list Events, so refusals are left out.");
             return Optional.empty();
         }
         Optional<JobRuns.Stored> ofKey =
                 stored.filter(found -> found.key().key().equals(name));
-        List<JsonNode> events = new ArrayList<>();
-        session.cluster()
-                .list(
-                        Call.get(ApiResource.EVENTS.in(session.namespace()))
-                                .with("fieldSelector", "source=rejob,involvedObject.kind=Job"),
-                        Session.deadline(),
-                        event -> {
-                            String job = Json.text(event.at("/involvedObject/name"));
-                            boolean underKey = ofKey.filter(found -> RememberedRuns.concerns(found, job)
-                                            || Json.text(event.path("action"))
-                                                    .equals(found.key().objectName()))
-                                    .isPresent();
-                            if ((job.equals(name) || underKey) && NO_RUN.contains(Json.text(event.path("reason")))) {
-                                events.add(event);
-                            }
-                        });
-        return events.stream().max(Comparator.comparing(WhyCommand::time));
+        return JobEvent.list(session, session.namespace(), "involvedObject.kind=Job").stream()
+                .filter(event -> NO_RUN.contains(event.reason()))
+                .filter(event -> event.name().equals(name)
+                        || ofKey.filter(key -> isUnder(key, event)).isPresent())
+                .max(Comparator.comparing(JobEvent::time));
     }
 
-    private void print(JsonNode event) {
-        String job =
-                Json.text(event.at("/involvedObject/namespace")) + "/" + Json.text(event.at("/involvedObject/name"));
-        boolean failed = Json.text(event.path("type")).equals("Warning");
-        terminal.heading(
-                "Job " + job + (failed ? " was refused" : " was kept, although it had changed"),
-                time(event),
-                Instant.now());
-        terminal.indented(Text.plain(Json.text(event.path("message"))));
+    private static boolean isUnder(JobRuns.Stored stored, JobEvent event) {
+        return RememberedRuns.concerns(stored, event.name())
+                || event.action().equals(stored.key().objectName());
     }
 
-    private static Instant time(JsonNode event) {
-        return Json.time(event.path("lastTimestamp")).orElse(Instant.EPOCH);
+    private void print(JobEvent event) {
+        String what = event.type().equals("Warning") ? " was refused" : " was kept, although it had changed";
+        terminal.heading("Job " + event.job() + what, event.time(), Instant.now());
+        terminal.indented(Text.plain(event.message()));
     }
 }

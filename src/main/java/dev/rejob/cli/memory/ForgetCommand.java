@@ -3,9 +3,8 @@ package dev.rejob.cli.memory;
 import dev.rejob.cli.access.Session;
 import dev.rejob.cli.check.helm.StoredReleases;
 import dev.rejob.cli.check.manifest.Deployer;
-import dev.rejob.cli.options.ClusterOptions;
+import dev.rejob.cli.options.ClusterCommand;
 import dev.rejob.cli.output.Refusal;
-import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.decision.Advice;
 import dev.rejob.core.decision.JobRequest;
@@ -21,11 +20,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -36,9 +33,7 @@ import picocli.CommandLine.Parameters;
                 "Rejob remembers the Job, not the database: do this after wiping the data. It deletes the JobRun.",
         footerHeading = "%nExamples:%n",
         footer = {"  rejob forget -n shop shop-migrate", "  rejob forget -n shop --release shop"})
-public final class ForgetCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
+public final class ForgetCommand extends ClusterCommand {
     @Parameters(
             arity = "0..1",
             paramLabel = "KEY",
@@ -54,45 +49,40 @@ public final class ForgetCommand implements Callable<Integer> {
     @Option(names = "--dry-run", description = "Make every check, and change nothing.")
     private boolean dryRun;
 
-    @Mixin
-    private final ClusterOptions cluster = new ClusterOptions();
-
-    public ForgetCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
-    public Integer call() throws InputException {
+    protected void validate() throws InputException {
         if (Stream.of(key != null, release != null, all).filter(given -> given).count() != 1) {
             throw new InputException("forget", "takes one of KEY, --release and --all.");
         }
-        try (Session session = cluster.open()) {
-            RememberedRuns runs = new RememberedRuns(session);
-            runs.require("delete");
-            runs.require("list");
-            List<JobRuns.Stored> chosen = key != null ? List.of(runs.one(key)) : runs.in(session.namespace());
-            if (release != null) {
-                chosen = ofRelease(chosen, release, session);
+    }
+
+    @Override
+    protected int run() throws InputException {
+        RememberedRuns runs = new RememberedRuns(session);
+        runs.require("delete");
+        runs.require("list");
+        List<JobRuns.Stored> chosen = key != null ? List.of(runs.one(key)) : runs.in(session.namespace());
+        if (release != null) {
+            chosen = ofRelease(chosen, release);
+        }
+        if (!dryRun) {
+            stampJobs(chosen);
+        }
+        List<String> changed = new ArrayList<>();
+        for (JobRuns.Stored stored : chosen) {
+            if (dryRun || new JobRuns(session.cluster()).delete(stored, Session.deadline())) {
+                report(stored);
+            } else {
+                changed.add(Text.plain(stored.key().toString()));
             }
-            if (!dryRun) {
-                stampJobs(chosen, session);
-            }
-            List<String> changed = new ArrayList<>();
-            for (JobRuns.Stored stored : chosen) {
-                if (dryRun || new JobRuns(session.cluster()).delete(stored, Session.deadline())) {
-                    report(stored, session);
-                } else {
-                    changed.add(Text.plain(stored.key().toString()));
-                }
-            }
-            if (chosen.isEmpty()) {
-                terminal.out().println("Nothing is remembered in namespace " + session.namespace() + ".");
-            }
-            terminal.notes(session.notes());
-            if (!changed.isEmpty()) {
-                throw new Refusal("The runs under key " + String.join(", ", changed)
-                        + " changed just now, and were not forgotten. Try again.");
-            }
+        }
+        if (chosen.isEmpty()) {
+            terminal.out().println("Nothing is remembered in namespace " + session.namespace() + ".");
+        }
+        terminal.notes(session.notes());
+        if (!changed.isEmpty()) {
+            throw new Refusal("The runs under key " + String.join(", ", changed)
+                    + " changed just now, and were not forgotten. Try again.");
         }
         return 0;
     }
@@ -101,14 +91,14 @@ public final class ForgetCommand implements Callable<Integer> {
      * Ties the keys' Jobs to the memory that is about to go. One that Rejob has not got round to, as after an outage, would
      * otherwise bring its success back.
      */
-    private void stampJobs(List<JobRuns.Stored> chosen, Session session) throws InputException {
+    private void stampJobs(List<JobRuns.Stored> chosen) throws InputException {
         String namespace = session.namespace();
         if (!session.may("list", ApiResource.JOBS, namespace) || !session.may("patch", ApiResource.JOBS, namespace)) {
             session.note(
                     "You may not list and patch Jobs. One that Rejob has not seen yet would still count as a run.");
             return;
         }
-        Policy policy = cluster.discover(session).installation(Optional.empty()).policy();
+        Policy policy = installation(Optional.empty()).policy();
         Map<String, String> labels = session.namespace(namespace).labels();
         session.dropPolicyNotes();
         session.jobs().forEachMetadata(namespace, Session.deadline(), job -> {
@@ -129,7 +119,7 @@ public final class ForgetCommand implements Callable<Integer> {
     }
 
     /** A JobRun names its release if Rejob could tell it. The others are known by the Jobs that Helm has stored. */
-    private static List<JobRuns.Stored> ofRelease(List<JobRuns.Stored> jobRuns, String release, Session session) {
+    private List<JobRuns.Stored> ofRelease(List<JobRuns.Stored> jobRuns, String release) {
         List<String> jobs = new ArrayList<>();
         new StoredReleases(session)
                 .forEach(
@@ -150,14 +140,12 @@ public final class ForgetCommand implements Callable<Integer> {
             }
         }
         if (found.isEmpty()) {
-            throw new Refusal(
-                    "Nothing is remembered of release %s in namespace %s. To see what is:  kubectl -n %2$s get jobruns"
-                            .formatted(Spelling.quote(release), session.namespace()));
+            throw RememberedRuns.nothingOf("release " + Spelling.quote(release), session.namespace());
         }
         return found;
     }
 
-    private void report(JobRuns.Stored stored, Session session) {
+    private void report(JobRuns.Stored stored) {
         terminal.out()
                 .printf(
                         "The runs under key %s %s forgotten.%n",
@@ -165,7 +153,7 @@ public final class ForgetCommand implements Callable<Integer> {
         stored.memory()
                 .latest()
                 .filter(run -> !run.job().isEmpty())
-                .flatMap(run -> session.jobs().get(session.namespace(), run.job(), Session.deadline()))
+                .flatMap(run -> liveJob(run.job()))
                 .filter(job -> new Deployer(job).hook().isEmpty())
                 .ifPresent(job -> session.note(
                         "Job " + job + " still exists, and deploying it unchanged creates nothing. To run it now:  "

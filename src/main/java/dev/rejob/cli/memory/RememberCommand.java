@@ -1,9 +1,8 @@
 package dev.rejob.cli.memory;
 
 import dev.rejob.cli.access.Session;
-import dev.rejob.cli.options.ClusterOptions;
+import dev.rejob.cli.options.ClusterCommand;
 import dev.rejob.cli.output.Refusal;
-import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Pod;
@@ -19,9 +18,7 @@ import dev.rejob.runs.NamespaceObjects;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -31,53 +28,41 @@ import picocli.CommandLine.Parameters;
         description = "It answers Rejob's doubt, or adopts a Job that ran before Rejob came. It writes the JobRun.",
         footerHeading = "%nExample:%n",
         footer = "  rejob remember -n pulsar pulsar-init")
-public final class RememberCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
+public final class RememberCommand extends ClusterCommand {
     @Parameters(paramLabel = "KEY", description = "The Job's run key, or else its name. Rejob's refusal names it.")
     private String typed = "";
 
     @Option(names = "--dry-run", description = "Make every check, and change nothing.")
     private boolean dryRun;
 
-    @Mixin
-    private final ClusterOptions cluster = new ClusterOptions();
-
-    public RememberCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
-    public Integer call() throws InputException {
-        try (Session session = cluster.open()) {
-            RememberedRuns runs = new RememberedRuns(session);
-            runs.require("update");
-            JobRuns jobRuns = new JobRuns(session.cluster());
-            Optional<JobRuns.Stored> known = runs.find(typed);
-            JobRuns.Stored stored = known.isPresent()
-                    ? known.get()
-                    : jobRuns.read(RememberedRuns.key(session.namespace(), typed), Session.deadline());
-            String key = Text.plain(stored.key().toString());
-            RunMemory memory = vouchedFor(stored, session);
-            if (!dryRun
-                    && jobRuns.write(FailedKeys.marked(stored, memory), memory, Session.deadline())
-                            .isEmpty()) {
-                throw new Refusal(
-                        "The runs under key " + key + " changed just now, and nothing was written. Try again.");
-            }
-            terminal.out().printf("A success under key %s %s remembered.%n", key, dryRun ? "would be" : "is");
-            if (known.isEmpty()) {
-                session.note(
-                        "Rejob knew nothing under that key. It must be the Job's rejob.dev/run-key, or else its name or generateName.");
-            }
-            session.note(
-                    "This skips a Job under run: once. Under when-changed it proves nothing, and the Job runs one more time.");
-            terminal.notes(session.notes());
+    protected int run() throws InputException {
+        RememberedRuns runs = new RememberedRuns(session);
+        runs.require("update");
+        JobRuns jobRuns = new JobRuns(session.cluster());
+        Optional<JobRuns.Stored> known = runs.find(typed);
+        JobRuns.Stored stored = known.isPresent()
+                ? known.get()
+                : jobRuns.read(RememberedRuns.key(session.namespace(), typed), Session.deadline());
+        String key = Text.plain(stored.key().toString());
+        RunMemory memory = vouchedFor(stored);
+        if (!dryRun
+                && jobRuns.write(FailedKeys.marked(stored, memory), memory, Session.deadline())
+                        .isEmpty()) {
+            throw new Refusal("The runs under key " + key + " changed just now, and nothing was written. Try again.");
         }
+        terminal.out().printf("A success under key %s %s remembered.%n", key, dryRun ? "would be" : "is");
+        if (known.isEmpty()) {
+            session.note(
+                    "Rejob knew nothing under that key. It must be the Job's rejob.dev/run-key, or else its name or generateName.");
+        }
+        session.note(
+                "This skips a Job under run: once. Under when-changed it proves nothing, and the Job runs one more time.");
+        terminal.notes(session.notes());
         return 0;
     }
 
-    private static RunMemory vouchedFor(JobRuns.Stored stored, Session session) {
+    private RunMemory vouchedFor(JobRuns.Stored stored) {
         String namespace = session.namespace();
         for (RecordedRun open : stored.memory().open().toList()) {
             if (session.jobs().pods(namespace, open.podLabels(), open.uid(), Session.deadline()).stream()

@@ -51,10 +51,12 @@ public record RememberedRuns(Session session) {
     }
 
     public JobRuns.Stored one(String typed) {
-        return find(typed)
-                .orElseThrow(() -> new Refusal(
-                        "Nothing is remembered of %s in namespace %s. To see what is:  kubectl -n %2$s get jobruns"
-                                .formatted(Spelling.quote(typed), session.namespace())));
+        return find(typed).orElseThrow(() -> nothingOf(Spelling.quote(typed), session.namespace()));
+    }
+
+    static Refusal nothingOf(String what, String namespace) {
+        return new Refusal("Nothing is remembered of %s in namespace %s. To see what is:  kubectl -n %2$s get jobruns"
+                .formatted(what, namespace));
     }
 
     /** By its key or its object's name, or else by the name of a Job that ran or was skipped under it. */

@@ -1,11 +1,9 @@
 package dev.rejob.cli.memory;
 
-import dev.rejob.cli.access.Session;
-import dev.rejob.cli.options.ClusterOptions;
+import dev.rejob.cli.options.ClusterCommand;
 import dev.rejob.cli.options.TimeLimit;
 import dev.rejob.cli.output.ExitStatus;
 import dev.rejob.cli.output.Refusal;
-import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.decision.Advice;
 import dev.rejob.core.diff.Text;
@@ -23,11 +21,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -42,10 +38,8 @@ import picocli.CommandLine.Parameters;
             "",
             "Exit status: 0 once it has, 1 at the timeout or on --fail-fast, 2 on bad input or without the right."
         })
-public final class WaitCommand implements Callable<Integer> {
+public final class WaitCommand extends ClusterCommand {
     private static final Duration PAUSE = Duration.ofSeconds(2);
-
-    private final Terminal terminal;
 
     @Parameters(paramLabel = "KEY", description = "The Job's run key, or else its name.")
     private String typed = "";
@@ -75,49 +69,43 @@ public final class WaitCommand implements Callable<Integer> {
             description = "Give up after this long, such as 90s or 30m. Default: no limit.")
     private @Nullable Duration timeout;
 
-    @Mixin
-    private final ClusterOptions cluster = new ClusterOptions();
-
-    public WaitCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
-    public Integer call() throws InputException {
+    protected void validate() throws InputException {
         if (Stream.of(image, token).anyMatch(value -> value != null && value.isBlank())) {
             throw new InputException(token != null && token.isBlank() ? "--token" : "--image", "is empty.");
         }
+    }
+
+    @Override
+    protected int run() throws InputException {
         Instant end = timeout == null ? Instant.MAX : Instant.now().plus(timeout);
-        try (Session session = cluster.open()) {
-            RunKey key = RememberedRuns.key(session.namespace(), typed);
-            String wanted = Text.plain("under key " + key + (image == null ? "" : " with image " + image)
-                    + (token == null ? "" : " with token " + token));
-            String told = "";
-            while (true) {
-                Standing standing = standing(session, key);
-                if (standing.progress() == Progress.DONE) {
-                    terminal.out().println("A run " + wanted + " has succeeded.");
-                    return 0;
-                }
-                boolean failed = standing.progress() == Progress.FAILED;
-                String text =
-                        Text.plain(standing.text()) + (failed ? " To see more:  " + Advice.rejob("why", key) : "");
-                if ((failed && failFast) || !Instant.now().isBefore(end)) {
-                    throw giveUp("Gave up waiting for a run " + wanted + ". " + text);
-                }
-                if (!text.equals(told)) {
-                    told = text;
-                    terminal.err().println("Waiting for a run " + wanted + ". " + told);
-                }
-                if (!Deadline.pause(PAUSE)) {
-                    return ExitStatus.NO_ANSWER;
-                }
+        RunKey key = RememberedRuns.key(session.namespace(), typed);
+        String wanted = Text.plain("under key " + key + (image == null ? "" : " with image " + image)
+                + (token == null ? "" : " with token " + token));
+        String told = "";
+        while (true) {
+            Standing standing = standing(key);
+            if (standing.progress() == Progress.DONE) {
+                terminal.out().println("A run " + wanted + " has succeeded.");
+                return 0;
+            }
+            boolean failed = standing.progress() == Progress.FAILED;
+            String text = Text.plain(standing.text()) + (failed ? " To see more:  " + Advice.rejob("why", key) : "");
+            if ((failed && failFast) || !Instant.now().isBefore(end)) {
+                throw giveUp("Gave up waiting for a run " + wanted + ". " + text);
+            }
+            if (!text.equals(told)) {
+                told = text;
+                terminal.err().println("Waiting for a run " + wanted + ". " + told);
+            }
+            if (!Deadline.pause(PAUSE)) {
+                return ExitStatus.NO_ANSWER;
             }
         }
     }
 
     /** An API server that is away may come back. */
-    private Standing standing(Session session, RunKey key) {
+    private Standing standing(RunKey key) {
         try {
             return new AwaitedRun(Optional.ofNullable(image), Optional.ofNullable(token))
                     .in(new JobRuns(session.cluster())

@@ -1,18 +1,16 @@
 package dev.rejob.cli.rerun;
 
 import dev.rejob.cli.access.Session;
-import dev.rejob.cli.options.ClusterOptions;
+import dev.rejob.cli.options.ClusterCommand;
 import dev.rejob.cli.options.JobName;
 import dev.rejob.cli.options.RecordOptions;
 import dev.rejob.cli.output.Refusal;
-import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.runs.backups.RecordHeader;
 import dev.rejob.runs.backups.Records;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,9 +22,7 @@ import picocli.CommandLine.Parameters;
         description = "Rejob then never creates it. The record stays, and rejob restore still works.",
         footerHeading = "%nExamples:%n",
         footer = "  rejob dismiss -n shop shop-migrate")
-public final class DismissCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
+public final class DismissCommand extends ClusterCommand {
     @Parameters(paramLabel = "JOB", converter = JobName.class, description = "The missing Job.")
     private String name = "";
 
@@ -34,36 +30,25 @@ public final class DismissCommand implements Callable<Integer> {
     private boolean dryRun;
 
     @Mixin
-    private final ClusterOptions cluster = new ClusterOptions();
-
-    @Mixin
     private final RecordOptions recordOptions = new RecordOptions();
 
-    public DismissCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
-    public Integer call() throws InputException {
-        try (Session session = cluster.open()) {
-            Records records = recordOptions.open(session, cluster.discover(session), "list", "get", "patch");
-            String job = session.namespace() + "/" + name;
-            List<RecordHeader> outstanding = records.of(session.namespace(), name, Session.deadline()).stream()
-                    .filter(RecordHeader::outstanding)
-                    .toList();
-            if (outstanding.isEmpty()) {
-                throw new Refusal("Job " + job + " has no unfinished swap. To find one, run: rejob history -A");
-            }
-            if (session.jobs()
-                    .get(session.namespace(), name, Session.deadline())
-                    .isPresent()) {
-                throw new Refusal("Job " + job + " exists, so Rejob closes its record by itself.");
-            }
-            for (RecordHeader header : outstanding) {
-                dismiss(records, header, job);
-            }
-            terminal.notes(session.notes());
+    protected int run() throws InputException {
+        Records records = recordOptions.open(session, cluster.discover(session), "list", "get", "patch");
+        String job = session.namespace() + "/" + name;
+        List<RecordHeader> outstanding = records.of(session.namespace(), name, Session.deadline()).stream()
+                .filter(RecordHeader::outstanding)
+                .toList();
+        if (outstanding.isEmpty()) {
+            throw new Refusal("Job " + job + " has no unfinished swap. To find one, run: rejob history -A");
         }
+        if (liveJob(name).isPresent()) {
+            throw new Refusal("Job " + job + " exists, so Rejob closes its record by itself.");
+        }
+        for (RecordHeader header : outstanding) {
+            dismiss(records, header, job);
+        }
+        terminal.notes(session.notes());
         return 0;
     }
 

@@ -3,10 +3,10 @@ package dev.rejob.cli.rerun;
 import dev.rejob.cli.access.Discovery;
 import dev.rejob.cli.access.Session;
 import dev.rejob.cli.memory.RememberedRuns;
+import dev.rejob.cli.options.ClusterCommand;
 import dev.rejob.cli.options.JobName;
 import dev.rejob.cli.options.TimeLimit;
 import dev.rejob.cli.output.Refusal;
-import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.decision.Advice;
 import dev.rejob.core.decision.DecisionResult;
@@ -24,11 +24,8 @@ import dev.rejob.kube.ApiResource;
 import dev.rejob.runs.backups.Records;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,15 +42,13 @@ import picocli.CommandLine.Parameters;
             "  rejob rerun -n shop shop-migrate",
             "  rejob rerun -n shop shop-migrate --if-failed --wait --timeout 30m"
         })
-public final class RerunCommand implements Callable<Integer> {
+public final class RerunCommand extends ClusterCommand {
 
     /** Outlasts a ticket, and a pod's usual grace period. */
     private static final Duration WINDING_DOWN = Duration.ofMinutes(1);
 
     /** A Job that has just finished or been skipped gets a write or two from Rejob, and each undoes an attempt. */
     private static final int ATTEMPTS = 3;
-
-    private final Terminal terminal;
 
     @Parameters(paramLabel = "JOB", converter = JobName.class, description = "The Job to run again.")
     private String name = "";
@@ -76,64 +71,58 @@ public final class RerunCommand implements Callable<Integer> {
     @Mixin
     private final StartOptions options = new StartOptions();
 
-    public RerunCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
-    public Integer call() throws InputException {
+    protected void validate() throws InputException {
         if (timeout != null && !follow) {
             throw new InputException("--timeout", "needs --wait too.");
         }
+    }
+
+    @Override
+    protected int run() throws InputException {
         Optional<Policy> given = options.policy.read();
-        try (Session session = options.cluster.open()) {
-            Discovery discovery = options.cluster.discover(session);
-            Optional<Job> stored = find(session).map(job -> job.hidingArguments(discovery.hidesArguments()));
-            Optional<Job> running;
-            if (stored.isEmpty()) {
-                requireRememberedSuccess(session);
-                running = Optional.empty();
-            } else if (ifFailed && stored.get().phase() != Job.Phase.FAILED) {
-                terminal.out()
-                        .printf(
-                                "Job %s has not failed (%s), so it is not run again.%n",
-                                stored.get(), stored.get().phase());
-                running = stored.filter(job -> !job.phase().finished());
-            } else {
-                running = rerun(session, discovery, given, stored.get(), ATTEMPTS);
-            }
-            terminal.notes(session.notes());
-            if (!follow || options.dryRun || running.isEmpty()) {
-                return 0;
-            }
-            Job job = running.get().hidingArguments(discovery.hidesArguments());
-            return new RunProgress(terminal, session, job).follow(Optional.ofNullable(timeout));
+        Discovery discovery = cluster.discover(session);
+        Optional<Job> stored = find().map(job -> job.hidingArguments(discovery.hidesArguments()));
+        Optional<Job> running;
+        if (stored.isEmpty()) {
+            requireRememberedSuccess();
+            running = Optional.empty();
+        } else if (ifFailed && stored.get().phase() != Job.Phase.FAILED) {
+            terminal.out()
+                    .printf(
+                            "Job %s has not failed (%s), so it is not run again.%n",
+                            stored.get(), stored.get().phase());
+            running = stored.filter(job -> !job.phase().finished());
+        } else {
+            running = rerun(discovery, given, stored.get());
         }
+        terminal.notes(session.notes());
+        if (!follow || options.dryRun || running.isEmpty()) {
+            return 0;
+        }
+        Job job = running.get().hidingArguments(discovery.hidesArguments());
+        return new RunProgress(terminal, session, job).follow(Optional.ofNullable(timeout));
     }
 
     /** Whoever waits for the run also waits for the last one to wind down, as it may not have right after a failed deploy. */
-    private Optional<Job> find(Session session) {
-        Duration patience = follow && !options.dryRun
-                ? Collections.min(List.of(WINDING_DOWN, Objects.requireNonNullElse(timeout, WINDING_DOWN)))
-                : Duration.ZERO;
-        return Session.deadline()
-                .poll(
-                        () -> session.jobs().get(session.namespace(), name, Session.deadline()),
-                        stored -> patience.isZero()
-                                || stored.filter(job -> ifFailed
-                                                ? job.phase() == Job.Phase.FAILED
-                                                : job.phase().finished())
-                                        .filter(job -> Ticket.validOn(job, Instant.now())
-                                                        .isPresent()
-                                                || Safeguards.running(
-                                                        job, session.jobs().pods(job, Session.deadline())))
-                                        .isEmpty(),
-                        patience,
-                        Duration.ZERO);
+    private Optional<Job> find() {
+        if (!follow || options.dryRun) {
+            return liveJob(name);
+        }
+        Duration patience = timeout != null && timeout.compareTo(WINDING_DOWN) < 0 ? timeout : WINDING_DOWN;
+        Predicate<Optional<Job>> settled =
+                stored -> stored.filter(this::windsDown).isEmpty();
+        return Session.deadline().poll(() -> liveJob(name), settled, patience, Duration.ZERO);
+    }
+
+    private boolean windsDown(Job job) {
+        return (ifFailed ? job.phase() == Job.Phase.FAILED : job.phase().finished())
+                && (Ticket.validOn(job, Instant.now()).isPresent()
+                        || Safeguards.running(job, session.jobs().pods(job, Session.deadline())));
     }
 
     /** A Job that has succeeded may have been deleted by its TTL, or as a hook. */
-    private void requireRememberedSuccess(Session session) {
+    private void requireRememberedSuccess() {
         String job = session.namespace() + "/" + name;
         boolean succeeded = ifFailed
                 && new RememberedRuns(session)
@@ -150,8 +139,7 @@ public final class RerunCommand implements Callable<Integer> {
     }
 
     /** Returns the new Job, unless this is a dry run. */
-    private Optional<Job> rerun(Session session, Discovery discovery, Optional<Policy> given, Job old, int attempts)
-            throws InputException {
+    private Optional<Job> rerun(Discovery discovery, Optional<Policy> given, Job old) throws InputException {
         boolean temporary = options.records.fallBackToOwn(session, discovery);
         Records records = options.records.open(session, discovery, "create", "patch");
         UserLaunch launch = new UserLaunch(session, discovery.installation(given), records.namespace());
@@ -159,19 +147,7 @@ public final class RerunCommand implements Callable<Integer> {
         if (right.isPresent()) {
             throw untouched(old, "Running it again takes the right to " + right.get() + ", which you lack.");
         }
-        Trigger trigger = options.force ? Trigger.FORCED : Trigger.RERUN;
-        DecisionResult result =
-                launch.run(Rerun.of(old, session.user(), trigger, "rejob rerun", options.dryRun), launch.settings(old));
-        if (result.verdict().is(Verdict.Kind.NEW_PASS)) {
-            Job same = session.jobs()
-                    .get(old.namespace(), name, Session.deadline())
-                    .filter(job -> attempts > 1
-                            && job.uid().equals(old.uid())
-                            && job.spec().equals(old.spec()))
-                    .orElseThrow(() -> new Refusal("Someone else changed or replaced Job " + old
-                            + " at the same moment. Look at it, then try again."));
-            return rerun(session, discovery, given, same.hidingArguments(discovery.hidesArguments()), attempts - 1);
-        }
+        DecisionResult result = attempt(launch, old, ATTEMPTS);
         if (result.verdict().is(Verdict.Kind.FAULT)) {
             throw new Refusal("Job %s may have been deleted, and was not created again: %s%nTo bring it back:  %s%s"
                     .formatted(
@@ -200,6 +176,22 @@ public final class RerunCommand implements Callable<Integer> {
                             old, old.phase(), result.record());
         }
         return result.created();
+    }
+
+    private DecisionResult attempt(UserLaunch launch, Job old, int attempts) {
+        Trigger trigger = options.force ? Trigger.FORCED : Trigger.RERUN;
+        DecisionResult result =
+                launch.run(Rerun.of(old, session.user(), trigger, "rejob rerun", options.dryRun), launch.settings(old));
+        if (!result.verdict().is(Verdict.Kind.NEW_PASS)) {
+            return result;
+        }
+        Job same = liveJob(name)
+                .filter(job -> attempts > 1
+                        && job.uid().equals(old.uid())
+                        && job.spec().equals(old.spec()))
+                .orElseThrow(() -> new Refusal("Someone else changed or replaced Job " + old
+                        + " at the same moment. Look at it, then try again."));
+        return attempt(launch, same.hidingArguments(old.argumentsHidden()), attempts - 1);
     }
 
     private static Refusal untouched(Job job, String cause) {

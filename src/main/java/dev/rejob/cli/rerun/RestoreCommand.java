@@ -3,9 +3,9 @@ package dev.rejob.cli.rerun;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.access.Discovery;
 import dev.rejob.cli.access.Session;
+import dev.rejob.cli.options.ClusterCommand;
 import dev.rejob.cli.options.JobName;
 import dev.rejob.cli.output.Refusal;
-import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.decision.DecisionResult;
 import dev.rejob.core.decision.Rerun;
@@ -24,7 +24,6 @@ import dev.rejob.runs.swap.FieldOwners;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,9 +36,7 @@ import picocli.CommandLine.Parameters;
         description = "Creates the Job that the last swap was to create. It never deletes one.",
         footerHeading = "%nExamples:%n",
         footer = {"  rejob restore -n shop shop-migrate", "  rejob restore -n shop shop-migrate --previous --suspend"})
-public final class RestoreCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
+public final class RestoreCommand extends ClusterCommand {
     @Parameters(paramLabel = "JOB", converter = JobName.class, description = "The missing Job.")
     private String name = "";
 
@@ -58,30 +55,25 @@ public final class RestoreCommand implements Callable<Integer> {
     @Mixin
     private final StartOptions options = new StartOptions();
 
-    public RestoreCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
-    public Integer call() throws InputException {
+    protected int run() throws InputException {
         Optional<Policy> given = options.policy.read();
-        try (Session session = options.cluster.open()) {
-            Discovery discovery = options.cluster.discover(session);
-            Records records = options.records.open(session, discovery, "list", "get");
-            SwapRecord record = find(records, session.namespace()).hidingArguments(discovery.hidesArguments());
-            Job job = job(record, session.namespace());
-            restore(new UserLaunch(session, discovery.installation(given), records.namespace()), record, job);
-            terminal.out()
-                    .printf(
-                            "Job %s %s as it was %s the swap of %s ago (record %s).%s%n",
-                            job,
-                            options.dryRun ? "would be restored" : "was restored",
-                            previous ? "before" : "after",
-                            Text.age(Duration.between(record.header().time(), Instant.now())),
-                            record.header().id(),
-                            job.suspended() ? " It is suspended." : "");
-            terminal.notes(session.notes());
-        }
+        Discovery discovery = cluster.discover(session);
+        Records records = options.records.open(session, discovery, "list", "get");
+        SwapRecord record = find(records, session.namespace()).hidingArguments(discovery.hidesArguments());
+        Job recorded = named(previous ? FreshJob.of(record.old()) : SkipMark.undo(record.fresh()));
+        Job job = suspend ? recorded.editSpec(spec -> spec.put("suspend", true)) : recorded;
+        restore(new UserLaunch(session, discovery.installation(given), records.namespace()), record, job);
+        terminal.out()
+                .printf(
+                        "Job %s %s as it was %s the swap of %s ago (record %s).%s%n",
+                        job,
+                        options.dryRun ? "would be restored" : "was restored",
+                        previous ? "before" : "after",
+                        Text.age(Duration.between(record.header().time(), Instant.now())),
+                        record.header().id(),
+                        job.suspended() ? " It is suspended." : "");
+        terminal.notes(session.notes());
         return 0;
     }
 
@@ -96,11 +88,6 @@ public final class RestoreCommand implements Callable<Integer> {
                 .orElseThrow(() -> new Refusal("Record " + header.id() + " is damaged. Choose another with --record."));
     }
 
-    private Job job(SwapRecord record, String namespace) {
-        Job job = named(previous ? FreshJob.of(record.old()) : SkipMark.undo(record.fresh()), namespace);
-        return suspend ? job.editSpec(spec -> spec.put("suspend", true)) : job;
-    }
-
     private void restore(UserLaunch launch, SwapRecord record, Job job) {
         Optional<String> right = launch.missingRight(job, "create");
         if (right.isPresent()) {
@@ -111,10 +98,10 @@ public final class RestoreCommand implements Callable<Integer> {
                 job.suspended() || (!previous && record.header().unfinished()) ? Trigger.RESTORE : Trigger.RERUN;
         JsonNode managedFields = previous ? record.old().metadata().path("managedFields") : record.managedFields();
         Rerun restore = new Rerun(
-                named(record.old(), job.namespace()),
+                named(record.old()),
                 job,
                 managedFields,
-                launch.session().user(),
+                session.user(),
                 options.force ? Trigger.FORCED : unforced,
                 "rejob restore",
                 Optional.of(record.header().id()),
@@ -128,15 +115,15 @@ public final class RestoreCommand implements Callable<Integer> {
             throw notRestored(job, UserLaunch.objection(result));
         }
         if (result.created().filter(FieldOwners::heldByRejob).isPresent()) {
-            launch.session()
-                    .note(
-                            "Its field ownership was not brought up to date. The next server-side apply may need --force-conflicts.");
+            session.note(
+                    "Its field ownership was not brought up to date. The next server-side apply may need --force-conflicts.");
         }
     }
 
     /** Whatever the record holds, only the Job that was asked for is created. */
-    private Job named(Job job, String namespace) {
-        return job.editMetadata(metadata -> metadata.put("namespace", namespace).put("name", name));
+    private Job named(Job job) {
+        return job.editMetadata(
+                metadata -> metadata.put("namespace", session.namespace()).put("name", name));
     }
 
     private static Refusal notRestored(Job job, String cause) {

@@ -1,6 +1,5 @@
 package dev.rejob.cli.rerun;
 
-import dev.rejob.cli.options.ClusterOptions;
 import dev.rejob.cli.options.PolicyOption;
 import dev.rejob.cli.options.RecordOptions;
 import picocli.CommandLine.Mixin;
@@ -16,9 +15,6 @@ final class StartOptions {
 
     @Mixin
     final PolicyOption policy = new PolicyOption();
-
-    @Mixin
-    final ClusterOptions cluster = new ClusterOptions();
 
     @Mixin
     final RecordOptions records = new RecordOptions();

@@ -69,26 +69,23 @@ record UserLaunch(Session session, Installation installation, String recordNames
         if (result.verdict().objection().isPresent()) {
             return result;
         }
-        return doubt(
-                        rerun.trigger(),
-                        settings,
-                        decided.facts().runs(settings),
-                        rerun.job().namespace())
-                .map(doubt -> result.with(result.verdict().stoppedBy(doubt)))
-                .orElseGet(() -> launcher.carryOut(decided));
+        if (rerun.trigger() != Trigger.FORCED
+                && inDoubt(rerun, settings, decided.facts().runs(settings))) {
+            String cause =
+                    "It is not known whether it is meant to run once, and has. " + String.join(" ", session.notes());
+            return result.with(
+                    result.verdict().stoppedBy(new Obstacle(cause, "If it is safe to run again, give --force.")));
+        }
+        return launcher.carryOut(decided);
     }
 
     /** A rule or label that could not be read may well say keep or once, and a JobRun that the Job has run. */
-    private Optional<Obstacle> doubt(Trigger trigger, Settings settings, RunFacts runs, String namespace) {
+    private boolean inDoubt(Rerun rerun, Settings settings, RunFacts runs) {
         boolean unknown = session.policyUnknown()
-                && (trigger == Trigger.RERUN || runs.memory().success().isPresent());
-        if (trigger == Trigger.FORCED
-                || !(unknown || (settings.run().once() && !UserFacts.seesRuns(session, namespace)))) {
-            return Optional.empty();
-        }
-        return Optional.of(new Obstacle(
-                "It is not known whether it is meant to run once, and has. " + String.join(" ", session.notes()),
-                "If it is safe to run again, give --force."));
+                && (rerun.trigger() == Trigger.RERUN || runs.memory().success().isPresent());
+        return unknown
+                || (settings.run().once()
+                        && !UserFacts.seesRuns(session, rerun.job().namespace()));
     }
 
     /** What stood in the way, and the way out. */

@@ -1,26 +1,15 @@
 package dev.rejob.cli.scan;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toList;
-
-import dev.rejob.cli.access.Session;
+import dev.rejob.cli.access.JobEvent;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.core.decision.Outcome;
 import dev.rejob.core.diff.Text;
-import dev.rejob.core.job.Json;
-import dev.rejob.kube.ApiResource;
-import dev.rejob.kube.Call;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /**
  * What audit mode and audit rules would have done, as far as their Events are still there.
@@ -31,33 +20,22 @@ record AuditSummary(Optional<Instant> since, List<Tally> outcomes) {
     /** Jobs are named with their namespace. */
     record Tally(String outcome, int requests, List<String> jobs) {}
 
-    /** What an Event says of one request. */
-    record Audited(String job, Outcome outcome, Optional<Instant> time) {}
-
-    /** Reads the Events of one namespace, or of all if none is named. */
-    static List<Audited> read(Session session, String namespace) {
-        List<Audited> requests = new ArrayList<>();
-        Call call =
-                Call.get(ApiResource.EVENTS.inOrAll(namespace)).with("fieldSelector", "reason=Audited,source=rejob");
-        session.cluster().list(call, Session.deadline(), event -> {
-            String job = Json.text(event.at("/involvedObject/namespace")) + "/"
-                    + Json.text(event.at("/involvedObject/name"));
-            // The action of an Event about a request is its outcome. One about changed configuration has none.
-            Outcome.named(Json.text(event.path("action")))
-                    .ifPresent(outcome ->
-                            requests.add(new Audited(job, outcome, Json.time(event.path("firstTimestamp")))));
-        });
-        return requests;
-    }
-
-    static AuditSummary of(List<Audited> requests) {
-        Map<Outcome, List<String>> jobs =
-                requests.stream().collect(groupingBy(Audited::outcome, TreeMap::new, mapping(Audited::job, toList())));
+    /** The action of an Event about a request is its outcome. One about changed configuration has none. */
+    static AuditSummary of(List<JobEvent> events) {
         List<Tally> tallies = new ArrayList<>();
-        jobs.forEach((outcome, names) ->
-                tallies.add(new Tally(outcome.toString(), names.size(), List.copyOf(new TreeSet<>(names)))));
-        Stream<Instant> times = requests.stream().flatMap(request -> request.time().stream());
-        return new AuditSummary(times.min(Comparator.naturalOrder()), tallies);
+        List<Instant> times = new ArrayList<>();
+        for (Outcome outcome : Outcome.values()) {
+            List<JobEvent> requests = events.stream()
+                    .filter(event -> event.action().equals(outcome.toString()))
+                    .toList();
+            if (!requests.isEmpty()) {
+                List<String> jobs =
+                        requests.stream().map(JobEvent::job).distinct().sorted().toList();
+                tallies.add(new Tally(outcome.toString(), requests.size(), jobs));
+                requests.forEach(request -> times.add(request.time()));
+            }
+        }
+        return new AuditSummary(times.stream().min(Comparator.naturalOrder()), tallies);
     }
 
     void print(Terminal terminal, Instant now) {

@@ -1,14 +1,18 @@
 package dev.rejob.cli.scan;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.rejob.cli.options.OutputOption;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.rejob.cli.access.Installation;
+import dev.rejob.cli.access.Session;
+import dev.rejob.cli.check.helm.ReleaseJob;
 import dev.rejob.cli.output.PolicyJson;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.core.diff.Text;
-import dev.rejob.core.job.Json;
+import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.policy.OnRevert;
 import dev.rejob.core.policy.Settings;
+import dev.rejob.core.policy.Subject;
 import dev.rejob.core.policy.WhenRunning;
 import java.io.PrintWriter;
 import java.time.Instant;
@@ -20,127 +24,119 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * The result of {@code rejob scan}, in text or JSON.
- *
- * @param namespace the one that was scanned; empty for all
- * @param policyGuessed the user may not read all that the policy comes from
- */
-record ScanReport(
-        List<Row> rows,
-        int scanned,
-        Optional<String> namespace,
-        AuditSummary audited,
-        List<String> notes,
-        boolean policyGuessed) {
+/** The result of {@code rejob scan}, which is also its JSON. */
+record ScanReport(int version, List<String> notes, int scanned, List<Row> jobs, AuditSummary audited) {
 
-    /** One Job, which is absent if only its release has it. Its trial is the settings under an audit rule. */
+    /** One Job, which is absent if only its release has it. */
     record Row(
             String namespace,
             String name,
             String status,
+            @JsonUnwrapped SkipOutlook outlook,
             Optional<String> release,
             Optional<String> owner,
-            Settings settings,
-            Optional<Settings> trial,
-            SkipOutlook outlook,
-            List<Risk> risks,
-            List<String> idle) {
-        /** Why settings have no effect. */
-        Stream<String> withoutEffect() {
-            return Stream.concat(settings.warnings().stream(), idle.stream());
-        }
-    }
-
-    private record Document(int version, List<String> notes, int scanned, List<Entry> jobs, AuditSummary audited) {}
-
-    private record Entry(
-            String namespace,
-            String name,
-            String status,
-            boolean skippable,
-            String whyNotSkippable,
-            Optional<String> release,
-            Optional<String> owner,
+            @JsonIgnore Settings settings,
             PolicyJson policy,
             Optional<Audit> audit,
             List<Risk> risks,
             List<String> problems,
-            List<String> noEffect) {}
+            List<String> noEffect) {
 
-    private record Audit(PolicyJson policy) {}
+        static Row of(Job job, Optional<ReleaseJob> stored, Session session, Installation installation) {
+            Subject subject = session.subject(job);
+            Settings settings = installation.policy().resolve(subject);
+            List<String> idle = new IdleSettings(job, settings, installation).explain();
+            return new Row(
+                    job.namespace(),
+                    job.name().isEmpty() ? job.baseName() : job.name(),
+                    job.uid().isEmpty() ? "Absent" : job.phase().toString(),
+                    SkipOutlook.of(job, settings, stored, installation),
+                    stored.map(known -> known.release().release()),
+                    job.controller(),
+                    settings,
+                    PolicyJson.of(settings, Optional.of(session.policyUnknown())),
+                    installation.policy().trial(subject).map(Audit::of),
+                    Risk.of(job, settings, installation),
+                    settings.problems(),
+                    Stream.concat(settings.warnings().stream(), idle.stream()).toList());
+        }
 
-    void print(Terminal terminal) {
+        private boolean guessed() {
+            return policy.guessed().orElse(false);
+        }
+
+        private String unlessUnknown(String cell) {
+            return guessed() && !settings.origin().annotation() ? "?" : cell;
+        }
+    }
+
+    /** The settings under an audit rule. */
+    record Audit(PolicyJson policy) {
+        static Audit of(Settings trial) {
+            return new Audit(PolicyJson.of(trial, Optional.empty()));
+        }
+
+        @Override
+        public String toString() {
+            return policy.onChange() + " (" + policy.origin() + ")";
+        }
+    }
+
+    /** Takes the namespace that was scanned, which is empty for all. */
+    void print(Terminal terminal, String namespace) {
         PrintWriter out = terminal.out();
-        if (!rows.isEmpty()) {
-            table().print(out);
+        if (!jobs.isEmpty()) {
+            table(namespace.isEmpty()).print(out);
             out.println();
         }
-        long risky = rows.stream().filter(row -> !row.risks().isEmpty()).count();
-        out.printf(
-                "%s in %s, %d with a risk.%n",
-                Text.count(scanned, "Job"),
-                namespace.map(name -> "namespace " + name).orElse("all namespaces"),
-                risky);
+        long risky = jobs.stream().filter(row -> !row.risks().isEmpty()).count();
+        String where = namespace.isEmpty() ? "all namespaces" : "namespace " + namespace;
+        out.printf("%s in %s, %d with a risk.%n", Text.count(scanned, "Job"), where, risky);
         for (Risk risk : Risk.values()) {
-            long count = rows.stream().filter(row -> row.risks().contains(risk)).count();
+            long count = jobs.stream().filter(row -> row.risks().contains(risk)).count();
             if (count > 0) {
                 terminal.flagged(risk + " (" + count + ")", risk.explanation());
             }
         }
-        rows.forEach(row -> Stream.concat(row.settings().problems().stream(), row.withoutEffect())
+        jobs.forEach(row -> Stream.concat(row.problems().stream(), row.noEffect().stream())
                 .forEach(problem -> terminal.indented(row.namespace() + "/" + row.name() + ": " + problem)));
         printOutlooks(terminal);
         audited.print(terminal, Instant.now());
         terminal.notes(notes);
     }
 
-    private Table<Row> table() {
-        Table<Row> table = new Table<>(rows);
-        if (namespace.isEmpty()) {
-            table.column("NAMESPACE", Row::namespace);
-        }
-        table.column("NAME", Row::name).column("STATUS", Row::status);
-        table.optionalColumn("RELEASE", row -> row.release().orElse(""));
-        table.column(
-                        "ON-CHANGE",
-                        row -> unknown(row) ? "?" : row.settings().mode().toString())
+    private Table<Row> table(boolean allNamespaces) {
+        return new Table<>(jobs)
+                .optionalColumn("NAMESPACE", row -> allNamespaces ? row.namespace() : "")
+                .column("NAME", Row::name)
+                .column("STATUS", Row::status)
+                .optionalColumn("RELEASE", row -> row.release().orElse(""))
+                .column("ON-CHANGE", row -> row.unlessUnknown(row.policy().onChange()))
                 .column(
                         "FROM",
-                        row -> unknown(row)
-                                ? "?"
-                                : row.settings().origin() + (policyGuessed ? ", unless enforced" : ""));
-        table.optionalColumn("ALSO", row -> further(row.settings()));
-        table.optionalColumn(
-                "AUDIT",
-                row -> row.trial()
-                        .map(trial -> trial.mode() + " (" + trial.origin() + ")")
-                        .orElse(""));
-        table.optionalColumn("OWNER", row -> row.owner().orElse(""));
-        table.column("SKIPPABLE", row -> row.outlook().toString());
-        return table.column(
-                "RISKS", row -> row.risks().stream().map(Risk::toString).collect(Collectors.joining(",")));
-    }
-
-    private boolean unknown(Row row) {
-        return policyGuessed && !row.settings().origin().annotation();
+                        row -> row.unlessUnknown(row.policy().origin() + (row.guessed() ? ", unless enforced" : "")))
+                .optionalColumn("ALSO", row -> further(row.settings()))
+                .optionalColumn("AUDIT", row -> row.audit().map(Audit::toString).orElse(""))
+                .optionalColumn("OWNER", row -> row.owner().orElse(""))
+                .column("SKIPPABLE", row -> row.outlook().toString())
+                .column("RISKS", row -> row.risks().stream().map(Risk::toString).collect(Collectors.joining(",")));
     }
 
     private void printOutlooks(Terminal terminal) {
-        long skippable = rows.stream().filter(row -> row.outlook().skippable()).count();
-        if (!rows.isEmpty()) {
+        long skippable = jobs.stream().filter(row -> row.outlook().skippable()).count();
+        if (!jobs.isEmpty()) {
             terminal.out()
                     .printf(
                             "%n%d could be skipped if named under run: when-changed. For the rules:  rejob scan --suggest%n",
                             skippable);
         }
         Map<String, List<String>> jobsByReason = new TreeMap<>();
-        rows.stream()
+        jobs.stream()
                 .filter(row -> !row.outlook().skippable() && row.owner().isEmpty())
                 .forEach(row -> jobsByReason
                         .computeIfAbsent(row.outlook().explanation(), first -> new ArrayList<>())
                         .add(row.name()));
-        jobsByReason.forEach((reason, jobs) -> terminal.flagged(Text.clip(String.join(", ", jobs), 120), reason));
+        jobsByReason.forEach((reason, names) -> terminal.flagged(Text.clip(String.join(", ", names), 120), reason));
     }
 
     /** The settings beside the mode, where they are not the built-in ones. */
@@ -163,30 +159,5 @@ record ScanReport(
                         settings.replaceOwned() ? "replaceOwned" : "")
                 .filter(setting -> !setting.isEmpty())
                 .collect(Collectors.joining(" "));
-    }
-
-    JsonNode toJson() {
-        return Json.tree(new Document(
-                OutputOption.FORMAT_VERSION,
-                notes,
-                scanned,
-                rows.stream().map(this::entry).toList(),
-                audited));
-    }
-
-    private Entry entry(Row row) {
-        return new Entry(
-                row.namespace(),
-                row.name(),
-                row.status(),
-                row.outlook().skippable(),
-                row.outlook().explanation(),
-                row.release(),
-                row.owner(),
-                PolicyJson.of(row.settings(), Optional.of(policyGuessed)),
-                row.trial().map(trial -> new Audit(PolicyJson.of(trial, Optional.empty()))),
-                row.risks(),
-                row.settings().problems(),
-                row.withoutEffect().toList());
     }
 }

@@ -2,8 +2,6 @@ package dev.rejob.core.decision;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /** What became of a review, in the one word that logs and metrics use. */
 public enum Outcome {
@@ -33,13 +31,6 @@ public enum Outcome {
     /** The controller did not answer. */
     UNAVAILABLE,
     ERROR;
-
-    /** The one whose {@link #toString} is that word. */
-    public static Optional<Outcome> named(String word) {
-        return Stream.of(values())
-                .filter(known -> known.toString().equals(word))
-                .findFirst();
-    }
 
     @JsonValue
     @Override

@@ -2,25 +2,26 @@ package dev.rejob.cli.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rejob.core.decision.Outcome;
+import dev.rejob.cli.access.JobEvent;
 import dev.rejob.core.job.Json;
 import dev.rejob.sandbox.Trees;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class AuditSummaryTest {
     @Test
     void countsRequestsAndJobs() {
         AuditSummary summary = AuditSummary.of(List.of(
-                new AuditSummary.Audited("shop/a", Outcome.WAITING, Optional.of(Instant.ofEpochSecond(60))),
-                new AuditSummary.Audited("shop/a", Outcome.WAITING, Optional.of(Instant.EPOCH)),
-                new AuditSummary.Audited("shop/b", Outcome.REFUSED, Optional.empty())));
+                event("a", "waiting", 60), event("a", "waiting", 0), event("b", "refused", 30), event("c", "", -60)));
 
         assertThat(Json.tree(summary)).isEqualTo(Trees.yaml("""
                 since: "1970-01-01T00:00:00Z"
                 outcomes: [{outcome: refused, requests: 1, jobs: [shop/b]}, {outcome: waiting, requests: 2, jobs: [shop/a]}]
                 """));
+    }
+
+    private static JobEvent event(String job, String action, int second) {
+        return new JobEvent("shop", job, "Normal", "Audited", action, "", Instant.ofEpochSecond(second));
     }
 }

@@ -3,17 +3,22 @@ package dev.rejob.cli.scan;
 import static dev.rejob.cli.Sample.JOB;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.JobBuilder;
+import dev.rejob.cli.access.Session;
 import dev.rejob.config.PolicyParser;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.config.yaml.InputFile;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.job.Job;
+import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Settings;
+import dev.rejob.kube.Reply;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -47,5 +52,28 @@ class SkipOutlookTest {
                         .map(Risk::toString)
                         .collect(Collectors.joining(" ")))
                 .isEqualTo(risks);
+    }
+
+    @Test
+    void aRowIsPrintedWithItsOutlookAndWithoutItsSettings() {
+        Job job = new Job(HOOK.image("shop:latest").json());
+        Session session = new Session((call, deadline) -> new Reply(call, 200, Json.object()), "shop", () -> {});
+
+        JsonNode row = Json.tree(ScanReport.Row.of(job, Optional.empty(), session, RiskTest.INSTALLED));
+
+        assertThat(row.fieldNames())
+                .toIterable()
+                .containsExactlyInAnyOrder(
+                        "namespace",
+                        "name",
+                        "status",
+                        "skippable",
+                        "whyNotSkippable",
+                        "policy",
+                        "risks",
+                        "problems",
+                        "noEffect");
+        assertThat(row.path("skippable")).hasToString("false");
+        assertThat(row.path("whyNotSkippable").asText()).startsWith("The image shop:latest");
     }
 }
