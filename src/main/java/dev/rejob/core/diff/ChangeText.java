@@ -9,6 +9,7 @@ import dev.rejob.core.diff.Change.Step;
 import dev.rejob.core.job.Json;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Puts one change into words: the thing by the name its author knows it by, then the values. */
@@ -27,6 +28,9 @@ final class ChangeText {
             "labels", "label",
             "annotations", "annotation",
             "nodeSelector", "nodeSelector");
+
+    private static final Set<String> UNSHOWN =
+            Set.of("env", "httpHeaders", "command", "args", "options", "volumeAttributes", "annotations");
 
     private final Diff diff;
     private @Nullable Redactor redactor;
@@ -107,7 +111,7 @@ final class ChangeText {
             return HIDDEN;
         }
         if (isLines(before) || isLines(after)) {
-            return new LineDiff(before, after, redactor()).describe();
+            return LineDiff.describe(before, after, redactor());
         }
         if (change.kind() != Kind.MODIFIED) {
             return (key ? "=" : " ") + Text.clip(value(change, only).toString(), VALUE_WIDTH);
@@ -184,16 +188,7 @@ final class ChangeText {
         return node.propertyStream()
                 .limit(8)
                 .map(field -> field.getKey() + " "
-                        + switch (field.getKey()) {
-                            case "env",
-                                    "httpHeaders",
-                                    "command",
-                                    "args",
-                                    "options",
-                                    "volumeAttributes",
-                                    "annotations" -> "...";
-                            default -> outline(field.getValue(), depth - 1);
-                        })
+                        + (UNSHOWN.contains(field.getKey()) ? "..." : outline(field.getValue(), depth - 1)))
                 .collect(joining(", ", "{", "}"));
     }
 

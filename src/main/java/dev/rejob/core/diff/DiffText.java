@@ -8,7 +8,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Writes a diff for people, within a given room. It never holds an env value. */
@@ -52,7 +51,7 @@ public final class DiffText {
                     .append(Text.count(entries.size() - shown, "more change"))
                     .append('\n');
         }
-        return text + remark().map(remark -> remark + "\n").orElse("");
+        return text + remark();
     }
 
     /** The lines of {@link #block}, without its indent. */
@@ -86,24 +85,21 @@ public final class DiffText {
         return "; and " + count + " more";
     }
 
-    /** Says so when the difference is of a kind that nobody meant to make. */
-    private Optional<String> remark() {
+    /** A line that says so when the difference is of a kind that nobody meant to make. */
+    private String remark() {
         if (diff.isEmpty()) {
-            return Optional.empty();
+            return "";
         }
         if (all(change -> change.kind() == Change.Kind.REORDERED)) {
-            return Optional.of("Only the order differs.");
+            return "Only the order differs.\n";
         }
         if (all(Change::isLabel)) {
-            return Optional.of("Only labels differ.");
+            return "Only labels differ.\n";
         }
         if (all(Change::isAnnotation)) {
-            return Optional.of(
-                    diff.coveredBy(IgnoreChanges.COSMETIC) ? "Only timestamps differ." : "Only annotations differ.");
+            return diff.coveredBy(IgnoreChanges.COSMETIC) ? "Only timestamps differ.\n" : "Only annotations differ.\n";
         }
-        return all(change -> change.isLabel() || change.isAnnotation())
-                ? Optional.of("Only labels and annotations differ.")
-                : Optional.empty();
+        return all(change -> change.isLabel() || change.isAnnotation()) ? "Only labels and annotations differ.\n" : "";
     }
 
     private boolean all(Predicate<Change> test) {

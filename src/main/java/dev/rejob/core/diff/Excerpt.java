@@ -4,19 +4,9 @@ import java.util.Arrays;
 import java.util.BitSet;
 
 /** A piece of a user's text, with the positions in it of credentials, and of values that are private for another reason. */
-final class Excerpt {
+record Excerpt(String text, BitSet credentials, BitSet others) {
     static final String MASK = "***";
     static final Excerpt EMPTY = of("");
-
-    private final String text;
-    private final BitSet credentials;
-    private final BitSet others;
-
-    Excerpt(String text, BitSet credentials, BitSet others) {
-        this.text = text;
-        this.credentials = credentials;
-        this.others = others;
-    }
 
     /** Text with nothing to hide. */
     static Excerpt of(String text) {

@@ -5,7 +5,10 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.patch.AbstractDelta;
+import com.github.difflib.patch.ChangeDelta;
+import com.github.difflib.patch.Chunk;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Shows the lines that changed in a script, or the items that changed in a list of arguments. */
@@ -16,38 +19,46 @@ final class LineDiff {
     /** Myers' algorithm is quadratic at worst, so longer stretches are shown as one replaced block. */
     private static final int LINES_ALIGNED = 500;
 
-    private final String beforeText;
-    private final String afterText;
-    private final List<String> before;
-    private final List<String> after;
-    private final Redactor redactor;
+    private record Side(String text, List<String> lines) {
+        static Side of(JsonNode value) {
+            String text = value.isArray()
+                    ? value.valueStream().map(JsonNode::asText).collect(joining(Credentials.NEXT_ITEM))
+                    : value.asText();
+            String[] lines = text.split("[\n" + Credentials.NEXT_ITEM + "]", -1);
+            return new Side(text, value.isMissingNode() ? List.of() : List.of(lines));
+        }
 
-    /** Half-open ranges of lines, one on each side. */
-    private record Hunk(int from, int fromEnd, int to, int toEnd) {}
-
-    LineDiff(JsonNode before, JsonNode after, Redactor redactor) {
-        this.beforeText = text(before);
-        this.afterText = text(after);
-        this.before = lines(before, beforeText);
-        this.after = lines(after, afterText);
-        this.redactor = redactor;
+        Excerpt masked(int index, Redactor redactor) {
+            int start = lines.stream()
+                    .limit(index)
+                    .mapToInt(line -> line.length() + 1)
+                    .sum();
+            return redactor.line(text, start, start + lines.get(index).length());
+        }
     }
 
+    private LineDiff() {}
+
     /** The text that follows the field's name. */
-    String describe() {
-        List<Hunk> hunks = hunks();
-        if (hunks.isEmpty()) {
+    static String describe(JsonNode oldValue, JsonNode newValue, Redactor redactor) {
+        Side before = Side.of(oldValue);
+        Side after = Side.of(newValue);
+        int head = Arrays.mismatch(before.lines.toArray(), after.lines.toArray());
+        if (head < 0) {
             return " (the same lines, split differently)";
         }
+        List<AbstractDelta<String>> hunks = hunks(before.lines, after.lines, head);
         List<String> shown = new ArrayList<>();
         int changed = 0;
-        for (Hunk hunk : hunks) {
-            int removed = hunk.fromEnd() - hunk.from();
-            int added = hunk.toEnd() - hunk.to();
+        for (AbstractDelta<String> hunk : hunks) {
+            int from = head + hunk.getSource().getPosition();
+            int to = head + hunk.getTarget().getPosition();
+            int removed = hunk.getSource().size();
+            int added = hunk.getTarget().size();
             changed += removed + added;
             for (int i = 0; i < Math.max(removed, added) && shown.size() < LINES_SHOWN; i++) {
-                Excerpt old = i < removed ? masked(before, beforeText, hunk.from() + i) : Excerpt.EMPTY;
-                Excerpt fresh = i < added ? masked(after, afterText, hunk.to() + i) : Excerpt.EMPTY;
+                Excerpt old = i < removed ? before.masked(from + i, redactor) : Excerpt.EMPTY;
+                Excerpt fresh = i < added ? after.masked(to + i, redactor) : Excerpt.EMPTY;
                 String was = old.opposite(fresh).toString().strip();
                 String now = fresh.opposite(old).toString().strip();
                 if (i < removed) {
@@ -61,54 +72,22 @@ final class LineDiff {
         if (changed > shown.size()) {
             shown.add("(" + Text.count(changed - shown.size(), "more changed line") + ")");
         }
-        String place = after.size() > LINES_SHOWN
-                ? ", line %d of %d".formatted(Math.min(hunks.get(0).to() + 1, after.size()), after.size())
-                : "";
+        int lines = after.lines.size();
+        String place = lines > LINES_SHOWN ? ", line %d of %d".formatted(Math.min(head + 1, lines), lines) : "";
         return place + shown.stream().map(line -> "\n      " + line).collect(joining());
     }
 
-    private List<Hunk> hunks() {
-        int shorter = Math.min(before.size(), after.size());
-        int head = 0;
-        while (head < shorter && before.get(head).equals(after.get(head))) {
-            head++;
-        }
+    /** Their positions count from the end of the common head. */
+    private static List<AbstractDelta<String>> hunks(List<String> before, List<String> after, int head) {
         int tail = 0;
-        while (head + tail < shorter
+        while (head + tail < Math.min(before.size(), after.size())
                 && before.get(before.size() - 1 - tail).equals(after.get(after.size() - 1 - tail))) {
             tail++;
         }
         List<String> was = before.subList(head, before.size() - tail);
         List<String> now = after.subList(head, after.size() - tail);
-        if (was.size() + now.size() > LINES_ALIGNED) {
-            return List.of(new Hunk(head, head + was.size(), head, head + now.size()));
-        }
-        List<Hunk> hunks = new ArrayList<>();
-        for (AbstractDelta<String> delta : DiffUtils.diff(was, now).getDeltas()) {
-            int from = head + delta.getSource().getPosition();
-            int to = head + delta.getTarget().getPosition();
-            hunks.add(new Hunk(
-                    from,
-                    from + delta.getSource().size(),
-                    to,
-                    to + delta.getTarget().size()));
-        }
-        return hunks;
-    }
-
-    private Excerpt masked(List<String> lines, String text, int index) {
-        int start =
-                lines.stream().limit(index).mapToInt(line -> line.length() + 1).sum();
-        return redactor.line(text, start, start + lines.get(index).length());
-    }
-
-    private static String text(JsonNode value) {
-        return value.isArray()
-                ? value.valueStream().map(JsonNode::asText).collect(joining(Credentials.NEXT_ITEM))
-                : value.asText();
-    }
-
-    private static List<String> lines(JsonNode value, String text) {
-        return value.isMissingNode() ? List.of() : List.of(text.split("[\n" + Credentials.NEXT_ITEM + "]", -1));
+        return was.size() + now.size() > LINES_ALIGNED
+                ? List.of(new ChangeDelta<>(new Chunk<>(0, was), new Chunk<>(0, now)))
+                : DiffUtils.diff(was, now).getDeltas();
     }
 }

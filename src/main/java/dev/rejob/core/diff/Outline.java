@@ -62,10 +62,9 @@ public record Outline(ObjectNode spec) {
 
     /** A line for each change that is not ignored, with its values where they are no digests. */
     public List<String> describeChangesTo(Outline later, IgnoreChanges ignored) {
-        Diff diff = to(later);
+        Diff diff = to(later).without(ignored);
         ChangeText words = new ChangeText(diff);
         return diff.changes().stream()
-                .filter(change -> !Ignoring.covers(ignored, change))
                 .map(change -> change.isLabel() || change.last().equals("image")
                         ? words.describe(List.of(change))
                         : ChangeText.sign(change.kind()) + " " + ChangeText.subject(change))

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -23,16 +24,10 @@ public record Job(ObjectNode json, boolean argumentsHidden) {
 
     /** How far a Job has come, as its own document tells it. */
     public enum Phase {
-        COMPLETE("Complete"),
-        FAILED("Failed"),
-        SUSPENDED("Suspended"),
-        ACTIVE("Active");
-
-        private final String word;
-
-        Phase(String word) {
-            this.word = word;
-        }
+        COMPLETE,
+        FAILED,
+        SUSPENDED,
+        ACTIVE;
 
         public boolean finished() {
             return this == COMPLETE || this == FAILED;
@@ -40,7 +35,7 @@ public record Job(ObjectNode json, boolean argumentsHidden) {
 
         @Override
         public String toString() {
-            return word;
+            return name().charAt(0) + name().substring(1).toLowerCase(Locale.ROOT);
         }
     }
 
@@ -184,12 +179,11 @@ public record Job(ObjectNode json, boolean argumentsHidden) {
                         .findFirst()
                         .flatMap(entry -> Json.time(entry.path("time"))));
         return !terminating()
-                && success.filter(end -> writes.stream()
-                                .filter(entry ->
-                                        !Json.text(entry.path("subresource")).equals("status"))
-                                .flatMap(entry -> Json.time(entry.path("time")).stream())
-                                .noneMatch(end::isBefore))
-                        .isPresent();
+                && success.isPresent()
+                && writes.stream()
+                        .filter(entry -> !Json.text(entry.path("subresource")).equals("status"))
+                        .flatMap(entry -> Json.time(entry.path("time")).stream())
+                        .noneMatch(success.get()::isBefore);
     }
 
     /** Kubernetes' word for why it failed, such as {@code BackoffLimitExceeded}. */

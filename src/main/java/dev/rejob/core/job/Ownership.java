@@ -138,9 +138,7 @@ public final class Ownership {
         if (ownersByKey.isEmpty()) {
             return;
         }
-        List<JsonNode> items = list.valueStream().toList();
-        list.removeAll();
-        for (JsonNode item : items) {
+        list.removeIf(item -> {
             ObjectNode key = Json.object();
             for (String field : keyFields) {
                 if (!"".equals(item.path(field).textValue())) {
@@ -148,13 +146,11 @@ public final class Ownership {
                 }
             }
             List<JsonNode> itemOwners = ownersByKey.get(key);
-            if (itemOwners != null) {
-                // Someone who edited one field of an injected item needs the rest of it as well.
-                if (itemOwners.stream().anyMatch(owner -> owner.has("."))) {
-                    prune(item, "", itemOwners, fieldsToo);
-                }
-                list.add(item);
+            // Someone who edited one field of an injected item needs the rest of it as well.
+            if (itemOwners != null && itemOwners.stream().anyMatch(owner -> owner.has("."))) {
+                prune(item, "", itemOwners, fieldsToo);
             }
-        }
+            return itemOwners == null;
+        });
     }
 }
