@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** The one way to the API server. It neither retries nor waits beyond the deadline. */
+/** The one way to the API server. It never repeats a write, and never waits beyond the deadline. */
 public interface Cluster {
     /** Throws {@link ClusterException} if no reply came. The call may have taken effect all the same. */
     Reply send(Call call, Deadline deadline);

@@ -13,13 +13,15 @@ import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.vertx.core.http.HttpClosedException;
+import io.vertx.core.http.StreamResetException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -27,7 +29,9 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The port over fabric8's HTTP client, which brings credentials and TLS but leaves the documents as they are. */
@@ -36,6 +40,9 @@ public final class Fabric8Cluster implements Cluster {
     private static final Duration LONGEST_CALL = Duration.ofSeconds(11);
 
     private static final int READ_RETRIES = 3;
+
+    /** Lets the pool notice the other connections that have closed with this one. */
+    private static final Duration PAUSE_AFTER_CLOSE = Duration.ofMillis(100);
 
     /** Enough for all the reads of one swap or one skip. */
     private static final int READERS = 10;
@@ -66,10 +73,14 @@ public final class Fabric8Cluster implements Cluster {
 
     @Override
     public Reply send(Call call, Deadline deadline) {
-        HttpResponse<String> response = retryWhenBusy(
+        return retryingReads(
                 call,
                 deadline,
-                () -> exchange(call, Math.min(millisLeft(call, deadline), LONGEST_CALL.toMillis()), String.class));
+                () -> exchange(call, Math.min(millisLeft(call, deadline), LONGEST_CALL.toMillis()), String.class),
+                response -> reply(call, response));
+    }
+
+    private static Reply reply(Call call, HttpResponse<String> response) {
         String text = Objects.requireNonNullElse(response.body(), "");
         // A warning is "299 - " and a quoted string.
         List<String> warnings = response.headers("Warning").stream()
@@ -89,8 +100,20 @@ public final class Fabric8Cluster implements Cluster {
     /** The stream fetches from the socket only what is read from it, so a slow visitor holds the server back. */
     @Override
     public Reply page(Call call, Projection fields, Deadline deadline, Consumer<JsonNode> visitor) {
-        HttpResponse<InputStream> response =
-                retryWhenBusy(call, deadline, () -> exchange(call, millisLeft(call, deadline), InputStream.class));
+        return retryingReads(
+                call,
+                deadline,
+                () -> exchange(call, millisLeft(call, deadline), InputStream.class),
+                response -> readPage(call, response, fields, deadline, visitor));
+    }
+
+    private static Reply readPage(
+            Call call,
+            HttpResponse<InputStream> response,
+            Projection fields,
+            Deadline deadline,
+            Consumer<JsonNode> visitor) {
+        AtomicBoolean visited = new AtomicBoolean();
         TimedStream body = new TimedStream(response.body(), deadline.remaining());
         try (body) {
             if (!response.isSuccessful()) {
@@ -99,16 +122,19 @@ public final class Fabric8Cluster implements Cluster {
             return new Reply(call, response.code(), ListPage.read(body, fields, item -> {
                 // The client may hang up long before its time is over.
                 millisLeft(call, deadline);
+                visited.set(true);
                 visitor.accept(item);
             }));
         } catch (JsonProcessingException e) {
             // The parser's message may quote the reply.
             throw new ClusterException(call + " got a reply that is not a whole list");
         } catch (IOException e) {
-            throw new ClusterException(
-                    body.overdue()
-                            ? "no time was left for " + call
-                            : call + " broke off: " + Objects.requireNonNullElse(e.getCause(), e));
+            if (body.overdue()) {
+                throw new ClusterException("no time was left for " + call);
+            }
+            String message = call + " broke off: " + Objects.requireNonNullElse(e.getCause(), e);
+            // A second attempt would visit the same items again.
+            throw visited.get() ? new ClusterException(message) : new ConnectionClosed(message);
         }
     }
 
@@ -123,26 +149,31 @@ public final class Fabric8Cluster implements Cluster {
         return keepAlive ? request : request.header("Connection", "close");
     }
 
-    /** A busy API server turns reads away, and says when to come back. Whoever writes decides on a repeat itself. */
-    private static <T> HttpResponse<T> retryWhenBusy(Call call, Deadline deadline, Supplier<HttpResponse<T>> attempt) {
-        HttpResponse<T> response = attempt.get();
-        for (int i = 0;
-                i < READ_RETRIES && response.code() == 429 && call.method().equals("GET");
-                i++) {
-            Optional<Duration> pause = response.headers("Retry-After").stream()
-                    .filter(seconds -> seconds.matches("[0-9]{1,4}"))
-                    .map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)))
-                    .filter(delay -> deadline.leaves(delay.multipliedBy(2)))
-                    .findFirst();
-            if (pause.isEmpty() || !Deadline.pause(pause.get())) {
-                break;
+    /**
+     * Repeats a read whose connection closes, or that a busy API server tells to come back. A write may have taken effect,
+     * so whoever writes decides on a repeat itself.
+     */
+    private static <T> Reply retryingReads(
+            Call call, Deadline deadline, Supplier<HttpResponse<T>> attempt, Function<HttpResponse<T>, Reply> reader) {
+        for (int retries = call.method().equals("GET") ? READ_RETRIES : 0; ; retries--) {
+            try {
+                HttpResponse<T> response = attempt.get();
+                Reply reply = reader.apply(response);
+                String seconds = String.join(",", response.headers("Retry-After"));
+                boolean toldToComeBack = reply.code() == 429 && seconds.matches("[0-9]{1,4}");
+                if (retries == 0 || !toldToComeBack || !waited(Duration.ofSeconds(Long.parseLong(seconds)), deadline)) {
+                    return reply;
+                }
+            } catch (ConnectionClosed e) {
+                if (retries == 0 || !waited(PAUSE_AFTER_CLOSE, deadline)) {
+                    throw e;
+                }
             }
-            if (response.body() instanceof InputStream unread) {
-                new TimedStream(unread, deadline.remaining()).close();
-            }
-            response = attempt.get();
         }
-        return response;
+    }
+
+    private static boolean waited(Duration pause, Deadline deadline) {
+        return deadline.leaves(pause.multipliedBy(2)) && Deadline.pause(pause);
     }
 
     /** The server has this long in all. A stream is returned as soon as it begins. */
@@ -159,7 +190,9 @@ public final class Fabric8Cluster implements Cluster {
         try {
             return pending.get(patience, TimeUnit.MILLISECONDS);
         } catch (ExecutionException e) {
-            throw new ClusterException(call + " got no reply: " + Objects.requireNonNullElse(e.getCause(), e));
+            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            String message = call + " got no reply: " + cause;
+            throw showsClose(cause) ? new ConnectionClosed(message) : new ClusterException(message);
         } catch (TimeoutException e) {
             pending.cancel(true);
             throw new ClusterException(call + " got no reply within " + patience + " ms");
@@ -176,5 +209,19 @@ public final class Fabric8Cluster implements Cluster {
             throw new ClusterException("no time was left for " + call);
         }
         return millis;
+    }
+
+    /** A connection that could not be made, or timed out, does not count: another attempt would fare the same. */
+    private static boolean showsClose(Throwable fault) {
+        return fault instanceof HttpClosedException
+                || fault instanceof StreamResetException
+                || fault instanceof ClosedChannelException
+                || String.valueOf(fault.getMessage()).matches(".*(Connection reset|Broken pipe).*");
+    }
+
+    private static final class ConnectionClosed extends ClusterException {
+        ConnectionClosed(String message) {
+            super(message);
+        }
     }
 }

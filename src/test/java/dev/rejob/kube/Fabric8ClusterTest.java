@@ -21,6 +21,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -33,6 +34,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Replies that a real API server cannot be made to give on demand. */
@@ -105,6 +107,63 @@ class Fabric8ClusterTest {
         calls.set(0);
         assertThat(cluster.send(PODS, Deadline.after(Duration.ofMillis(1900))).code())
                 .isEqualTo(429);
+    }
+
+    @Test
+    void aReadWhoseConnectionClosesIsMadeAgain() {
+        AtomicInteger calls = new AtomicInteger();
+        handler = exchange -> {
+            if (calls.incrementAndGet() % 2 == 1) {
+                throw new IOException("hangs up");
+            }
+            begin(exchange, 200, "{\"items\": [{}]}");
+        };
+
+        assertThat(cluster.send(PODS, patient).code()).isEqualTo(200);
+        cluster.list(PODS, patient, items::add);
+        assertThat(items).hasSize(1);
+    }
+
+    @Test
+    void aReadWhoseReplyIsCutShortIsMadeAgain() {
+        AtomicInteger calls = new AtomicInteger();
+        handler = exchange -> {
+            begin(exchange, 200, "{\"items\": [");
+            if (calls.incrementAndGet() % 2 == 1) {
+                throw new IOException("hangs up");
+            }
+            exchange.getResponseBody().write("{}]}".getBytes(UTF_8));
+        };
+
+        assertThat(cluster.send(PODS, patient).orThrow()).isEqualTo(Trees.yaml("items: [{}]"));
+        cluster.list(PODS, patient, items::add);
+        assertThat(items).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"GET, 4", "POST, 1", "PUT, 1", "PATCH, 1", "DELETE, 1"})
+    void whileConnectionsKeepClosingAReadIsMadeAFewTimesAndAWriteOnce(String method, int times) {
+        AtomicInteger calls = new AtomicInteger();
+        handler = exchange -> {
+            calls.incrementAndGet();
+            throw new IOException("hangs up");
+        };
+        Call call = new Call(method, "/pods", Map.of(), PODS.accept(), PODS.contentType(), null, null);
+
+        assertThatThrownBy(() -> cluster.send(call, patient))
+                .isInstanceOf(ClusterException.class)
+                .hasMessageContaining("got no reply");
+        assertThat(calls).hasValue(times);
+    }
+
+    @Test
+    void aReadIsNotMadeAgainOnceItsTimeIsOver() {
+        handler = exchange -> {
+            patient.cancel();
+            throw new IOException("hangs up");
+        };
+
+        assertThatThrownBy(() -> cluster.send(PODS, patient)).hasMessageStartingWith("GET /pods got no reply");
     }
 
     @Test
