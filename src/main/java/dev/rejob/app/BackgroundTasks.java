@@ -1,18 +1,16 @@
 package dev.rejob.app;
 
 import dev.rejob.kube.ClusterException;
-import io.quarkus.runtime.ShutdownEvent;
-import jakarta.enterprise.event.Observes;
-import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 
 /** Runs recurring background work. A task that fails is logged and runs again. */
-@Singleton
-public final class BackgroundTasks {
+final class BackgroundTasks {
     private static final Logger LOG = Logger.getLogger(BackgroundTasks.class);
 
     /** More than one, so that a slow sweep does not hold up the policy or the path secret. */
@@ -21,14 +19,15 @@ public final class BackgroundTasks {
     private static final Duration HEAD_START = Duration.ofSeconds(1);
 
     private final ScheduledExecutorService scheduler = Executors.newScheduledThreadPool(THREADS);
+    private final Deque<Runnable> lastSteps = new ConcurrentLinkedDeque<>();
 
     /** Runs the task now, and then that long after each run has ended. */
-    public void every(Duration interval, String purpose, Runnable task) {
+    void every(Duration interval, String purpose, Runnable task) {
         schedule(Duration.ZERO, interval, purpose, task);
     }
 
     /** The same for a task that readiness does not depend on, and that should not compete with those that it does. */
-    public void soonAndEvery(Duration interval, String purpose, Runnable task) {
+    void soonAndEvery(Duration interval, String purpose, Runnable task) {
         schedule(HEAD_START, interval, purpose, task);
     }
 
@@ -49,7 +48,13 @@ public final class BackgroundTasks {
                 TimeUnit.MILLISECONDS);
     }
 
-    void stop(@Observes ShutdownEvent event) {
+    /** Has {@link #stop} take that step, before those that it was given earlier. */
+    void onStop(Runnable step) {
+        lastSteps.push(step);
+    }
+
+    void stop() {
         scheduler.shutdown();
+        lastSteps.forEach(Runnable::run);
     }
 }

@@ -1,9 +1,9 @@
 package dev.rejob.app;
 
 import dev.rejob.admission.webhook.tls.PemCertificates;
-import dev.rejob.config.PolicyFile;
+import dev.rejob.config.PolicyParser;
 import dev.rejob.config.yaml.InputException;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import dev.rejob.config.yaml.InputFile;
 import io.quarkus.runtime.Quarkus;
 import java.nio.file.Files;
 import java.util.Optional;
@@ -27,15 +27,10 @@ final class ServeCommand implements Callable<Integer> {
     private final ServeOptions options = new ServeOptions();
 
     @Override
-    public Integer call() {
+    public Integer call() throws InputException {
         checkOptions();
-        try {
-            if (options.policy.isPresent() && options.role.controller()) {
-                PolicyFile.open(options.policy.get(), new SimpleMeterRegistry());
-            }
-        } catch (InputException e) {
-            spec.commandLine().getErr().println("rejob: " + e.getMessage());
-            return ExitCode.USAGE;
+        if (options.policy.isPresent() && options.role.controller()) {
+            PolicyParser.parse(InputFile.of(options.policy.get()));
         }
         Optional<String> unusable = !options.role.webhook()
                 ? Optional.empty()

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.policy.Durations;
+import dev.rejob.runs.RunStore;
 import io.smallrye.common.net.CidrAddress;
 import io.smallrye.common.net.Inet;
 import java.nio.file.Path;
@@ -161,6 +162,15 @@ final class ServeOptions {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOverwrittenOptionsAllowed(true)
                 .setExpandAtFiles(false);
+    }
+
+    Path linkFile() {
+        return linkFile.orElseGet(() -> Path.of(System.getProperty("java.io.tmpdir"), "rejob-link-" + controllerPort));
+    }
+
+    RunStore.Options forRuns() {
+        return new RunStore.Options(
+                namespace, excluded(), audit, readOnly, hideArguments, historyLogs, historyMaxAge, limits());
     }
 
     SwapLimits limits() {

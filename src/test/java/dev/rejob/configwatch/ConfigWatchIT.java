@@ -176,7 +176,7 @@ class ConfigWatchIT {
         reinstall(Sandbox.builder().on(plane).singleProcess().launcher(launcher));
 
         assertThat(Io.read(classes).lines().filter(line -> line.contains(" dev.rejob.")))
-                .anyMatch(line -> line.contains(" dev.rejob.app.WatchWiring "))
+                .anyMatch(line -> line.contains(" dev.rejob.app.ControllerRole "))
                 .noneMatch(line -> line.contains(" dev.rejob.configwatch."));
         for (String path : List.of("/api/v1/configmaps" + AS_WATCH, "/apis/apps/v1/deployments" + AS_WATCH, LEASE)) {
             assertThat(rejob().get(path).status()).as(path).isEqualTo(403);

@@ -1,14 +1,13 @@
 package dev.rejob.admission.controller;
 
+import static dev.rejob.admission.wire.ReviewParser.parse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.rejob.admission.wire.AddressWarnings;
-import dev.rejob.admission.wire.BadReviewException;
 import dev.rejob.admission.wire.Caller;
 import dev.rejob.admission.wire.Decider;
 import dev.rejob.admission.wire.DecisionLog;
 import dev.rejob.admission.wire.Review;
-import dev.rejob.admission.wire.ReviewParser;
 import dev.rejob.admission.wire.ReviewWriter;
 import dev.rejob.core.decision.Answer;
 import dev.rejob.core.decision.DoctorProbe;
@@ -25,7 +24,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
@@ -172,13 +170,5 @@ public final class Controller implements Decider {
 
     private static byte[] answer(Review review, Function<JobRequest, Answer> decision) {
         return ReviewWriter.write(review, review.request().map(decision).orElse(Answer.Allowed.untouched()));
-    }
-
-    private static Review parse(byte[] body) {
-        try {
-            return ReviewParser.parse(body);
-        } catch (BadReviewException e) {
-            throw new CompletionException(e);
-        }
     }
 }

@@ -7,7 +7,6 @@ import javax.naming.InvalidNameException;
 import javax.naming.ldap.LdapName;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Recognises the API server by its client certificate. The TLS handshake has checked the chain.
@@ -16,17 +15,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record ClientCertificate(Optional<String> commonName) {
     boolean shownBy(HttpServerRequest request) {
-        return commonName.isPresent() && shows(request.sslSession(), commonName.get());
-    }
-
-    private static boolean shows(@Nullable SSLSession session, String name) {
+        SSLSession session = request.sslSession();
         try {
-            return session != null
+            return commonName.isPresent()
+                    && session != null
                     && session.getPeerCertificates()[0] instanceof X509Certificate leaf
                     && new LdapName(leaf.getSubjectX500Principal().getName())
                             .getRdns().stream()
                                     .anyMatch(part -> part.getType().equals("CN")
-                                            && part.getValue().equals(name));
+                                            && part.getValue().equals(commonName.get()));
         } catch (SSLPeerUnverifiedException | InvalidNameException noCertificate) {
             return false;
         }

@@ -6,18 +6,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.admission.wire.AddressProbe;
-import dev.rejob.admission.wire.BadReviewException;
 import dev.rejob.admission.wire.Caller;
 import dev.rejob.admission.wire.Decider;
 import dev.rejob.admission.wire.DecisionLog;
 import dev.rejob.admission.wire.Review;
 import dev.rejob.admission.wire.ReviewParser;
 import dev.rejob.admission.wire.ReviewWriter;
+import dev.rejob.admission.wire.SampleReview;
 import dev.rejob.admission.wire.SendAgainException;
 import dev.rejob.core.decision.Answer;
 import dev.rejob.core.decision.Answer.Allowed;
 import dev.rejob.core.decision.DoctorProbe;
 import dev.rejob.core.decision.Fallback;
+import dev.rejob.core.decision.Update;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Markers;
 import java.time.Instant;
@@ -43,14 +44,21 @@ public final class Webhook {
         this.log = log;
     }
 
-    /** A request, apart from its body. */
-    record Exchange(Caller caller, Instant deadline, CompletionStage<?> hangUp) {}
+    /**
+     * Loads and links the code behind an answer before the first review comes. Reviews are rare, so the first one after a
+     * start is the usual case.
+     */
+    public static void warmUp() {
+        Review review = SampleReview.read();
+        Update update = review.update().orElseThrow();
+        ReviewWriter.write(review, Fallback.UNVERIFIED.answer(update, Instant.now()));
+        ReviewWriter.write(review, Fallback.bookkeeping(update));
+    }
 
-    CompletionStage<byte[]> mutate(byte[] body, Exchange exchange) throws BadReviewException {
-        Caller caller = exchange.caller();
+    CompletionStage<byte[]> mutate(byte[] body, Caller caller, Instant deadline, CompletionStage<?> hangUp) {
         // The controller parses it anyway.
         if (!caller.anonymous() && !mayConcernWebhook(body)) {
-            return handOver(body, exchange);
+            return handOver(body, caller, deadline, hangUp);
         }
         Review review = ReviewParser.parse(body);
         if (AddressProbe.is(review)) {
@@ -65,7 +73,7 @@ public final class Webhook {
         if (caller.anonymous()) {
             return answered(review, log.fallBack(review.request().get(), Fallback.UNVERIFIED));
         }
-        CompletionStage<byte[]> answer = handOver(body, exchange);
+        CompletionStage<byte[]> answer = handOver(body, caller, deadline, hangUp);
         return DoctorProbe.is(review.request().get()) ? answer.thenApply(this::withExpiry) : answer;
     }
 
@@ -75,9 +83,9 @@ public final class Webhook {
         return text.contains(Markers.BOOKKEEPING) || text.contains(DoctorProbe.ANNOTATION);
     }
 
-    private CompletionStage<byte[]> handOver(byte[] body, Exchange exchange) {
+    private CompletionStage<byte[]> handOver(byte[] body, Caller caller, Instant deadline, CompletionStage<?> hangUp) {
         return controller
-                .decide(body, exchange.caller(), exchange.deadline(), exchange.hangUp())
+                .decide(body, caller, deadline, hangUp)
                 .exceptionally(failure -> withoutController(body, failure));
     }
 
@@ -101,20 +109,14 @@ public final class Webhook {
             throw again;
         }
         Fallback fallback = cause instanceof Decider.NotReached ? Fallback.UNREACHABLE : Fallback.NO_ANSWER;
-        try {
-            Review review = ReviewParser.parse(body);
-            LOG.warnf("The controller did not answer: %s", cause.getMessage());
-            return ReviewWriter.write(
-                    review,
-                    review.request()
-                            .map(request -> log.fallBack(request, fallback))
-                            .orElse(Allowed.untouched()));
-        } catch (BadReviewException e) {
-            throw new CompletionException(e);
-        }
+        Review review = ReviewParser.parse(body);
+        LOG.warnf("The controller did not answer: %s", cause.getMessage());
+        return ReviewWriter.write(
+                review,
+                review.request().map(request -> log.fallBack(request, fallback)).orElse(Allowed.untouched()));
     }
 
-    CompletionStage<byte[]> guard(byte[] body) throws BadReviewException {
+    CompletionStage<byte[]> guard(byte[] body) {
         Review review = ReviewParser.parse(body);
         // Another spelling of the same Job gets here after the main entry has let it pass, and has been counted there.
         return answered(

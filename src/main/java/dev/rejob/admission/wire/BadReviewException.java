@@ -1,7 +1,7 @@
 package dev.rejob.admission.wire;
 
 /** A body is not taken as an AdmissionReview. The message names the cause and quotes nothing from the body. */
-public final class BadReviewException extends Exception {
+public final class BadReviewException extends RuntimeException {
     private final int status;
 
     BadReviewException(String message) {

@@ -1,19 +1,16 @@
 package dev.rejob.admission.wire;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rejob.core.decision.Answer;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
-import jakarta.ws.rs.core.HttpHeaders;
-import jakarta.ws.rs.core.MediaType;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jboss.logging.Logger;
-import org.jboss.resteasy.reactive.RestResponse;
-import org.jboss.resteasy.reactive.RestResponse.ResponseBuilder;
 
 /**
  * Reads request bodies within a budget of bytes, so that no burst of reviews exhausts a small heap. A review never gets
@@ -32,61 +29,54 @@ public final class Intake {
     private final ByteBudget large = new ByteBudget(LARGE_BUDGET);
     private final DecisionLog log;
 
-    /** Answers a body with the bytes of an AdmissionReview. */
+    /** Answers a body with the bytes of an AdmissionReview. The hang-up completes if the caller stops waiting. */
     public interface Handler {
-        CompletionStage<byte[]> answer(byte[] body) throws BadReviewException;
+        CompletionStage<byte[]> answer(byte[] body, CompletionStage<?> hangUp);
     }
 
     public Intake(DecisionLog log) {
         this.log = log;
     }
 
-    /** Never fails, since Quarkus would log the failure with the request's path, and so with the path secret. */
-    public CompletionStage<RestResponse<byte[]>> handle(RoutingContext context, Instant deadline, Handler handler) {
+    /** Never fails the request, since Quarkus would log the failure with its path, and so with the path secret. */
+    public void handle(RoutingContext context, Instant deadline, Handler handler) {
+        CompletableFuture<Boolean> hangUp = new CompletableFuture<>();
+        context.addEndHandler(end -> {
+            if (end.failed()) {
+                hangUp.complete(true);
+            }
+        });
         // The other half is for deciding.
         Duration patience = Duration.between(Instant.now(), deadline).dividedBy(2);
         IncomingBody body = new IncomingBody(context, ordinary, large, patience);
-        return body.read()
-                .thenCompose(bytes -> {
-                    try {
-                        Optional<SkimmedReview> skimmed = body.skimmed();
-                        return skimmed.isPresent()
-                                ? CompletableFuture.completedFuture(shed(skimmed.get()))
-                                : handler.answer(bytes);
-                    } catch (BadReviewException e) {
-                        return CompletableFuture.failedFuture(e);
-                    }
-                })
-                .whenComplete((review, failure) -> body.release())
-                .thenApply(review -> RestResponse.ok(review, MediaType.APPLICATION_JSON_TYPE))
-                .exceptionally(Intake::refusal);
+        CompletionStage<byte[]> answer = body.read()
+                .thenCompose(bytes -> body.skimmed().map(this::shed).orElseGet(() -> handler.answer(bytes, hangUp)))
+                .whenComplete((review, failure) -> body.release());
+        HttpServerResponse response = context.response();
+        Future.fromCompletionStage(answer, context.vertx().getOrCreateContext())
+                .onSuccess(review ->
+                        response.putHeader("Content-Type", "application/json").end(Buffer.buffer(review)))
+                .onFailure(failure -> refuse(response, failure));
     }
 
-    private byte[] shed(SkimmedReview review) throws BadReviewException {
+    private CompletionStage<byte[]> shed(SkimmedReview review) {
         Answer answer = log.shedUnread(review.dryRun());
         String uid = review.uid()
                 .orElseThrow(() -> new BadReviewException(
                         429, "there was no room for the body, and it does not start with a request.uid to answer"));
-        return ReviewWriter.write(new Review(uid, Optional.empty(), ""), answer);
+        return CompletableFuture.completedFuture(ReviewWriter.write(new Review(uid, Optional.empty(), ""), answer));
     }
 
-    private static RestResponse<byte[]> refusal(Throwable failure) {
+    private static void refuse(HttpServerResponse response, Throwable failure) {
+        response.putHeader("Content-Type", "text/plain; charset=UTF-8");
         if (failure.getCause() instanceof BadReviewException bad) {
-            return text(bad.status(), String.valueOf(bad.getMessage())).build();
+            response.setStatusCode(bad.status()).end(bad.getMessage() + "\n");
+        } else if (failure.getCause() instanceof SendAgainException again) {
+            response.putHeader("Retry-After", "0").putHeader("Connection", "close");
+            response.setStatusCode(429).end(again.getMessage() + "\n");
+        } else {
+            LOG.error("A review was not answered", failure);
+            response.setStatusCode(500).end("a fault inside Rejob; its log has the cause\n");
         }
-        if (failure.getCause() instanceof SendAgainException again) {
-            return text(429, String.valueOf(again.getMessage()))
-                    .header(HttpHeaders.RETRY_AFTER, 0)
-                    .header("Connection", "close")
-                    .build();
-        }
-        LOG.error("A review was not answered", failure);
-        return text(500, "a fault inside Rejob; its log has the cause").build();
-    }
-
-    private static ResponseBuilder<byte[]> text(int status, String cause) {
-        return ResponseBuilder.<byte[]>create(status)
-                .entity((cause + "\n").getBytes(UTF_8))
-                .type(MediaType.TEXT_PLAIN_TYPE);
     }
 }

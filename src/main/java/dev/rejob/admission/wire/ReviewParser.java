@@ -46,11 +46,12 @@ public final class ReviewParser {
 
     private ReviewParser() {}
 
-    public static Review parse(byte[] body) throws BadReviewException {
+    /** Throws {@link BadReviewException} for anything else. */
+    public static Review parse(byte[] body) {
         return review(tree(body));
     }
 
-    private static JsonNode tree(byte[] body) throws BadReviewException {
+    private static JsonNode tree(byte[] body) {
         try (JsonParser parser = MAPPER.createParser(body)) {
             JsonToken first = parser.nextToken();
             if (first != JsonToken.START_OBJECT) {
@@ -74,7 +75,7 @@ public final class ReviewParser {
         }
     }
 
-    private static Review review(JsonNode tree) throws BadReviewException {
+    private static Review review(JsonNode tree) {
         if (!is(tree, "kind", "AdmissionReview") || !is(tree, "apiVersion", API_VERSION)) {
             throw new BadReviewException("the body is not an AdmissionReview of " + API_VERSION);
         }
@@ -99,7 +100,7 @@ public final class ReviewParser {
         return new Review(uid, asked, Json.text(request.path("options").path("fieldManager")));
     }
 
-    private static Update update(JsonNode request) throws BadReviewException {
+    private static Update update(JsonNode request) {
         Job live = job(request, "oldObject");
         Job sent = job(request, "object");
         // The API server checks the requester's rights for one name, so the review must not speak of two.
@@ -120,7 +121,7 @@ public final class ReviewParser {
                 extra);
     }
 
-    private static Job job(JsonNode request, String field) throws BadReviewException {
+    private static Job job(JsonNode request, String field) {
         if (request.get(field) instanceof ObjectNode json
                 && json.path("metadata").isObject()
                 && json.path("spec").isObject()) {

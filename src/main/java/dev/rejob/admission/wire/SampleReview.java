@@ -12,7 +12,7 @@ public final class SampleReview {
     public static Review read() {
         try (InputStream sample = requireNonNull(SampleReview.class.getResourceAsStream("/warm-up-review.json"))) {
             return ReviewParser.parse(sample.readAllBytes());
-        } catch (IOException | BadReviewException e) {
+        } catch (IOException e) {
             throw new IllegalStateException("the packaged sample review cannot be read", e);
         }
     }

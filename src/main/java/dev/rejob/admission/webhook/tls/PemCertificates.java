@@ -24,8 +24,12 @@ public final class PemCertificates {
             check(Files.readString(file, ISO_8859_1));
             return Optional.empty();
         } catch (CertificateException | IOException e) {
-            return Optional.of("The certificate in " + file + " cannot be used: " + e.getMessage() + ".");
+            return Optional.of(unusable(file, e));
         }
+    }
+
+    static String unusable(Path file, Exception cause) {
+        return "The certificate in " + file + " cannot be used: " + cause.getMessage() + ".";
     }
 
     static void check(String pem) throws CertificateException {

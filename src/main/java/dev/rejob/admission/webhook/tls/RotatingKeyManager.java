@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Gives each handshake the newest certificate. A handshake asks for an alias, then its key, then its chain, so every
  * certificate has an alias of its own, and the one before the newest stays at hand.
  */
-final class RotatingKeyManager extends X509ExtendedKeyManager {
+public final class RotatingKeyManager extends X509ExtendedKeyManager {
     private final ConcurrentNavigableMap<Long, PrivateKeyEntry> generations = new ConcurrentSkipListMap<>();
 
     synchronized void use(PrivateKeyEntry entry) {

@@ -3,6 +3,7 @@ package dev.rejob.admission.webhook.tls;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.configuration.ConfigurationException;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -10,13 +11,15 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore.PrivateKeyEntry;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** The certificate in use: the last good one that its files held. One thread calls {@link #refresh}. */
-final class ServingCertificate {
+public final class ServingCertificate {
     private static final Logger LOG = Logger.getLogger(ServingCertificate.class);
+    private static final long PERIOD_MILLIS = 2_000;
 
     private final Path chainFile;
     private final Path keyFile;
@@ -48,7 +51,23 @@ final class ServingCertificate {
                 .register(metrics);
     }
 
-    Instant expiry() {
+    /**
+     * Polls the files. Quarkus's own reload is not used. It accepts a pair that cannot complete a handshake, it is silent
+     * when it fails, and Vert.x 4.5 drops the connections that arrive while it rebuilds its TLS context. Here the context
+     * stays, and only the key behind it changes.
+     */
+    public static ServingCertificate follow(
+            Path chainFile, Path keyFile, RotatingKeyManager keys, Vertx vertx, MeterRegistry metrics) {
+        try {
+            var certificate = new ServingCertificate(chainFile, keyFile, keys::use, vertx, metrics);
+            vertx.setPeriodic(PERIOD_MILLIS, timer -> vertx.executeBlocking(Executors.callable(certificate::refresh)));
+            return certificate;
+        } catch (GeneralSecurityException | IOException e) {
+            throw new ConfigurationException(PemCertificates.unusable(chainFile, e));
+        }
+    }
+
+    public Instant expiry() {
         return expiry;
     }
 
