@@ -8,7 +8,6 @@ import dev.rejob.core.job.Job;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,19 +63,12 @@ public record Call(
         return get(ApiResource.PODS.in(namespace)).with("labelSelector", selector);
     }
 
-    /** With a query parameter, unless its value is empty. */
+    /** With a query parameter, or without it if the value is empty. */
     public Call with(String parameter, String value) {
         Map<String, String> extended = new LinkedHashMap<>(query);
-        if (!value.isEmpty()) {
-            extended.put(parameter, value);
-        }
+        extended.put(parameter, value);
+        extended.remove(parameter, "");
         return new Call(method, path, extended, accept, contentType, body, subject);
-    }
-
-    public Call without(String... parameters) {
-        Map<String, String> rest = new LinkedHashMap<>(query);
-        rest.keySet().removeAll(Set.of(parameters));
-        return new Call(method, path, rest, accept, contentType, body, subject);
     }
 
     public Call about(Job job) {

@@ -36,7 +36,7 @@ public interface Cluster {
         String next = "";
         do {
             // The token for a later page holds the version of the first.
-            Call rest = next.isEmpty() ? call : call.without("resourceVersion", "resourceVersionMatch");
+            Call rest = next.isEmpty() ? call : call.with("resourceVersion", "").with("resourceVersionMatch", "");
             JsonNode page = page(rest.with("limit", "250").with("continue", next), fields, deadline, visitor)
                     .orThrow();
             next = Json.text(page.at("/metadata/continue"));

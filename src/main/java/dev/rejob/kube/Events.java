@@ -75,13 +75,7 @@ public final class Events implements AutoCloseable {
                     .put("reportingComponent", "rejob.dev/controller");
             event.putObject("metadata").put("name", name);
             event.putObject("source").put("component", "rejob");
-            event.putObject("involvedObject")
-                    .put("apiVersion", about.apiVersion())
-                    .put("kind", about.kind())
-                    .put("namespace", about.namespace())
-                    .put("name", about.name())
-                    .put("uid", about.uid());
-            return event;
+            return event.set("involvedObject", Json.tree(about));
         }
     }
 

@@ -10,10 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
 
 /**
  * The text of a user's file: YAML or JSON, with any number of documents.
@@ -65,12 +64,9 @@ public record InputFile(String name, String text) {
     }
 
     /** As kubectl does: UTF-8 unless a mark says UTF-16, with U+FFFD for a byte that does not fit. */
-    private static InputFile decode(String name, byte[] bytes) throws IOException, InputException {
-        BOMInputStream in = BOMInputStream.builder()
-                .setByteArray(bytes)
-                .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                .get();
-        String text = new String(bytes, in.hasBOM() ? UTF_16 : UTF_8);
+    private static InputFile decode(String name, byte[] bytes) throws InputException {
+        String start = HexFormat.of().formatHex(bytes, 0, Math.min(2, bytes.length));
+        String text = new String(bytes, start.equals("feff") || start.equals("fffe") ? UTF_16 : UTF_8);
         if (text.contains("\0")) {
             throw new InputException(name, NOT_UNICODE);
         }
