@@ -104,6 +104,30 @@ spec:
                   items: {type: object, x-kubernetes-preserve-unknown-fields: true}
 ---
 # Source: rejob/templates/job-runs.yaml
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: joblogs.rejob.dev
+  labels:
+    app.kubernetes.io/instance: rejob
+    app.kubernetes.io/name: rejob
+    app.kubernetes.io/version: 0.2.0
+spec:
+  group: rejob.dev
+  scope: Namespaced
+  names: {kind: JobLog, listKind: JobLogList, plural: joblogs, singular: joblog}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          description: What the pod of a key's last failed run wrote, masked. Read it with rejob why.
+          type: object
+          properties:
+            spec: {type: object, x-kubernetes-preserve-unknown-fields: true}
+---
+# Source: rejob/templates/job-runs.yaml
 # The built-in roles view, edit and admin take these rules in.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -119,6 +143,22 @@ rules:
   - apiGroups: [rejob.dev]
     resources: [jobruns]
     verbs: [get, list, watch]
+---
+# Source: rejob/templates/job-runs.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: rejob-view-logs
+  labels:
+    app.kubernetes.io/instance: rejob
+    app.kubernetes.io/name: rejob
+    app.kubernetes.io/version: 0.2.0
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+  # The view role may read pods and their logs too. A pod that only waits for a run has no need to.
+  - apiGroups: [rejob.dev]
+    resources: [joblogs]
+    verbs: [get]
 ---
 # Source: rejob/templates/job-runs.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -154,6 +194,10 @@ rules:
   - apiGroups: [rejob.dev]
     resources: [jobruns]
     verbs: [get, list, watch, create, update, delete]
+  # What the pod of a failed run wrote.
+  - apiGroups: [rejob.dev]
+    resources: [joblogs]
+    verbs: [get, create, patch]
   # To see whether deleting a Job makes room for its successor under every quota.
   - apiGroups: [""]
     resources: [resourcequotas]
@@ -224,6 +268,10 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [delete]
+  # Only Events tell why a Job gets no pod.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [list]
 ---
 # Source: rejob/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -644,6 +692,10 @@ webhooks:
           (oldObject.?status.?conditions.orValue([]).exists(c, c.type in ["Failed", "FailureTarget"] && c.status == "True") ?
             ["rejob.dev/rerun", "rejob.dev/retry"] : ["rejob.dev/rerun"]).exists(key,
             !(object.metadata.?annotations[key].orValue("") in ["", oldObject.metadata.?annotations[key].orValue("")])) ||
+          (request.userInfo.username != "system:serviceaccount:rejob:rejob" && [oldObject].all(job,
+            job.?status.?conditions.orValue([]).exists(c, c.type == "Failed" && c.status == "True") &&
+            !job.metadata.?deletionTimestamp.hasValue() &&
+            !job.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false)))) ||
           (!request.?dryRun.orValue(false) && object.metadata.?annotations["rejob.dev/would-recreate"].hasValue())
   # A webhook's conditions cannot read a namespace's labels, so those have entries of their own. The controller
   # gives all three the secret path too.

@@ -1,10 +1,8 @@
 package dev.rejob.app;
 
-import dev.rejob.admission.controller.ControllerRoutes;
 import dev.rejob.admission.webhook.ClientCertificate;
 import dev.rejob.admission.webhook.LoopbackDecider;
 import dev.rejob.admission.webhook.Webhook;
-import dev.rejob.admission.webhook.WebhookRoutes;
 import dev.rejob.admission.webhook.tls.RotatingKeyManager;
 import dev.rejob.admission.webhook.tls.ServingCertificate;
 import dev.rejob.admission.wire.Decider;
@@ -23,7 +21,6 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.ClientAuth;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.KeyCertOptions;
-import io.vertx.ext.web.Router;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.Produces;
@@ -38,23 +35,39 @@ import org.eclipse.microprofile.health.Readiness;
 @Singleton
 final class Wiring implements HttpServerOptionsCustomizer {
     private final ServeOptions options;
+    private final MeterRegistry meters;
+    private final DecisionLog log;
     private final RotatingKeyManager keys = new RotatingKeyManager();
     private volatile Optional<ControllerRole> controller = Optional.empty();
 
-    Wiring(ServeOptions options) {
+    // The REST resources ask for these at their first request.
+    @Produces
+    final Intake intake;
+
+    @Produces
+    final LinkToken link;
+
+    @Produces
+    final ClientCertificate clientCertificate;
+
+    @Produces
+    volatile Optional<Webhook> webhook = Optional.empty();
+
+    @Produces
+    volatile Optional<Decider> loopbackApi = Optional.empty();
+
+    Wiring(ServeOptions options, MeterRegistry meters) {
         this.options = options;
+        this.meters = meters;
+        log = new DecisionLog(meters, options.audit, options.hideArguments);
+        intake = new Intake(log);
+        link = new LinkToken(options.linkFile());
+        clientCertificate = new ClientCertificate(options.clientName);
     }
 
     /** A webhook on its own never asks for the Kubernetes client, and so never loads it. */
-    void start(
-            @Observes StartupEvent event,
-            Router router,
-            Vertx vertx,
-            MeterRegistry meters,
-            Instance<KubernetesClient> client)
-            throws InputException {
-        DecisionLog log = new DecisionLog(meters, options.audit, options.hideArguments);
-        LinkToken link = new LinkToken(options.linkFile());
+    void start(@Observes StartupEvent event, Vertx vertx, Instance<KubernetesClient> client) throws InputException {
+
         if (options.role.controller()) {
             controller = Optional.of(new ControllerRole(options, client.get(), meters, log));
         }
@@ -64,13 +77,12 @@ final class Wiring implements HttpServerOptionsCustomizer {
         if (options.role.webhook()) {
             Optional<ServingCertificate> certificate = options.tlsCert.map(
                     chain -> ServingCertificate.follow(chain, options.tlsKey.orElseThrow(), keys, vertx, meters));
-            Webhook webhook = new Webhook(decider, log, () -> certificate.map(ServingCertificate::expiry));
-            new WebhookRoutes(webhook, new ClientCertificate(options.clientName), new Intake(log)).addTo(router);
+            webhook = Optional.of(new Webhook(decider, log, () -> certificate.map(ServingCertificate::expiry)));
             Webhook.warmUp();
         } else {
             // The loopback API does not exist in a process that also listens to the network.
             link.issue();
-            new ControllerRoutes(decider, link, new Intake(log)).addTo(router);
+            loopbackApi = Optional.of(decider);
         }
     }
 

@@ -415,7 +415,7 @@ class CheckIT {
                         "may not read namespace",
                         "no dry run",
                         "may not list pods",
-                        "may not list Rejob's records");
+                        "may not read JobRuns");
         assertThat(patcher.stdout())
                 .contains("would be refused", "the right to delete it, which user \"patcher\" lacks");
         assertThat(namespace

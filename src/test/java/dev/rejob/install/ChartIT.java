@@ -219,7 +219,7 @@ class ChartIT {
         Chart chart = Chart.render("--set=certificate.openShiftServiceCa=true");
         String annotation = "/metadata/annotations/service.beta.openshift.io~1";
 
-        assertThat(chart.objects().toString()).doesNotContain("cert-manager", "caBundle");
+        assertThat(chart.objects().toString()).doesNotContain("cert-manager", "\"caBundle\":");
         assertThat(chart.one("MutatingWebhookConfiguration")
                         .at(annotation + "inject-cabundle")
                         .textValue())

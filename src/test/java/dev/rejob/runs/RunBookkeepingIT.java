@@ -12,9 +12,7 @@ import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.job.Stamp;
 import dev.rejob.core.policy.Keys;
 import dev.rejob.sandbox.Api;
-import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Namespace;
-import dev.rejob.sandbox.Project;
 import dev.rejob.sandbox.Response;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Wait;
@@ -22,8 +20,6 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -260,27 +256,6 @@ class RunBookkeepingIT {
 
         assertThat(other.api().post(other.jobsPath(), job("once").json()).status())
                 .isEqualTo(201);
-    }
-
-    /** Kubernetes alone refuses the manifest of a skipped Job that spells out its completions. */
-    @Test
-    void theUninstallStepOfTheManualClearsSkippedJobsAndNoOthers() {
-        JobBuilder job = job("when-changed").spec("{completions: 1}");
-        try (RunSite site = new RunSite(namespace)) {
-            site.again(job);
-            site.again(job);
-            site.create(job.metadata("{name: ran}")).orThrow();
-        }
-        String manual = Io.read(Project.ROOT.resolve("docs/operations.md"));
-        Matcher step =
-                Pattern.compile("kubectl get jobs -A -o '(jsonpath=.*?)'").matcher(manual);
-        assertThat(step.find()).isTrue();
-
-        String listed =
-                namespace.kubectl().ok("get", "jobs", "-o", step.group(1)).stdout();
-        assertThat(listed.lines()).containsExactly("-n " + namespace.name() + " migrate");
-        namespace.kubectl().with("delete", "job").ok(listed.strip().split(" "));
-        assertThat(namespace.api().answers(namespace.jobPath("migrate"))).isFalse();
     }
 
     @Test

@@ -1,16 +1,19 @@
 package dev.rejob.admission.wire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rejob.core.decision.Answer;
-import io.vertx.core.Future;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jboss.logging.Logger;
+import org.jboss.resteasy.reactive.RestResponse;
+import org.jboss.resteasy.reactive.RestResponse.ResponseBuilder;
 
 /**
  * Reads request bodies within a budget of bytes, so that no burst of reviews exhausts a small heap. A review never gets
@@ -39,24 +42,24 @@ public final class Intake {
     }
 
     /** Never fails the request, since Quarkus would log the failure with its path, and so with the path secret. */
-    public void handle(RoutingContext context, Instant deadline, Handler handler) {
+    public CompletionStage<RestResponse<byte[]>> handle(RoutingContext context, Instant deadline, Handler handler) {
         CompletableFuture<Boolean> hangUp = new CompletableFuture<>();
         context.addEndHandler(end -> {
             if (end.failed()) {
                 hangUp.complete(true);
             }
         });
+        if (context.response().closed()) {
+            hangUp.complete(true);
+        }
         // The other half is for deciding.
         Duration patience = Duration.between(Instant.now(), deadline).dividedBy(2);
         IncomingBody body = new IncomingBody(context, ordinary, large, patience);
-        CompletionStage<byte[]> answer = body.read()
+        return body.read()
                 .thenCompose(bytes -> body.skimmed().map(this::shed).orElseGet(() -> handler.answer(bytes, hangUp)))
-                .whenComplete((review, failure) -> body.release());
-        HttpServerResponse response = context.response();
-        Future.fromCompletionStage(answer, context.vertx().getOrCreateContext())
-                .onSuccess(review ->
-                        response.putHeader("Content-Type", "application/json").end(Buffer.buffer(review)))
-                .onFailure(failure -> refuse(response, failure));
+                .whenComplete((review, failure) -> body.release())
+                .thenApply(review -> RestResponse.ok(review, MediaType.APPLICATION_JSON_TYPE))
+                .exceptionally(Intake::refusal);
     }
 
     private CompletionStage<byte[]> shed(SkimmedReview review) {
@@ -67,16 +70,23 @@ public final class Intake {
         return CompletableFuture.completedFuture(ReviewWriter.write(new Review(uid, Optional.empty(), ""), answer));
     }
 
-    private static void refuse(HttpServerResponse response, Throwable failure) {
-        response.putHeader("Content-Type", "text/plain; charset=UTF-8");
+    private static RestResponse<byte[]> refusal(Throwable failure) {
         if (failure.getCause() instanceof BadReviewException bad) {
-            response.setStatusCode(bad.status()).end(bad.getMessage() + "\n");
-        } else if (failure.getCause() instanceof SendAgainException again) {
-            response.putHeader("Retry-After", "0").putHeader("Connection", "close");
-            response.setStatusCode(429).end(again.getMessage() + "\n");
-        } else {
-            LOG.error("A review was not answered", failure);
-            response.setStatusCode(500).end("a fault inside Rejob; its log has the cause\n");
+            return text(bad.status(), String.valueOf(bad.getMessage())).build();
         }
+        if (failure.getCause() instanceof SendAgainException again) {
+            return text(429, String.valueOf(again.getMessage()))
+                    .header(HttpHeaders.RETRY_AFTER, 0)
+                    .header("Connection", "close")
+                    .build();
+        }
+        LOG.error("A review was not answered", failure);
+        return text(500, "a fault inside Rejob; its log has the cause").build();
+    }
+
+    private static ResponseBuilder<byte[]> text(int status, String cause) {
+        return ResponseBuilder.<byte[]>create(status)
+                .entity((cause + "\n").getBytes(UTF_8))
+                .type(MediaType.TEXT_PLAIN_TYPE);
     }
 }

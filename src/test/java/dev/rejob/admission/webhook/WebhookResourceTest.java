@@ -25,8 +25,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The webhook role on its own, with no controller behind it. */
 @QuarkusTest
-@TestProfile(WebhookRoutesTest.Alone.class)
-class WebhookRoutesTest {
+@TestProfile(WebhookResourceTest.Alone.class)
+class WebhookResourceTest {
     public static final class Alone implements QuarkusTestProfile {
         @Override
         public String[] commandLineParameters() {

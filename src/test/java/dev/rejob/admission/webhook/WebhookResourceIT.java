@@ -39,7 +39,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** How the packaged webhook, with its shipped heap, takes in large and slow bodies. */
-class WebhookRoutesIT {
+class WebhookResourceIT {
 
     private static final Authority AUTHORITY = new Authority("rejob");
     private static final SSLContext TLS = Tls.context(AUTHORITY.pem());
