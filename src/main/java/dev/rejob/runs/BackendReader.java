@@ -109,11 +109,9 @@ record BackendReader(
     /** The spec's digest, and the addresses that someone has put behind the Service. */
     private List<String> endpoints() {
         Set<String> addresses = new TreeSet<>(Set.of(service.spec()));
+        String selector = "kubernetes.io/service-name=" + service.ref().name();
         snapshot.list(
-                Call.get(ApiResource.ENDPOINT_SLICES.in(namespace))
-                        .with(
-                                "labelSelector",
-                                "kubernetes.io/service-name=" + service.ref().name()),
+                Call.get(ApiResource.ENDPOINT_SLICES.in(namespace)).with("labelSelector", selector),
                 Projection.of("endpoints.addresses", "ports.port"),
                 slice -> slice.path("endpoints")
                         .forEach(endpoint -> addresses.add(endpoint.toString() + slice.path("ports"))));

@@ -5,10 +5,8 @@ import dev.rejob.core.decision.DecisionResult;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.Facts.DryRun.Result;
 import dev.rejob.core.decision.Obstacle;
-import dev.rejob.core.decision.Rerun;
 import dev.rejob.core.decision.RunFacts;
 import dev.rejob.core.decision.StartRequest;
-import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.FreshJob;
@@ -34,7 +32,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -46,40 +43,28 @@ public class ClusterFacts implements Facts {
 
     final JobReads jobs;
     final Deadline deadline;
+    final RunStore store;
+    final StartRequest request;
+    final boolean onTrial;
 
-    private final RunStore store;
-    private final StartRequest request;
     private final Job live;
-    private final boolean onTrial;
     private final Map<Object, Lazy<?>> answers = new ConcurrentHashMap<>();
 
     /** The runs that the rule has asked about, as opposed to those that were only read ahead. */
     private final Map<Settings, RunLookup> consulted = new HashMap<>();
 
-    private record Question(String about, Job job) {}
-
     public ClusterFacts(RunStore store, StartRequest request, Deadline deadline) {
         this(store, request, false, deadline);
     }
 
-    private ClusterFacts(RunStore store, StartRequest request, boolean onTrial, Deadline deadline) {
+    /** A trial is for an audit, which is to say what enforcing would have given. */
+    ClusterFacts(RunStore store, StartRequest request, boolean onTrial, Deadline deadline) {
         this.store = store;
         this.request = request;
         this.live = request.job();
         this.onTrial = onTrial;
         this.deadline = deadline;
-        this.jobs = new JobReads(store.jobs, live.namespace(), deadline);
-    }
-
-    /** With Rejob's own rights. A trial is for an audit, which is to say what enforcing would have given. */
-    static ClusterFacts of(RunStore store, StartRequest request, boolean onTrial, Deadline deadline) {
-        return store.options.readOnly()
-                ? new ReadOnlyFacts(store, request, deadline)
-                : new ClusterFacts(store, request, onTrial, deadline);
-    }
-
-    boolean onTrial() {
-        return onTrial;
+        this.jobs = new JobReads(store, live.namespace(), request.dryRun(), deadline);
     }
 
     @Override
@@ -89,22 +74,14 @@ public class ClusterFacts implements Facts {
 
     @Override
     public Namespace cachedNamespace() {
-        return once(
-                "cached namespace",
-                () -> store.caches
-                        .labels(live.namespace())
-                        .map(labels -> new Namespace(labels, false))
-                        .orElseGet(this::namespace));
+        Optional<Map<String, String>> cached = once("cached labels", () -> store.caches.labels(live.namespace()));
+        return cached.map(labels -> new Namespace(labels, false)).orElseGet(this::namespace);
     }
 
     @Override
     public Namespace namespace() {
-        return once(
-                "namespace",
-                () -> Namespace.of(store.cluster
-                        .send(Call.namespace(live.namespace()), deadline)
-                        .found()
-                        .orElseGet(Json::object)));
+        Reply reply = once("namespace", () -> store.cluster.send(Call.namespace(live.namespace()), deadline));
+        return Namespace.of(reply.found().orElseGet(Json::object));
     }
 
     @Override
@@ -118,8 +95,17 @@ public class ClusterFacts implements Facts {
     }
 
     @Override
+    public boolean readOnly() {
+        return store.options.readOnly();
+    }
+
+    @Override
     public DryRun tryUpdate(Job incoming) {
-        return once(new Question("update", incoming), () -> {
+        // Without the right to a dry run, a change that may be legal is left to the API server.
+        if (store.options.readOnly()) {
+            return new DryRun(Result.DENIED, "");
+        }
+        return once(List.of("update", incoming), () -> {
             // Pinned to the Job but not to its version, which every change of status moves.
             Job pinned = incoming.editMetadata(
                     metadata -> metadata.put("uid", live.uid()).remove(List.of("resourceVersion", "managedFields")));
@@ -133,28 +119,22 @@ public class ClusterFacts implements Facts {
     @Override
     public Optional<Obstacle> objectionToCreate(Job fresh) {
         return once(
-                new Question("create", fresh),
+                List.of("create", fresh),
                 () -> new CreateCheck(store.cluster, store.asRejob(), deadline).objection(fresh, ticket(), live));
     }
 
     @Override
     public Optional<Job> asCreated(Job fresh) {
-        return once(new Question("probe", fresh), () -> {
-            Reply reply = store.jobs
-                    .tryCreate(fresh.editMetadata(metadata -> metadata.put("name", probeName())), deadline)
-                    .conclusive();
-            return reply.ok() ? Optional.of(new Job(reply.orThrow())) : Optional.empty();
-        });
+        Job probe = fresh.editMetadata(metadata -> metadata.put("name", probeName()));
+        return tried(List.of("probe", fresh), () -> store.jobs.tryCreate(probe, deadline));
     }
 
     @Override
     public Optional<String> driftFingerprint() {
-        return once("drift", () -> {
-            ObjectNode patch = Json.object();
-            Json.objectAt(patch, "metadata", "annotations").putNull(Markers.PROBE);
-            Reply reply = store.jobs.tryAmend(live, patch, deadline).conclusive();
-            return reply.ok() ? new Job(reply.orThrow()).annotation(Markers.PROBE) : Optional.empty();
-        });
+        ObjectNode patch = Json.object();
+        Json.objectAt(patch, "metadata", "annotations").putNull(Markers.PROBE);
+        return tried("drift", () -> store.jobs.tryAmend(live, patch, deadline))
+                .flatMap(job -> job.annotation(Markers.PROBE));
     }
 
     @Override
@@ -195,7 +175,9 @@ public class ClusterFacts implements Facts {
 
     @Override
     public RunFacts runs(Settings settings) {
-        return consulted.computeIfAbsent(settings, this::lookUp);
+        return store.options.readOnly()
+                ? RunFacts.Given.of(live, settings, now())
+                : consulted.computeIfAbsent(settings, this::lookUp);
     }
 
     @Override
@@ -205,6 +187,9 @@ public class ClusterFacts implements Facts {
 
     @Override
     public void expectSwap(Settings settings) {
+        if (store.options.readOnly()) {
+            return;
+        }
         List<Supplier<?>> reads = new ArrayList<>(List.of(
                 () -> lookUp(settings),
                 () -> tryUpdate(request.update().orElseThrow().incoming()),
@@ -233,14 +218,12 @@ public class ClusterFacts implements Facts {
 
     /** Names the run until its Job has a uid. A swap's backup has the same name. */
     String runId() {
+        if (!request.isCreate()) {
+            return request.backup().orElseGet(() -> once("id", () -> RecordHeader.newId(now())));
+        }
         // A command has noted its create under its ticket, before its delete.
-        return once(
-                "id",
-                () -> request.trigger() == Trigger.CREATE
-                        ? Ticket.validOn(live, now())
-                                .map(ticket -> Text.clip(ticket.record(), 100))
-                                .orElseGet(JobRuns::newId)
-                        : request.rerun().flatMap(Rerun::backup).orElseGet(() -> RecordHeader.newId(now())));
+        Optional<String> noted = Ticket.validOn(live, now()).map(ticket -> Text.clip(ticket.record(), 100));
+        return once("id", () -> noted.orElseGet(JobRuns::newId));
     }
 
     /** What a swap puts on the new Job. It is known before the dry run, which must create the very same. */
@@ -276,8 +259,17 @@ public class ClusterFacts implements Facts {
         return once(right, () -> right.heldBy(request.requester(), store.cluster, deadline));
     }
 
+    /** What a dry run makes of a Job. Empty if it is refused, or Rejob may make none. */
+    private Optional<Job> tried(Object question, Supplier<Reply> dryRun) {
+        if (store.options.readOnly()) {
+            return Optional.empty();
+        }
+        Reply reply = once(question, dryRun).conclusive();
+        return reply.ok() ? Optional.of(new Job(reply.orThrow())) : Optional.empty();
+    }
+
     private RunLookup lookUp(Settings settings) {
-        return once(settings, () -> new RunLookup(store, request, settings, this, deadline).begin());
+        return once(settings, () -> new RunLookup(this, settings).begin());
     }
 
     private Settling.Settled settled() {
@@ -287,10 +279,8 @@ public class ClusterFacts implements Facts {
     /** Other webhooks may go by the start of the name. */
     private String probeName() {
         String start = live.name().substring(0, Math.min(live.name().length(), PROBE_NAME_LENGTH));
-        return once(
-                "probe name",
-                () -> start.replaceFirst("[.-]+$", "") + "-"
-                        + UUID.randomUUID().toString().substring(0, 6));
+        return start.replaceFirst("[.-]+$", "") + "-"
+                + once("probe name", JobRuns::newId).substring(0, 6);
     }
 
     @SuppressWarnings("unchecked") // Each question has answers of one type.

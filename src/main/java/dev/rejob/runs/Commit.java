@@ -2,10 +2,9 @@ package dev.rejob.runs;
 
 import dev.rejob.core.decision.DecisionResult;
 import dev.rejob.core.decision.Hold;
-import dev.rejob.core.decision.Rerun;
+import dev.rejob.core.decision.Reason;
 import dev.rejob.core.decision.RunRule;
 import dev.rejob.core.decision.StartRequest;
-import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.decision.Verdict.Kind;
 import dev.rejob.core.job.Job;
@@ -24,6 +23,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jboss.logging.Logger;
 
 /**
@@ -47,26 +47,25 @@ record Commit(RunStore store, RunLookup facts, DecisionResult result, String id,
         boolean hadWaited = result.request().trigger().isDeploy() && noteWait(deploy, lingers);
         if (verdict.is(Kind.RUN)) {
             admit(deploy.since());
-        } else if (verdict.is(Kind.SKIP) && isCreate()) {
-            transaction()
-                    .change(memory -> markedOnce(memory)
-                            .skippedIn(facts.installation(), settings().ignoreChanges()));
+        } else if (verdict.is(Kind.SKIP) && result.request().isCreate()) {
+            change(memory -> markedOnce(memory)
+                    .skippedIn(facts.installation(), settings().ignoreChanges()));
         }
         boolean starts = verdict.is(Kind.RUN) || verdict.is(Kind.SKIP);
-        verdict.swap().filter(swap -> starts).ifPresent(this::noteSwap);
+        if (starts && result.request().backup().isEmpty()) {
+            verdict.swap().ifPresent(swap -> noteSwap(swap.old()));
+        }
         // An update that leaves its Job alone gives it no JobRun.
-        boolean writes = starts || hadWaited || isCreate();
-        return writes && !save() ? Optional.empty() : Optional.of(stamp());
+        boolean writes = starts || hadWaited || result.request().isCreate();
+        return writes && !facts.save() ? Optional.empty() : Optional.of(stamp());
     }
 
     /** Takes back a swap that has certainly created nothing. */
     void withdraw() {
+        UnaryOperator<RunMemory> undo =
+                memory -> memory.withoutAdmitted(id).withDeploys(deploys -> deploys.withoutSwap(result.time()));
         try {
-            store.edit(
-                    transaction().key(),
-                    Deadline.after(Duration.ofSeconds(1)),
-                    open -> open.change(memory ->
-                            memory.withoutAdmitted(id).withDeploys(deploys -> deploys.withoutSwap(result.time()))));
+            store.edit(facts.transaction().key(), Deadline.after(Duration.ofSeconds(1)), open -> open.change(undo));
         } catch (ClusterException e) {
             LOG.debugf("The note of swap %s lapses by itself: %s", id, e.getMessage());
         }
@@ -79,9 +78,8 @@ record Commit(RunStore store, RunLookup facts, DecisionResult result, String id,
         Optional<WaitingDeploy> note = wait.flatMap(
                 it -> lingers ? Optional.of(deploy.lingering()) : deploy.sentAway(facts.now(), it.retryAfter()));
         if (!note.equals(Optional.of(deploy))) {
-            transaction()
-                    .change(memory -> memory.withDeploys(deploys -> deploys.without(deploy, facts.now()))
-                            .withDeploys(deploys -> note.map(deploys::with).orElse(deploys)));
+            change(memory -> memory.withDeploys(deploys -> deploys.without(deploy, facts.now()))
+                    .withDeploys(deploys -> note.map(deploys::with).orElse(deploys)));
         }
         return known || note.isPresent();
     }
@@ -90,69 +88,43 @@ record Commit(RunStore store, RunLookup facts, DecisionResult result, String id,
     private void admit(Instant arrived) {
         StartRequest request = result.request();
         Verdict verdict = result.verdict();
-        Optional<KnownInstallation> atStart = Optional.of(request.fresh())
-                .filter(job -> remembered())
-                .map(job -> KnownInstallation.atStart(
-                        facts.installation(), settings().ignoreChanges(), facts.mayCreateSecrets()));
+        Reason reason = verdict.reason();
+        Optional<KnownInstallation> atStart = remembered()
+                ? Optional.of(KnownInstallation.atStart(
+                        facts.installation(), settings().ignoreChanges(), facts.mayCreateSecrets()))
+                : Optional.empty();
         List<String> stopped = verdict.stopped().stream().map(Job::uid).toList();
-        RunContext occasion = new RunContext(
-                        verdict.reason().text(),
-                        List.of(),
-                        settings().run().once(),
-                        verdict.reason().continues(),
-                        stopped,
-                        atStart)
-                .askedFor(
-                        Optional.of(arrived)
-                                .filter(time ->
-                                        RunRule.triggerOf(request, facts).isDeploy()),
-                        verdict.swap().map(swap -> swap.old().uid()));
-        RunRequest run = store.request(
-                        id, request.fresh(), facts.now(), request.requester().name(), cause, facts.inputs(), occasion)
-                .after(facts.memory());
-        stopped.forEach(uid -> transaction()
-                .change(memory -> memory.withEnding(uid, RunResult.of(RunResult.State.Stopped, facts.now()))));
-        if (remembered() && verdict.reason().continues()) {
+        Optional<Instant> deployed =
+                RunRule.triggerOf(request, facts).isDeploy() ? Optional.of(arrived) : Optional.empty();
+        RunContext occasion = RunContext.given(
+                        reason.text(), settings().run().once(), reason.continues(), stopped, atStart)
+                .askedFor(deployed, verdict.swap().map(swap -> swap.old().uid()));
+        String user = request.requester().name();
+        RunRequest run = facts.transaction()
+                .kept(RunRequest.of(id, request.fresh(), facts.now(), user, cause, facts.inputs(), occasion));
+        stopped.forEach(uid ->
+                change(memory -> memory.withEnding(uid, RunResult.of(RunResult.State.Stopped, facts.now()))));
+        if (remembered() && reason.continues()) {
             // Rejob has seen the Job at this revision, even if it then fails.
-            transaction().change(memory -> memory.seenIn(facts.installation()));
+            change(memory -> memory.seenIn(facts.installation()));
         }
-        transaction().change(memory -> markedOnce(memory).withAdmitted(run));
+        change(memory -> markedOnce(memory).withAdmitted(run));
     }
 
-    private void noteSwap(Verdict.Replacing swap) {
-        if (result.request().rerun().flatMap(Rerun::backup).isPresent()) {
-            return;
-        }
-        transaction()
-                .seeEnding(
-                        swap.old(),
-                        new Tracking(
-                                transaction().key(),
-                                settings(),
-                                settings().run().remembers()));
+    private void noteSwap(Job old) {
+        RunTransaction transaction = facts.transaction();
+        transaction.seeEnding(old, facts.tracking());
         if (store.asRejob()) {
-            transaction().describe(swap.old());
+            transaction.describe(old);
         }
-        transaction()
-                .change(memory -> memory.withDeploys(deploys ->
-                        deploys.withSwap(result.time(), store.options.limits().swaps())));
-    }
-
-    private boolean save() {
-        RunReader.Found found = facts.found();
-        // With nothing to write, no conflict would show that a run was written into the JobRun during the list.
-        if ((found.listed() && !transaction().changed() && !transaction().current())
-                || !transaction().save()) {
-            return false;
-        }
-        found.following().ifPresent(entry -> entry.listed(facts.memory()));
-        return true;
+        transaction.countSwap(result.time());
     }
 
     /** Without it, the Job could bring back runs that were forgotten. */
     private Stamp stamp() {
         RunMemory memory = facts.memory();
-        boolean fits = isCreate() || Markers.roomOn(result.request().fresh()) >= Markers.ROOM_NEEDED;
+        boolean fits =
+                result.request().isCreate() || Markers.roomOn(result.request().fresh()) >= Markers.ROOM_NEEDED;
         if (!remembered() || !fits) {
             return Stamp.SEEN;
         }
@@ -171,15 +143,11 @@ record Commit(RunStore store, RunLookup facts, DecisionResult result, String id,
         return settings().run().once() ? memory.markOnce() : memory;
     }
 
-    private boolean isCreate() {
-        return result.request().trigger() == Trigger.CREATE;
-    }
-
     private Settings settings() {
         return result.verdict().settings();
     }
 
-    private RunTransaction transaction() {
-        return facts.found().transaction();
+    private void change(UnaryOperator<RunMemory> change) {
+        facts.transaction().change(change);
     }
 }

@@ -3,7 +3,6 @@ package dev.rejob.runs;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
 import dev.rejob.kube.Deadline;
-import dev.rejob.runs.swap.Interrupter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -20,7 +19,7 @@ record ExpiredAdmissions(RunStore store, RunTransaction transaction, Deadline de
     void close(boolean deciding) {
         Instant now = deadline.now();
         boolean lapsed = transaction.memory().admitted().stream().anyMatch(request -> !request.pendingAt(now));
-        boolean current = lapsed && store.marker.isCurrent(transaction.readOnly(), deadline);
+        boolean current = lapsed && store.marker.isCurrent(transaction.jobs.readOnly, deadline);
         if (lapsed) {
             transaction.lookAtAdmittedJobs();
         }
@@ -50,7 +49,6 @@ record ExpiredAdmissions(RunStore store, RunTransaction transaction, Deadline de
                 .takeWhile(run -> stopped.contains(run.uid()))
                 .flatMap(run -> transaction.jobs.stored(run).stream())
                 .filter(job -> job.suspended() && !job.phase().finished())
-                .forEach(job -> transaction.afterSave(
-                        () -> new Interrupter(store.cluster, store.records).resume(job, deadline)));
+                .forEach(job -> transaction.afterSave(() -> store.interrupter.resume(job, deadline)));
     }
 }

@@ -48,10 +48,6 @@ record InputReader(Snapshot snapshot, DigestKey key, Map<List<Object>, Reading> 
         return RunInputs.of(key.id(), job, text -> digest(job.namespace(), text));
     }
 
-    InputReader at(Snapshot other) {
-        return new InputReader(other, key);
-    }
-
     /** For a Job that is yet to be created. */
     RunInputs ofNew(Job job, IgnoreChanges ignored) {
         return specOf(job).withConfig(config(job, ignored, Instant.MAX));
@@ -108,22 +104,21 @@ record InputReader(Snapshot snapshot, DigestKey key, Map<List<Object>, Reading> 
         return ranAsItStands ? admitted.withCompletionsOf(specOf(job).outline()) : admitted.withUnknownCompletions();
     }
 
-    private static Map<ConfigSource, Use> uses(Job job) {
+    static Map<ConfigSource, Use> uses(Job job) {
         return new Workload(WorkloadName.Kind.JOB, job.json()).uses();
     }
 
     private String contentOf(ConfigSource source, Use use, IgnoreChanges ignored, Instant created) {
-        Reading reading;
         try {
-            reading = Objects.requireNonNullElseGet(
+            Reading reading = Objects.requireNonNullElseGet(
                     readings.get(List.of(source, use, ignored)), () -> read(source, use, ignored, text -> {}));
+            if (reading.present()) {
+                return reading.written().isAfter(created) ? RunInputs.UNKNOWN : reading.digest();
+            }
+            return reading.blocksPod() ? RunInputs.MISSING : RunInputs.ABSENT;
         } catch (ForbiddenException noRight) {
             return RunInputs.UNKNOWN;
         }
-        if (reading.present()) {
-            return reading.written().isAfter(created) ? RunInputs.UNKNOWN : reading.digest();
-        }
-        return reading.blocksPod() ? RunInputs.MISSING : RunInputs.ABSENT;
     }
 
     /** Shows the visitor each text that the pod reads. The digest covers the names of ignored keys, and not their values. */

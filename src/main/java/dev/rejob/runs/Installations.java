@@ -1,6 +1,5 @@
 package dev.rejob.runs;
 
-import dev.rejob.core.decision.DeployPlan;
 import dev.rejob.core.decision.PlannedEvidence;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
@@ -18,7 +17,6 @@ import dev.rejob.kube.ForbiddenException;
 import dev.rejob.kube.Projection;
 import dev.rejob.kube.Right;
 import dev.rejob.kube.Snapshot;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,23 +37,24 @@ public record Installations(InputReader inputs, Predicate<String> namespaceExist
     /** The installation that the Job arrives in once the plan has been carried out, for comparing with the known one. */
     CurrentInstallation arrivingIn(
             Job job, IgnoreChanges ignored, Supplier<KnownInstallation> known, PlannedEvidence planned) {
-        Supplier<Optional<List<HelmRelease>>> releases = releasesBeside(job);
-        Target target = new TargetReader(inputs, namespaceExists, job, ignored, planned.services()).read(known);
-        return new CurrentInstallation(
-                Optional.of(planned.target(target)),
-                HelmRelease.mayHaveSent(job),
-                releases.get()
-                        .flatMap(stored -> HelmRelease.sending(
-                                job, planned.releases(stored, job, known.get().helm()))));
+        Supplier<Optional<List<HelmRelease>>> releases =
+                inputs.snapshot().cluster().readAhead(() -> releasesBeside(job, known));
+        Target target = new TargetReader(this, job, ignored, planned.services()).read(known);
+        Optional<HelmRelease> release = releases.get()
+                .map(stored -> planned.releases(stored, job, known.get().helm()))
+                .flatMap(all -> HelmRelease.sending(job, all));
+        return new CurrentInstallation(Optional.of(planned.target(target)), HelmRelease.mayHaveSent(job), release);
     }
 
-    /** The installation of a Job that is stored. */
-    CurrentInstallation around(Job job, IgnoreChanges ignored, boolean withSecrets) {
-        return arrivingIn(
-                job,
-                ignored,
-                () -> KnownInstallation.BLANK.makingSecrets(withSecrets),
-                new PlannedEvidence(DeployPlan.NOTHING, Instant.EPOCH));
+    /** The target of a Job that is stored. */
+    Target target(Job job, IgnoreChanges ignored, boolean withSecrets) {
+        return new TargetReader(this, job, ignored, List.of())
+                .read(() -> KnownInstallation.BLANK.makingSecrets(withSecrets));
+    }
+
+    /** The release of a Job that is stored, for comparing with the known installation. */
+    Optional<HelmRelease> release(Job job, KnownInstallation known) {
+        return releasesBeside(job, () -> known).flatMap(all -> HelmRelease.sending(job, all));
     }
 
     /** For a user, who has no key, and so can compare only what a Job that runs once depends on. */
@@ -63,34 +62,33 @@ public record Installations(InputReader inputs, Predicate<String> namespaceExist
         Set<String> namespaces = known.addressed().stream()
                 .map(host -> ServiceName.of(host, job.namespace()).namespace())
                 .collect(Collectors.toSet());
-        return new TargetReader(
-                        new InputReader(snapshot, RunKeySecret.throwaway()),
-                        namespaces::contains,
-                        job,
-                        ignored,
-                        List.of())
-                .read(() -> known.makingSecrets(false));
+        Installations reader =
+                new Installations(new InputReader(snapshot, RunKeySecret.throwaway()), namespaces::contains);
+        return new TargetReader(reader, job, ignored, List.of()).read(() -> known.makingSecrets(false));
     }
 
-    private Supplier<Optional<List<HelmRelease>>> releasesBeside(Job job) {
+    private Optional<List<HelmRelease>> releasesBeside(Job job, Supplier<KnownInstallation> known) {
+        String namespace = job.namespace();
+        String storedIn = job.annotation(HelmRelease.NAMESPACE_ANNOTATION).orElse(namespace);
         // A release that is stored in another namespace is none of the requester's business.
-        boolean storedHere = job.annotation(HelmRelease.NAMESPACE_ANNOTATION)
-                .orElse(job.namespace())
-                .equals(job.namespace());
-        return HelmRelease.mayHaveSent(job) && storedHere
-                ? inputs.snapshot().cluster().readAhead(() -> releases(inputs.snapshot(), job.namespace()))
-                : Optional::empty;
+        if (!HelmRelease.mayHaveSent(job) || !storedIn.equals(namespace)) {
+            return Optional.empty();
+        }
+        return releases(inputs.snapshot(), namespace);
     }
 
     /** Empty if the caller may not list Secrets. */
     public static Optional<List<HelmRelease>> releases(Snapshot snapshot, String namespace) {
-        Call call = Call.get(ApiResource.SECRETS.in(namespace)).with("labelSelector", "owner=helm");
+        return releases(snapshot, namespace, "owner=helm");
+    }
+
+    private static Optional<List<HelmRelease>> releases(Snapshot snapshot, String namespace, String selector) {
+        Call call = Call.get(ApiResource.SECRETS.in(namespace))
+                .with("labelSelector", selector)
+                .itemMetadataOnly();
         List<ReleaseSecret> secrets = new ArrayList<>();
         try {
-            snapshot.list(
-                    call.itemMetadataOnly(),
-                    RELEASE_FIELDS,
-                    item -> secrets.add(ReleaseSecret.of(item.path("metadata"))));
+            snapshot.list(call, RELEASE_FIELDS, item -> secrets.add(ReleaseSecret.of(item.path("metadata"))));
         } catch (ForbiddenException noRight) {
             return Optional.empty();
         }
@@ -100,10 +98,8 @@ public record Installations(InputReader inputs, Predicate<String> namespaceExist
     /** Whether the Job's pods may. */
     boolean mayCreateSecrets(Job job) {
         String account = Json.text(job.podSpec().path("serviceAccountName"));
+        Requester pods = Requester.serviceAccount(job.namespace(), account.isEmpty() ? "default" : account);
         return new Right("create", ApiResource.SECRETS, job.namespace(), "")
-                .heldBy(
-                        Requester.serviceAccount(job.namespace(), account.isEmpty() ? "default" : account),
-                        inputs.snapshot().cluster(),
-                        inputs.snapshot().deadline());
+                .heldBy(pods, inputs.snapshot().cluster(), inputs.snapshot().deadline());
     }
 }

@@ -17,7 +17,7 @@ import dev.rejob.kube.Reply;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
 import org.jboss.logging.Logger;
 
 /**
@@ -53,16 +53,15 @@ public record JobLogs(Cluster cluster) {
     }
 
     /** Nothing is held up if it cannot be had. What is kept of this Job stays, unless there is news or it lacks the log. */
-    void keep(JobRuns.Stored owner, Job job, Supplier<List<Pod>> pods, boolean news, boolean withLog, Deadline whole) {
+    void keep(JobRuns.Stored owner, Job job, JobReads jobs, boolean news, RunStore.Options options, Deadline whole) {
         Deadline deadline = whole.within(whole.remaining().dividedBy(4));
+        Predicate<Tail> complete = kept ->
+                kept.uid().equals(job.uid()) && !(options.logs() && kept.text().isEmpty());
+        Job shown = job.hidingArguments(options.hideArguments());
         try {
-            if (news
-                    || read(owner.key(), deadline)
-                            .filter(kept -> kept.uid().equals(job.uid())
-                                    && !(withLog && kept.text().isEmpty()))
-                            .isEmpty()) {
-                Setback.find(cluster, job, pods.get(), deadline)
-                        .ifPresent(setback -> store(owner, tail(job, setback, withLog, deadline), deadline));
+            if (news || read(owner.key(), deadline).filter(complete).isEmpty()) {
+                Setback.find(cluster, job, jobs.pods(job), deadline)
+                        .ifPresent(setback -> store(owner, tail(shown, setback, options.logs(), deadline), deadline));
             }
         } catch (ClusterException e) {
             LOG.warnf("What went wrong with Job %s was not kept: %s", job, e.getMessage());
@@ -122,16 +121,13 @@ public record JobLogs(Cluster cluster) {
                 .put("name", name)
                 .put("uid", owner.uid());
         object.set("spec", Json.tree(tail));
-        if (cluster.send(Call.mergePatch(path(owner.key()), object).metadataOnly(), deadline)
-                .found()
-                .isEmpty()) {
-            Reply reply = cluster.send(
-                    Call.post(ApiResource.JOB_LOGS.in(owner.key().namespace()), object)
-                            .metadataOnly(),
-                    deadline);
-            if (!reply.conflict()) {
-                reply.orThrow();
-            }
+        Reply reply = cluster.send(Call.mergePatch(path(owner.key()), object).metadataOnly(), deadline);
+        if (reply.notFound()) {
+            Call create = Call.post(ApiResource.JOB_LOGS.in(owner.key().namespace()), object);
+            reply = cluster.send(create.metadataOnly(), deadline);
+        }
+        if (!reply.conflict()) {
+            reply.orThrow();
         }
     }
 

@@ -6,9 +6,6 @@ import dev.rejob.core.diff.Redactor;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.watch.ConfigSource;
-import dev.rejob.core.watch.Use;
-import dev.rejob.core.watch.Workload;
-import dev.rejob.core.watch.WorkloadName;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
@@ -17,7 +14,6 @@ import dev.rejob.kube.ForbiddenException;
 import dev.rejob.kube.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Finds the values to mask in what a Job's pod wrote: its env, also from ConfigMaps, and the Secrets that it reads. */
@@ -30,12 +26,8 @@ public record JobMasks(Cluster cluster, Deadline deadline) {
     public Redactor of(Job job) {
         List<String> values = new ArrayList<>(job.podSpec().findValuesAsText("value"));
         Job withoutVolumes = job.editSpec(spec -> Json.remove(spec.at("/template/spec"), List.of("volumes")));
-        uses(withoutVolumes)
-                .forEach((source, use) -> values.addAll(
-                        source.kind() == ConfigSource.Kind.CONFIGMAP ? read(source, use, job) : List.of()));
-        uses(job)
-                .forEach((source, use) ->
-                        values.addAll(source.kind() == ConfigSource.Kind.SECRET ? read(source, use, job) : List.of()));
+        values.addAll(read(withoutVolumes, ConfigSource.Kind.CONFIGMAP));
+        values.addAll(read(job, ConfigSource.Kind.SECRET));
         ObjectNode holder = Json.object();
         ArrayNode env = Json.objectAt(holder, "spec", "template", "spec")
                 .putArray("containers")
@@ -51,23 +43,24 @@ public record JobMasks(Cluster cluster, Deadline deadline) {
     }
 
     /** As it is now, and as it was when the Job last changed: a deploy may have replaced or deleted it since. */
-    private List<String> read(ConfigSource source, Use use, Job job) {
+    private List<String> read(Job job, ConfigSource.Kind kind) {
         List<String> values = new ArrayList<>();
-        for (String version : List.of(job.resourceVersion(), "")) {
-            try {
-                new Snapshot(cluster, version, deadline)
-                        .get(ApiResource.of(source.kind()), source.namespace(), source.name())
-                        .ifPresent(stored -> use.textsIn(source, stored).forEach(values::add));
-            } catch (ClusterException e) {
-                if (version.isEmpty() && !(e instanceof ForbiddenException)) {
-                    throw e;
+        InputReader.uses(job).forEach((source, use) -> {
+            if (source.kind() != kind) {
+                return;
+            }
+            for (String version : List.of(job.resourceVersion(), "")) {
+                try {
+                    new Snapshot(cluster, version, deadline)
+                            .get(ApiResource.of(kind), source.namespace(), source.name())
+                            .ifPresent(stored -> use.textsIn(source, stored).forEach(values::add));
+                } catch (ClusterException e) {
+                    if (version.isEmpty() && !(e instanceof ForbiddenException)) {
+                        throw e;
+                    }
                 }
             }
-        }
+        });
         return values;
-    }
-
-    private static Map<ConfigSource, Use> uses(Job job) {
-        return new Workload(WorkloadName.Kind.JOB, job.json()).uses();
     }
 }

@@ -12,18 +12,27 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
-/** The Jobs and pods of one namespace, each read once for one piece of work. */
+/** The Jobs of one namespace, their pods and their inputs, each read once for one piece of work. */
 final class JobReads {
+    final boolean readOnly;
+    final Deadline deadline;
+
     private final Jobs jobs;
     private final String namespace;
-    private final Deadline deadline;
+    private final Supplier<InputReader> inputs;
     private final Map<String, Lazy<Optional<Job>>> byName = new ConcurrentHashMap<>();
     private final Map<String, Lazy<List<Pod>>> podsByJob = new ConcurrentHashMap<>();
 
-    JobReads(Jobs jobs, String namespace, Deadline deadline) {
-        this.jobs = jobs;
+    JobReads(RunStore store, String namespace, boolean readOnly, Deadline deadline) {
+        this.jobs = store.jobs;
         this.namespace = namespace;
+        this.readOnly = readOnly;
         this.deadline = deadline;
+        this.inputs = new Lazy<>(() -> store.reader(readOnly, deadline));
+    }
+
+    InputReader inputs() {
+        return inputs.get();
     }
 
     Optional<Job> named(String name) {

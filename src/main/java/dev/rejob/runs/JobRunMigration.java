@@ -26,18 +26,14 @@ final class JobRunMigration {
         spec.set("deploys", Json.tree(RecentDeploys.NONE));
         spec.put("once", mayBeOnce(spec, version));
         if (version == 1) {
-            fromVersionOne(spec);
+            // It has no occasions, installation or list of skips.
+            requests(spec).forEach(request -> request.set("occasion", Json.tree(RunContext.UNSEEN)));
+            if (spec.path("skips") instanceof ObjectNode skips) {
+                skips.putArray("recent");
+            }
         }
         fromVersionTwo(spec);
         return spec;
-    }
-
-    /** It has no occasions, installation or list of skips. */
-    private static void fromVersionOne(ObjectNode spec) {
-        requests(spec).forEach(request -> request.set("occasion", Json.tree(RunContext.UNSEEN)));
-        if (spec.path("skips") instanceof ObjectNode skips) {
-            skips.putArray("recent");
-        }
     }
 
     /** Its inputs have no owners, and an installation has the namespace's claims in place of a target. */
@@ -64,17 +60,13 @@ final class JobRunMigration {
                 .propertyStream()
                 .map(claim -> new ObjectRef(claim.getKey(), Json.text(claim.getValue()), Instant.EPOCH))
                 .toList();
+        Optional<KnownTarget> target = basis == KnownInstallation.Basis.Start
+                ? Optional.empty()
+                : Optional.of(KnownTarget.ofCandidates(claims));
+        Optional<HelmRevision> helm = Json.record(old.path("helm"), HelmRevision.class);
         holder.set(
                 "installation",
-                Json.tree(new KnownInstallation(
-                        basis,
-                        "",
-                        basis == KnownInstallation.Basis.Start
-                                ? Optional.empty()
-                                : Optional.of(KnownTarget.ofCandidates(claims)),
-                        "",
-                        old.hasNonNull("secrets"),
-                        Json.record(old.path("helm"), HelmRevision.class))));
+                Json.tree(new KnownInstallation(basis, "", target, "", old.hasNonNull("secrets"), helm)));
     }
 
     /** These versions do not say. What keeps a Job from running twice must not expire, so anything but a clear no counts. */

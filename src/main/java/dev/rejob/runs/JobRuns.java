@@ -6,6 +6,7 @@ import dev.rejob.core.job.Json;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
+import dev.rejob.core.run.RunResult;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
@@ -14,6 +15,7 @@ import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Reply;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -31,6 +33,9 @@ public record JobRuns(Cluster cluster) {
 
     static final String STATE_LABEL = "rejob.dev/state";
     static final String OPEN = "open";
+
+    /** On those whose last run failed: a label to select by, and an annotation that holds the key. */
+    static final String FAILED = "rejob.dev/failed";
 
     /**
      * Its uid and resourceVersion are empty if there is no object yet.
@@ -55,12 +60,10 @@ public record JobRuns(Cluster cluster) {
     /** Visits those of a namespace, or of all if none is named, that the selector matches. */
     public void forEach(String namespace, String labelSelector, Deadline deadline, Consumer<Stored> visitor) {
         Call call = Call.get(ApiResource.JOB_RUNS.inOrAll(namespace)).with("labelSelector", labelSelector);
-        cluster.list(
-                call,
-                deadline,
-                object -> visitor.accept(decode(
-                        new RunKey(Json.text(object.at("/metadata/namespace")), Json.text(object.at("/spec/key"))),
-                        object)));
+        cluster.list(call, deadline, object -> {
+            RunKey key = new RunKey(Json.text(object.at("/metadata/namespace")), Json.text(object.at("/spec/key")));
+            visitor.accept(decode(key, object));
+        });
     }
 
     /** Empty if it is to be read and tried again, as when someone else has written or deleted it meanwhile. */
@@ -73,13 +76,14 @@ public record JobRuns(Cluster cluster) {
                 .put("apiVersion", ApiResource.JOB_RUNS.apiVersion())
                 .put("kind", "JobRun")
                 .set("spec", Json.tree(memory).put("version", VERSION));
-        object.set(
-                "metadata",
-                stored.others()
-                        .deepCopy()
-                        .put("name", key.objectName())
-                        .put("resourceVersion", stored.resourceVersion()));
-        Json.objectAt(object, "metadata", "labels").put(STATE_LABEL, state(memory));
+        ObjectNode metadata = stored.others().deepCopy();
+        metadata.forEach(field -> Json.remove(field, List.of(FAILED)));
+        if (memory.latestIs(RunResult.State.Failed)) {
+            Json.objectAt(metadata, "labels").put(FAILED, "true");
+            Json.objectAt(metadata, "annotations").put(FAILED, memory.key());
+        }
+        Json.objectAt(metadata, "labels").put(STATE_LABEL, state(memory));
+        object.set("metadata", metadata.put("name", key.objectName()).put("resourceVersion", stored.resourceVersion()));
         Call call = stored.exists()
                 ? Call.put(path(key), object)
                 : Call.post(ApiResource.JOB_RUNS.in(key.namespace()), object);
@@ -96,8 +100,7 @@ public record JobRuns(Cluster cluster) {
                 .anyMatch(cause -> Json.text(cause.path("reason")).equals("NamespaceTerminating"))) {
             return Optional.of(stored);
         }
-        JsonNode metadata = reply.orThrow().path("metadata");
-        return Optional.of(stored(key, memory, metadata, false));
+        return Optional.of(stored(key, memory, reply.orThrow().path("metadata"), false));
     }
 
     /** Returns whether it was deleted, and not written or deleted by someone else first. */
@@ -133,13 +136,8 @@ public record JobRuns(Cluster cluster) {
         ObjectNode others = Json.object();
         Stream.of("labels", "annotations", "finalizers", "ownerReferences")
                 .forEach(field -> Json.copyField(metadata, others, field));
-        return new Stored(
-                key,
-                memory,
-                Json.text(metadata.path("uid")),
-                Json.text(metadata.path("resourceVersion")),
-                others,
-                laterFormat);
+        String version = Json.text(metadata.path("resourceVersion"));
+        return new Stored(key, memory, Json.text(metadata.path("uid")), version, others, laterFormat);
     }
 
     private static String state(RunMemory memory) {

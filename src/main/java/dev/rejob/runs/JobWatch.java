@@ -7,12 +7,12 @@ import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Markers;
-import dev.rejob.core.job.Stamp;
 import dev.rejob.core.policy.Keys;
 import dev.rejob.core.policy.Mode;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.run.RunKey;
+import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunToken;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -71,18 +72,15 @@ public final class JobWatch implements AutoCloseable {
         this.policy = store.policy.get();
         store.followed.surveyed(Optional.of(policy));
         this.shared = new MetadataFeed.Shared(store.cluster, streams, "run-memory");
-        this.jobs = new MetadataFeed(
-                shared,
-                ApiResource.JOBS.all(),
-                "",
-                new MetadataFeed.Listener(true, (job, gone) -> delivered(new Job(job)), this::missed));
-        this.jobRuns = new MetadataFeed(
-                shared,
-                ApiResource.JOB_RUNS.all(),
-                "",
-                new MetadataFeed.Listener(true, this::seenJobRun, this::followJobs));
+        this.failedKeys = new FailedKeys(meters);
+        this.jobs = feed(shared, ApiResource.JOBS, (job, gone) -> delivered(new Job(job)), this::missed);
+        this.jobRuns = feed(shared, ApiResource.JOB_RUNS, this::seenJobRun, this::listedJobRuns);
         jobRuns.follow();
-        this.failedKeys = new FailedKeys(shared, meters);
+    }
+
+    private static MetadataFeed feed(
+            MetadataFeed.Shared shared, ApiResource kind, BiConsumer<ObjectNode, Boolean> seen, Runnable gap) {
+        return new MetadataFeed(shared, kind.all(), "", new MetadataFeed.Listener(true, seen, gap));
     }
 
     /** Whether it follows Jobs, and the JobRuns have all that an earlier release knew. */
@@ -124,7 +122,9 @@ public final class JobWatch implements AutoCloseable {
 
     /** Closes the runs whose Jobs went unseen and the creates that came to nothing, and tries again what could not be written. */
     public void sweep() {
-        store.seenJobs.unwrittenSince(Instant.now().minus(OVERDUE)).forEach(this::retry);
+        for (SeenJobs.SeenJob seen : store.seenJobs.unwrittenSince(Instant.now().minus(OVERDUE))) {
+            enqueue(seen.job(), List.of(seen.tracking()));
+        }
         if (known.containsValue(true)) {
             store.jobRuns.forEach("", JobRuns.STATE_LABEL + "=" + JobRuns.OPEN, Deadline.after(LIST_TIME), stored -> {
                 RunKey key = stored.key();
@@ -166,7 +166,8 @@ public final class JobWatch implements AutoCloseable {
         listedAnew.set(true);
     }
 
-    private void followJobs() {
+    private void listedJobRuns() {
+        failedKeys.listEnded();
         if (!started.getAndSet(true)) {
             jobs.follow();
         }
@@ -176,9 +177,9 @@ public final class JobWatch implements AutoCloseable {
         JsonNode metadata = object.path("metadata");
         boolean open =
                 Json.text(metadata.path("labels").path(JobRuns.STATE_LABEL)).equals(JobRuns.OPEN);
-        known.compute(
-                Json.text(metadata.path("namespace")) + "/" + Json.text(metadata.path("name")),
-                (name, was) -> gone ? null : open);
+        String name = Json.text(metadata.path("namespace")) + "/" + Json.text(metadata.path("name"));
+        known.compute(name, (same, was) -> gone ? null : open);
+        failedKeys.seen(name, metadata, gone, jobRuns.open());
     }
 
     private void delivered(Job job) {
@@ -212,10 +213,6 @@ public final class JobWatch implements AutoCloseable {
             store.seenJobs.noteSuccess(whole);
             enqueue(job, trackings);
         }
-    }
-
-    private void retry(SeenJobs.SeenJob seen) {
-        enqueue(seen.job(), List.of(seen.tracking()));
     }
 
     private void enqueue(Job job, List<Tracking> trackings) {
@@ -256,10 +253,7 @@ public final class JobWatch implements AutoCloseable {
         return Boolean.FALSE.equals(known.get(name(tracking.key())))
                 && job.annotation(Markers.SKIPPED).isEmpty()
                 && RunToken.allOn(job).isEmpty()
-                && Stamp.on(job)
-                        .filter(stamp -> stamp.key().equals(tracking.key().key())
-                                && !stamp.memory().isEmpty())
-                        .isPresent();
+                && !RunMemory.idOn(job, tracking.key().key()).isEmpty();
     }
 
     private void observe(Job job, Deadline deadline) {
@@ -278,9 +272,9 @@ public final class JobWatch implements AutoCloseable {
             Optional<Job> finished =
                     transaction.jobs.stored(job).filter(live -> live.phase().finished() && !live.terminating());
             if (finished.isPresent() && !store.options.audit()) {
-                Job live = finished.get();
-                new FinishedJob(store, live).mark(tracking, transaction.memory(), deadline);
-                new TtlExtension(store, live).prolong(tracking, deadline).ifPresent(delay -> lookAgain(job, delay));
+                FinishedJob live = new FinishedJob(store, finished.get(), tracking, deadline);
+                live.mark(transaction.memory());
+                live.prolong().ifPresent(delay -> lookAgain(job, delay));
             }
             if (transaction.memory().awaitsEvidence()) {
                 tasks.add("the evidence for " + tracking.key(), later -> store.gatherEvidence(tracking.key(), later));
@@ -290,17 +284,12 @@ public final class JobWatch implements AutoCloseable {
 
     /** It may be gone long before then, so no task waits for more than a few minutes. */
     private void lookAgain(Job job, Duration delay) {
-        tasks.addLater(
-                "a later look at Job " + job + " (" + job.uid() + ")",
-                Collections.min(List.of(delay, LONGEST_DELAY)),
-                deadline -> {
-                    if (store.jobs
-                            .get(job.namespace(), job.name(), deadline)
-                            .filter(live -> live.uid().equals(job.uid()))
-                            .isPresent()) {
-                        observe(job, deadline);
-                    }
-                });
+        String about = "a later look at Job " + job + " (" + job.uid() + ")";
+        tasks.addLater(about, Collections.min(List.of(delay, LONGEST_DELAY)), deadline -> {
+            if (new JobReads(store, job.namespace(), true, deadline).stored(job).isPresent()) {
+                observe(job, deadline);
+            }
+        });
     }
 
     private static String name(RunKey key) {
@@ -311,7 +300,6 @@ public final class JobWatch implements AutoCloseable {
     public void close() {
         jobs.close();
         jobRuns.close();
-        failedKeys.close();
         shared.close();
         tasks.close();
     }

@@ -1,6 +1,5 @@
 package dev.rejob.runs;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.decision.Decision;
 import dev.rejob.core.decision.DecisionResult;
 import dev.rejob.core.decision.Finding;
@@ -8,7 +7,6 @@ import dev.rejob.core.decision.Hold;
 import dev.rejob.core.decision.Rerun;
 import dev.rejob.core.decision.RunObstacles;
 import dev.rejob.core.decision.StartRequest;
-import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.decision.Verdict.Kind;
 import dev.rejob.core.job.Stamp;
@@ -19,7 +17,6 @@ import dev.rejob.core.run.WaitingDeploy;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import dev.rejob.runs.backups.RecordHeader;
-import dev.rejob.runs.swap.Interrupter;
 import dev.rejob.runs.swap.Swap;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,34 +31,27 @@ import java.util.function.Supplier;
 /**
  * The one way through for whatever may start a Job: read the facts, ask the rule, commit the verdict to the JobRun, act.
  * Nothing else in Rejob deletes or creates a user's Job.
+ *
+ * @param reader differs for a caller that may not read every fact
  */
-public final class Launcher {
+public record Launcher(RunStore store, BiFunction<StartRequest, Deadline, ClusterFacts> reader) {
     /** How long a create waits within its request for the pods of a deleted Job to go. */
     private static final Duration LINGER = Duration.ofSeconds(3);
 
     private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(1);
 
-    private final RunStore store;
-    private final BiFunction<StartRequest, Deadline, ClusterFacts> reader;
-
     /** A verdict that is yet to be carried out, and the facts that it rests on. */
     public record Decided(DecisionResult result, ClusterFacts facts) {}
 
     public Launcher(RunStore store) {
-        this(store, (request, deadline) -> ClusterFacts.of(store, request, false, deadline));
-    }
-
-    /** For a caller that may not read every fact. */
-    public Launcher(RunStore store, BiFunction<StartRequest, Deadline, ClusterFacts> reader) {
-        this.store = store;
-        this.reader = reader;
+        this(store, (request, deadline) -> new ClusterFacts(store, request, deadline));
     }
 
     /** Decides and acts, and starts again if someone else has written the JobRun meanwhile. */
     public DecisionResult launch(StartRequest request, Function<Subject, Settings> policy, Deadline deadline) {
         Instant lingerUntil = deadline.now()
                 .plus(Collections.min(List.of(LINGER, deadline.remaining().dividedBy(2))));
-        Predicate<DecisionResult> lingers = result -> request.trigger() == Trigger.CREATE
+        Predicate<DecisionResult> lingers = result -> request.isCreate()
                 && result.verdict().waitsFor(Hold.For.OTHER_RUN_TO_CLEAR)
                 && result.time().isBefore(lingerUntil);
         Supplier<DecisionResult> attempt = () -> {
@@ -93,7 +83,7 @@ public final class Launcher {
 
     /** What would become of a request if the audit rules were in force. Empty if none applies, unless Rejob only audits. */
     public Optional<DecisionResult> trial(StartRequest request, Policy policy, Deadline deadline) {
-        ClusterFacts facts = ClusterFacts.of(store, request.asDryRun(), true, deadline);
+        ClusterFacts facts = new ClusterFacts(store, request.asDryRun(), true, deadline);
         if (!store.options.audit() && !Decision.onTrial(request, policy, facts)) {
             return Optional.empty();
         }
@@ -110,19 +100,23 @@ public final class Launcher {
         if (request.dryRun()) {
             return decided;
         }
+        String token = verdict.finding()
+                .flatMap(Finding::token)
+                .map(fresh -> fresh + ", ")
+                .orElse("");
         Optional<Commit> commit = facts.runsBehind(decided)
-                .map(runs -> new Commit(store, runs, decided, facts.runId(), cause(decided, true)));
+                .map(runs -> new Commit(store, runs, decided, facts.runId(), cause(decided, token)));
         Optional<Stamp> stamp;
         try {
             stamp = commit.isPresent() ? commit.get().write(lingers) : Optional.of(Stamp.SEEN);
         } catch (ClusterException e) {
-            if (request.trigger() == Trigger.CREATE) {
+            if (request.isCreate()) {
                 throw e;
             }
             return decided.with(verdict.stoppedBy(RunObstacles.unreadable(String.valueOf(e.getMessage()))));
         }
         if (stamp.isEmpty()) {
-            return decided.with(verdict.after(new Hold(Hold.For.NEW_FACTS, RunObstacles.contended(), TIME_TO_ANSWER))
+            return decided.with(verdict.after(new Hold(Hold.For.NEW_FACTS, RunObstacles.CONTENDED, TIME_TO_ANSWER))
                     .as(Kind.WAIT));
         }
         DecisionResult committed = decided.stamped(stamp.get());
@@ -130,8 +124,7 @@ public final class Launcher {
             clearTheWay(request, verdict.awaited().get(), facts.deadline);
             return committed;
         }
-        verdict.stopped()
-                .forEach(job -> new Interrupter(store.cluster, store.records).leaveStopped(job, facts.deadline));
+        verdict.stopped().forEach(job -> store.interrupter.leaveStopped(job, facts.deadline));
         if (verdict.swap().isEmpty()) {
             return committed;
         }
@@ -150,13 +143,11 @@ public final class Launcher {
                 : retries.plus(wait.retryAfter()).plus(Rerun.TIME);
         boolean suspendNew =
                 request.update().filter(update -> update.sent().suspended()).isPresent();
-        wait.toStop()
-                .forEach(job -> new Interrupter(store.cluster, store.records)
-                        .suspend(job, suspendNew, request.requester().name(), patience, deadline));
-        wait.orphans()
-                .forEach(pod -> store.jobs
-                        .deletePod(request.job().namespace(), pod, deadline)
-                        .conclusive());
+        String user = request.requester().name();
+        wait.toStop().forEach(job -> store.interrupter.suspend(job, suspendNew, user, patience, deadline));
+        for (String pod : wait.orphans()) {
+            store.jobs.deletePod(request.job().namespace(), pod, deadline).conclusive();
+        }
     }
 
     private DecisionResult swap(DecisionResult planned, ClusterFacts facts) {
@@ -164,28 +155,19 @@ public final class Launcher {
         Verdict.Replacing swap = planned.verdict().swap().orElseThrow();
         // Worded first, so that a fault in the wording comes before the delete.
         request.update().ifPresent(update -> planned.answer(""));
-        JsonNode managedFields = request.rerun()
-                .map(Rerun::managedFields)
-                .orElseGet(
-                        () -> request.update().orElseThrow().sent().metadata().path("managedFields"));
         RecordHeader header = RecordHeader.open(
                 facts.runId(),
                 RecordHeader.State.PENDING,
                 swap.old(),
                 facts.deadline,
                 request.requester().name(),
-                cause(planned, false));
-        Swap steps = new Swap(store.jobs, store.records, planned, facts.ticket(), managedFields, facts.deadline);
-        return request.rerun().flatMap(Rerun::backup).map(steps::restore).orElseGet(() -> steps.replace(header));
+                cause(planned, ""));
+        Swap steps =
+                new Swap(store.jobs, store.records, planned, facts.ticket(), request.managedFields(), facts.deadline);
+        return request.backup().map(steps::restore).orElseGet(() -> steps.replace(header));
     }
 
-    private static String cause(DecisionResult result, boolean withToken) {
-        Finding finding = result.verdict().finding().orElseThrow();
-        String token = finding.token()
-                .filter(fresh -> withToken)
-                .map(fresh -> fresh + ", ")
-                .orElse("");
-
-        return result.request().rerun().map(Rerun::cause).orElse(token + result.policy());
+    private static String cause(DecisionResult result, String prefix) {
+        return result.request().rerun().map(Rerun::cause).orElse(prefix + result.policy());
     }
 }

@@ -15,9 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The volume claims, Services and Secrets of one namespace, for one decision. Each kind is listed at most once, and only a
@@ -27,8 +27,14 @@ public final class NamespaceObjects {
     /** Bounds the memory of a decision to a few megabytes. */
     private static final int MOST = 20_000;
 
-    private static final List<String> IDENTITY =
-            List.of("metadata.name", "metadata.uid", "metadata.creationTimestamp", "metadata.deletionTimestamp");
+    private static final Projection FIELDS = Projection.of(
+            "metadata.name",
+            "metadata.uid",
+            "metadata.creationTimestamp",
+            "metadata.deletionTimestamp",
+            "metadata.ownerReferences",
+            "metadata.annotations",
+            "spec");
 
     /** The spec is a keyed digest. */
     record Service(ObjectRef ref, String spec, Map<String, String> selector, String externalName) {}
@@ -42,33 +48,26 @@ public final class NamespaceObjects {
         this.snapshot = snapshot;
         this.namespace = namespace;
         this.claims = snapshot.cluster().readAhead(() -> claims(snapshot, namespace));
-        this.services = snapshot.cluster()
-                .readAhead(() -> list(
-                                snapshot,
-                                Call.get(ApiResource.SERVICES.in(namespace)),
-                                "spec",
-                                item -> Optional.of(new Service(
-                                        ObjectRef.of(item.path("metadata")),
-                                        key.digest(List.of(item.path("spec").toString())),
-                                        Json.stringMap(item.at("/spec/selector")),
-                                        Json.text(item.at("/spec/externalName")))))
-                        .map(all -> all.stream()
-                                .collect(Collectors.toMap(
-                                        service -> service.ref().name(), service -> service))));
+        this.services = snapshot.cluster().readAhead(() -> services(snapshot, namespace, key));
+    }
+
+    private static Optional<Map<String, Service>> services(Snapshot snapshot, String namespace, DigestKey key) {
+        Function<JsonNode, Service> slim = item -> new Service(
+                ref(item),
+                key.digest(List.of(item.path("spec").toString())),
+                Json.stringMap(item.at("/spec/selector")),
+                Json.text(item.at("/spec/externalName")));
+        return list(snapshot, Call.get(ApiResource.SERVICES.in(namespace)), item -> false, slim)
+                .map(all -> all.stream().collect(Collectors.toMap(found -> found.ref.name(), found -> found)));
     }
 
     /** Without those that live only as long as a pod. */
     public static Optional<List<ObjectRef>> claims(Snapshot snapshot, String namespace) {
-        return list(
-                snapshot,
-                Call.get(ApiResource.CLAIMS.in(namespace)).itemMetadataOnly(),
-                "metadata.ownerReferences",
-                item -> Optional.of(item.path("metadata"))
-                        .filter(metadata -> Json.items(metadata.path("ownerReferences"))
-                                .noneMatch(
-                                        owner -> Json.text(owner.path("kind")).equals("Pod")
-                                                && owner.path("controller").asBoolean()))
-                        .map(ObjectRef::of));
+        Predicate<JsonNode> ephemeral = metadata -> Json.items(metadata.path("ownerReferences"))
+                .anyMatch(owner -> Json.text(owner.path("kind")).equals("Pod")
+                        && owner.path("controller").asBoolean());
+        Call call = Call.get(ApiResource.CLAIMS.in(namespace));
+        return list(snapshot, call.itemMetadataOnly(), ephemeral, NamespaceObjects::ref);
     }
 
     Optional<List<ObjectRef>> claims() {
@@ -82,29 +81,26 @@ public final class NamespaceObjects {
 
     /** Without Helm's own, hooks and those that have an owner, all of which come and go by themselves. */
     Optional<List<ObjectRef>> secrets() {
-        return list(
-                snapshot,
-                Call.get(ApiResource.SECRETS.in(namespace))
-                        .with("labelSelector", "owner!=helm")
-                        .itemMetadataOnly(),
-                "metadata.ownerReferences.uid metadata.annotations",
-                item -> Optional.of(item.path("metadata"))
-                        .filter(metadata -> metadata.path("ownerReferences").isEmpty()
-                                && !HookEvents.in(Json.stringMap(metadata.path("annotations")))
-                                        .any())
-                        .map(ObjectRef::of));
+        Predicate<JsonNode> passing = metadata -> metadata.at("/ownerReferences/0")
+                        .isObject()
+                || HookEvents.in(Json.stringMap(metadata.path("annotations"))).any();
+        Call call = Call.get(ApiResource.SECRETS.in(namespace)).with("labelSelector", "owner!=helm");
+        return list(snapshot, call.itemMetadataOnly(), passing, NamespaceObjects::ref);
+    }
+
+    private static ObjectRef ref(JsonNode item) {
+        return ObjectRef.of(item.path("metadata"));
     }
 
     /** An object that is being deleted counts as gone. */
     private static <T> Optional<List<T>> list(
-            Snapshot snapshot, Call call, String moreFields, Function<JsonNode, Optional<T>> keep) {
-        Projection fields = Projection.of(Stream.concat(IDENTITY.stream(), Stream.of(moreFields.split(" ")))
-                .toArray(String[]::new));
+            Snapshot snapshot, Call call, Predicate<JsonNode> leftOut, Function<JsonNode, T> slim) {
         List<T> kept = new ArrayList<>();
         try {
-            snapshot.list(call, fields, item -> {
-                if (kept.size() <= MOST && !item.path("metadata").hasNonNull("deletionTimestamp")) {
-                    keep.apply(item).ifPresent(kept::add);
+            snapshot.list(call, FIELDS, item -> {
+                JsonNode metadata = item.path("metadata");
+                if (kept.size() <= MOST && !metadata.hasNonNull("deletionTimestamp") && !leftOut.test(metadata)) {
+                    kept.add(slim.apply(item));
                 }
             });
         } catch (ForbiddenException noRight) {

@@ -2,14 +2,13 @@ package dev.rejob.runs;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.decision.JobRequest;
-import dev.rejob.core.decision.RunRule;
 import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.policy.Requester;
-import dev.rejob.core.policy.Settings;
-import dev.rejob.core.run.RunKey;
+import dev.rejob.core.policy.Subject;
+import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunResult;
 import dev.rejob.core.run.WaitingDeploy;
 import dev.rejob.kube.ApiResource;
@@ -25,6 +24,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -89,13 +89,9 @@ record RecordMigration(RunStore store) {
     }
 
     private void replaced(RunTransaction transaction, RecordHeader swap, Tracking tracking, Deadline deadline) {
-        transaction.change(memory -> memory.withDeploys(
-                deploys -> deploys.withSwap(swap.time(), store.options.limits().swaps())));
-        if (transaction
-                .memory()
-                .run(swap.oldUid())
-                .flatMap(run -> run.request().inputs())
-                .isPresent()) {
+        transaction.countSwap(swap.time());
+        Optional<RecordedRun> known = transaction.memory().run(swap.oldUid());
+        if (known.flatMap(run -> run.request().inputs()).isPresent()) {
             return;
         }
         store.records.read(swap.id(), deadline).ifPresent(record -> {
@@ -110,56 +106,45 @@ record RecordMigration(RunStore store) {
     /** A note names its Job by a digest alone. The old replica that wrote it needs it until it expires. */
     private void notes(Deadline deadline) {
         Map<String, List<Note>> byJob = new HashMap<>();
-        List<String> expired = new ArrayList<>();
-        Call list =
-                Call.get(ApiResource.SECRETS.in(store.options.home())).with("labelSelector", "rejob.dev/waiting=v1");
-        store.cluster.list(list.itemMetadataOnly(), deadline, secret -> {
-            JsonNode metadata = secret.path("metadata");
-            Json.record(Json.parse(Json.text(metadata.path("annotations").path("rejob.dev/deploy"))), Note.class)
-                    .filter(note -> note.expires().isAfter(deadline.now()))
-                    .ifPresentOrElse(
-                            note -> byJob.computeIfAbsent(
-                                            Json.text(metadata.path("labels").path("rejob.dev/job")),
-                                            first -> new ArrayList<>())
-                                    .add(note),
-                            () -> expired.add(Json.text(metadata.path("name"))));
-        });
-        expired.forEach(name -> store.cluster
-                .send(Call.delete(ApiResource.SECRETS.one(store.options.home(), name), Json.object()), deadline)
-                .found());
+        String secrets = ApiResource.SECRETS.in(store.options.home());
+        List<JsonNode> found = new ArrayList<>();
+        store.cluster.list(
+                Call.get(secrets).with("labelSelector", "rejob.dev/waiting=v1").itemMetadataOnly(),
+                deadline,
+                found::add);
+        for (JsonNode secret : found) {
+            JsonNode text = Json.parse(Json.text(secret.at("/metadata/annotations/rejob.dev~1deploy")));
+            Optional<Note> note = Json.record(text, Note.class).filter(read -> read.expires.isAfter(deadline.now()));
+            if (note.isPresent()) {
+                String job = Json.text(secret.at("/metadata/labels/rejob.dev~1job"));
+                byJob.computeIfAbsent(job, first -> new ArrayList<>()).add(note.get());
+            } else {
+                store.records.discard(Json.text(secret.at("/metadata/name")), deadline);
+            }
+        }
         if (!byJob.isEmpty()) {
-            store.jobs.forEachMetadata(
-                    "",
-                    deadline,
-                    job -> byJob.getOrDefault(Digest.of(job.toString()), List.of())
-                            .forEach(note -> add(note, job, deadline)));
+            store.jobs.forEachMetadata("", deadline, job -> {
+                byJob.getOrDefault(Digest.of(job.toString()), List.of()).forEach(note -> add(note, job, deadline));
+            });
         }
     }
 
     private void add(Note note, Job job, Deadline deadline) {
         Tracking tracking = tracking(job, deadline);
         store.edit(tracking.key(), deadline, transaction -> {
-            UnaryOperator<String> keyed = digest -> transaction.inputs().digest(job.namespace(), digest);
+            UnaryOperator<String> keyed = digest -> transaction.jobs.inputs().digest(job.namespace(), digest);
+            Set<String> edits = note.edits.stream().map(keyed).collect(Collectors.toSet());
             WaitingDeploy deploy = new WaitingDeploy(
-                    job.name(),
-                    note.user(),
-                    keyed.apply(note.target()),
-                    note.edits().stream().map(keyed).collect(Collectors.toSet()),
-                    note.since(),
-                    note.expires(),
-                    note.tries());
-            transaction.change(memory -> memory.withDeploys(deploys ->
-                    deploys.waiting().stream().anyMatch(known -> known.since().equals(note.since()))
-                            ? deploys
-                            : deploys.with(deploy)));
+                    job.name(), note.user, keyed.apply(note.target), edits, note.since, note.expires, note.tries);
+            List<WaitingDeploy> waiting = transaction.memory().deploys().waiting();
+            if (waiting.stream().map(WaitingDeploy::since).noneMatch(note.since::equals)) {
+                transaction.change(memory -> memory.withDeploys(deploys -> deploys.with(deploy)));
+            }
         });
     }
 
     private Tracking tracking(Job job, Deadline deadline) {
-        Settings settings = store.policy
-                .get()
-                .resolve(JobRequest.subjectOf(
-                        job, Requester.NOBODY, store.cluster.namespaceLabels(job.namespace(), deadline)));
-        return new Tracking(RunKey.of(job, settings), settings, RunRule.remembers(job, settings));
+        Subject subject = JobRequest.subjectOf(job, Requester.NOBODY, store.namespaceLabels(job, deadline));
+        return Tracking.under(job, store.policy().resolve(subject));
     }
 }

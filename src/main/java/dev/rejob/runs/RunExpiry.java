@@ -5,7 +5,6 @@ import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Subject;
 import dev.rejob.core.run.RecordedRun;
-import dev.rejob.core.run.RecordedSkip;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunResult;
@@ -20,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -55,9 +55,10 @@ record RunExpiry(RunStore store) {
         Instant oldest = deadline.now().minus(store.options.maxAge());
         Map<String, List<Unused>> byNamespace = new TreeMap<>();
         store.jobRuns.forEach("", JobRuns.STATE_LABEL + "!=" + JobRuns.OPEN, deadline, stored -> {
-            if (!stored.laterFormat()
-                    && stored.memory().unusedSince(oldest)
-                    && !isDeployedAgainAndAgain(stored.memory())) {
+            RunMemory memory = stored.memory();
+            // A key that is deployed again and again has one JobRun however often it is used, so nothing piles up.
+            boolean reused = memory.everSucceeded() && memory.known().count() > 1;
+            if (!stored.laterFormat() && memory.unusedSince(oldest) && !reused) {
                 List<Unused> unused = byNamespace.computeIfAbsent(stored.key().namespace(), first -> new ArrayList<>());
                 if (unused.size() < MOST) {
                     unused.add(summary(stored));
@@ -73,26 +74,18 @@ record RunExpiry(RunStore store) {
         });
     }
 
-    /** Such a key has one JobRun however often it is used, so nothing piles up. */
-    private static boolean isDeployedAgainAndAgain(RunMemory memory) {
-        return memory.known().anyMatch(run -> run.outcome() == RunResult.State.Succeeded)
-                && memory.known().count() > 1;
-    }
-
     private static Unused summary(JobRuns.Stored stored) {
-        RunMemory memory = stored.memory();
-        return new Unused(
-                stored.key(),
-                stored.resourceVersion(),
-                Stream.concat(
-                                memory.known().map(RecordedRun::job),
-                                memory.skips().recent().stream().map(RecordedSkip::job))
-                        .collect(Collectors.toSet()),
-                memory.known()
-                        .filter(run -> run.outcome() == RunResult.State.Succeeded)
-                        .flatMap(run -> Stream.concat(
-                                Stream.of(run.request().image()), run.request().occasion().images().stream()))
-                        .collect(Collectors.toSet()));
+        Set<String> jobs = new HashSet<>();
+        Set<String> images = new HashSet<>();
+        stored.memory().skips().recent().forEach(skip -> jobs.add(skip.job()));
+        for (RecordedRun run : stored.memory().known().toList()) {
+            jobs.add(run.job());
+            if (run.outcome() == RunResult.State.Succeeded) {
+                images.add(run.request().image());
+                images.addAll(run.request().occasion().images());
+            }
+        }
+        return new Unused(stored.key(), stored.resourceVersion(), jobs, images);
     }
 
     private void prune(String namespace, List<Unused> unused, Deadline deadline) {

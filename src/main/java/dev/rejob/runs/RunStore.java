@@ -3,23 +3,20 @@ package dev.rejob.runs;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.policy.Policy;
+import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.Subject;
-import dev.rejob.core.run.RunContext;
-import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunKey;
-import dev.rejob.core.run.RunRequest;
+import dev.rejob.core.watch.DigestKey;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Events;
 import dev.rejob.kube.Jobs;
-import dev.rejob.kube.Lazy;
 import dev.rejob.kube.Snapshot;
 import dev.rejob.runs.backups.Records;
+import dev.rejob.runs.swap.Interrupter;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -37,16 +34,18 @@ public final class RunStore {
     final Supplier<Policy> policy;
     final Caches caches;
     final Options options;
-    final Consumer<Job> onSkip;
     final SeenJobs seenJobs = new SeenJobs();
     final FollowedKeys followed = new FollowedKeys();
     final WatchMarker marker;
+    final Interrupter interrupter;
 
     /** Set by the watch. The command line has none. */
     volatile Optional<RunReporter> reporter = Optional.empty();
 
-    /** Empty in the command line, which may not read it. */
-    private final Optional<RunKeySecret> keySecret;
+    /** Empty in the command line, which may neither write Events nor read the key. */
+    final Optional<Events> events;
+
+    private final RunKeySecret keySecret;
 
     /**
      * The operator's choices.
@@ -71,38 +70,27 @@ public final class RunStore {
     }
 
     public RunStore(Cluster cluster, Events events, Supplier<Policy> policy, Caches caches, Options options) {
-        this(
-                cluster,
-                policy,
-                caches,
-                options,
-                job -> events.emit(Events.About.job(job), Events.Type.NORMAL, "Skipped", SkipMark.note(job)),
-                Optional.of(new RunKeySecret(cluster, options.home())));
+        this(cluster, Optional.of(events), policy, caches, options);
     }
 
     private RunStore(
-            Cluster cluster,
-            Supplier<Policy> policy,
-            Caches caches,
-            Options options,
-            Consumer<Job> onSkip,
-            Optional<RunKeySecret> keySecret) {
+            Cluster cluster, Optional<Events> events, Supplier<Policy> policy, Caches caches, Options options) {
         this.cluster = cluster;
         this.jobs = new Jobs(cluster);
         this.jobRuns = new JobRuns(cluster);
         this.records = new Records(cluster, options.home());
         this.marker = new WatchMarker(cluster, options.home());
+        this.interrupter = new Interrupter(cluster, records);
         this.policy = policy;
         this.caches = caches;
         this.options = options;
-        this.onSkip = onSkip;
-        this.keySecret = keySecret;
+        this.events = events;
+        this.keySecret = new RunKeySecret(cluster, options.home());
     }
 
     /** With a user's rights, which do not reach to comparing inputs with those in a JobRun. */
     public static RunStore ofUser(Cluster cluster, String home, SwapLimits limits) {
-        return new RunStore(
-                cluster, () -> Policy.NONE, Caches.NONE, Options.of(home, limits), job -> {}, Optional.empty());
+        return new RunStore(cluster, Optional.empty(), () -> Policy.NONE, Caches.NONE, Options.of(home, limits));
     }
 
     public Options options() {
@@ -136,21 +124,14 @@ public final class RunStore {
 
     /** Whether the calls are made by Rejob's service account, as opposed to a user of the command line. */
     boolean asRejob() {
-        return keySecret.isPresent();
-    }
-
-    /** A user's digests would match no others, so they are left out. */
-    RunRequest request(
-            String id, Job job, Instant time, String user, String cause, RunInputs inputs, RunContext occasion) {
-        return RunRequest.of(id, job, time, user, cause, inputs, occasion)
-                .withInputs(Optional.of(inputs).filter(keyed -> asRejob()));
+        return events.isPresent();
     }
 
     /** Applies the change to the current memory until the result is stored. */
     RunTransaction edit(RunKey key, Deadline deadline, Consumer<RunTransaction> change) {
         for (int i = 0; i < MOST_CONFLICTS; i++) {
-            JobReads reads = new JobReads(jobs, key.namespace(), deadline);
-            RunTransaction transaction = new RunTransaction(this, key, reads, reader(false, deadline), false, deadline);
+            RunTransaction transaction =
+                    new RunTransaction(this, key, new JobReads(this, key.namespace(), false, deadline));
             change.accept(transaction);
             if (transaction.save()) {
                 return transaction;
@@ -168,9 +149,20 @@ public final class RunStore {
         });
     }
 
-    Supplier<InputReader> reader(boolean readOnly, Deadline deadline) {
-        return new Lazy<>(() -> new InputReader(
-                Snapshot.now(cluster, deadline),
-                keySecret.map(secret -> secret.key(readOnly, deadline)).orElseGet(RunKeySecret::throwaway)));
+    InputReader reader(boolean readOnly, Deadline deadline) {
+        DigestKey key = asRejob() ? keySecret.key(readOnly, deadline) : RunKeySecret.throwaway();
+        return new InputReader(Snapshot.now(cluster, deadline), key);
+    }
+
+    Installations installations(InputReader inputs) {
+        return new Installations(inputs, caches::mayExist);
+    }
+
+    /** Whether the {@code run} of these settings is only audited. */
+    boolean audits(Settings settings) {
+        String origin = settings.run().origin().rule();
+        return options.audit()
+                || policy().rules().stream()
+                        .anyMatch(rule -> rule.audit() && rule.name().equals(origin));
     }
 }

@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import org.jboss.logging.Logger;
 
 /** The background work of run memory. A task is known by what it is about, and is tried again if a call fails. */
-final class RunTasks implements AutoCloseable {
+final class RunTasks {
     private static final Logger LOG = Logger.getLogger(RunTasks.class);
     private static final int ATTEMPTS = 4;
     private static final Duration TIMEOUT = Duration.ofSeconds(20);
@@ -38,8 +38,7 @@ final class RunTasks implements AutoCloseable {
         }
     }
 
-    @Override
-    public void close() {
+    void close() {
         queue.close(Duration.ZERO);
     }
 }

@@ -3,21 +3,24 @@ package dev.rejob.runs;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Markers;
 import dev.rejob.core.job.Pod;
+import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.job.Stamp;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
+import dev.rejob.core.run.RunRequest;
 import dev.rejob.core.run.RunResult;
 import dev.rejob.core.run.RunResult.State;
 import dev.rejob.kube.Deadline;
+import dev.rejob.kube.Events;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
@@ -26,9 +29,7 @@ import java.util.function.UnaryOperator;
  */
 final class RunTransaction {
     private final RunStore store;
-    private final boolean readOnly;
     private final Deadline deadline;
-    private final Supplier<InputReader> inputs;
 
     /** Taken before the JobRun is read, so that a Job which is recorded meanwhile is in one of the two. */
     private final List<SeenJobs.SeenJob> seenEarlier;
@@ -39,21 +40,13 @@ final class RunTransaction {
     private JobRuns.Stored stored;
     private RunMemory memory;
 
-    RunTransaction(
-            RunStore store,
-            RunKey key,
-            JobReads jobs,
-            Supplier<InputReader> inputs,
-            boolean readOnly,
-            Deadline deadline) {
+    RunTransaction(RunStore store, RunKey key, JobReads jobs) {
         this.store = store;
-        this.inputs = inputs;
+        this.jobs = jobs;
+        this.deadline = jobs.deadline;
         this.seenEarlier = store.seenJobs.unwritten(key);
         this.stored = store.jobRuns.read(key, deadline);
-        this.readOnly = readOnly;
         this.memory = stored.memory();
-        this.deadline = deadline;
-        this.jobs = jobs;
         memory.open().toList().forEach(this::refresh);
     }
 
@@ -63,10 +56,6 @@ final class RunTransaction {
 
     RunMemory memory() {
         return memory;
-    }
-
-    boolean readOnly() {
-        return readOnly;
     }
 
     boolean exists() {
@@ -80,10 +69,6 @@ final class RunTransaction {
     /** Runs the step once, and only if the change is stored. */
     void afterSave(Runnable step) {
         afterSave.add(step);
-    }
-
-    InputReader inputs() {
-        return inputs.get();
     }
 
     /** Takes in the Jobs that were just created, without waiting for the watch. */
@@ -159,32 +144,41 @@ final class RunTransaction {
 
     /** Gives the Job's run a spec that later ones can be compared with, if an earlier release or key has left it none. */
     void describe(Job job) {
-        RunInputs spec = inputs().specOf(job);
+        RunInputs spec = jobs.inputs().specOf(job);
         memory = memory.withRequest(
-                job.uid(),
-                request -> request.inputs()
-                                .filter(known -> known.keyId().equals(spec.keyId()))
-                                .isPresent()
-                        ? request
-                        : request.withSpec(spec));
+                job.uid(), request -> request.inputsUnder(spec.keyId()).isPresent() ? request : request.withSpec(spec));
+    }
+
+    /** The request as the JobRun is to keep it. A user's digests would match no others, so they are left out. */
+    RunRequest kept(RunRequest request) {
+        return store.asRejob() ? request.after(memory) : request.withInputs(Optional.empty());
+    }
+
+    /** Counts a swap towards the limit on loops. */
+    void countSwap(Instant time) {
+        int most = store.options.limits().swaps();
+        memory = memory.withDeploys(deploys -> deploys.withSwap(time, most));
     }
 
     /** Returns false if someone else wrote first, so that the work must be done again. */
     boolean save() {
-        if (readOnly) {
+        if (jobs.readOnly) {
             return true;
         }
         RunMemory before = stored.memory();
         if (changed()) {
-            Optional<JobRuns.Stored> written = store.jobRuns.write(FailedKeys.marked(stored, memory), memory, deadline);
+            Optional<JobRuns.Stored> written = store.jobRuns.write(stored, memory, deadline);
             if (written.isEmpty()) {
                 return false;
             }
             stored = written.get();
             afterSave.forEach(Runnable::run);
         }
-        if (store.asRejob()) {
-            keepSetback(before);
+        if (store.asRejob() && stored.exists()) {
+            memory.runs().stream()
+                    .filter(run -> run.result().troubled())
+                    .findFirst()
+                    .ifPresent(run -> keepSetback(run, before));
         }
         store.reporter.ifPresent(reporter -> reporter.written(key(), before, stored.memory()));
         return true;
@@ -192,55 +186,36 @@ final class RunTransaction {
 
     /** Whether nobody has written the JobRun since it was read. */
     boolean current() {
-        return readOnly || store.jobRuns.read(key(), deadline).resourceVersion().equals(stored.resourceVersion());
+        return jobs.readOnly
+                || store.jobRuns.read(key(), deadline).resourceVersion().equals(stored.resourceVersion());
     }
 
     boolean changed() {
         return !memory.equals(stored.memory());
     }
 
-    private void keepSetback(RunMemory before) {
-        memory.runs().stream()
-                .filter(run -> run.result().troubled())
-                .findFirst()
-                .ifPresent(run -> {
-                    Job job = sighted.get(run.uid());
-                    boolean news =
-                            !before.run(run.uid()).map(RecordedRun::result).equals(Optional.of(run.result()));
-                    if (job != null && stored.exists()) {
-                        new JobLogs(store.cluster)
-                                .keep(
-                                        stored,
-                                        job.hidingArguments(store.options.hideArguments()),
-                                        () -> jobs.pods(job),
-                                        news,
-                                        store.options.logs(),
-                                        deadline);
-                    }
-                });
+    private void keepSetback(RecordedRun run, RunMemory before) {
+        Job job = sighted.get(run.uid());
+        boolean news = !before.run(run.uid()).map(RecordedRun::result).equals(Optional.of(run.result()));
+        if (job != null) {
+            new JobLogs(store.cluster).keep(stored, job, jobs, news, store.options, deadline);
+        }
     }
 
     private void see(Job job, boolean remembered, Optional<Settings> settings) {
         RunMemory before = memory;
-        note(
-                job,
-                memory.withObserved(
-                        job, remembered, new StoredJobDetails(store, this, remembered, settings), deadline.now()));
+        StoredJobDetails details = new StoredJobDetails(store, this, remembered, settings);
+        note(job, memory.withObserved(job, remembered, details, deadline.now()));
         sighted.put(job.uid(), job);
-        memory.run(job.uid())
-                .filter(run -> store.asRejob() && before.run(run.uid()).isEmpty())
-                .ifPresent(run -> {
-                    RunNotes notes = new RunNotes(store, this, job);
-                    memory = memory.withStarted(run.noting(
-                            settings.filter(any -> run.request().cause().isEmpty())
-                                    .map(notes::undecided),
-                            notes.dataLost(run, before)));
-                });
+        if (store.asRejob() && before.run(job.uid()).isEmpty()) {
+            memory.run(job.uid()).ifPresent(run -> memory = memory.withStarted(details.noted(job, run, before)));
+        }
     }
 
     private void note(Job job, RunMemory next) {
         if (next.skips().count() > memory.skips().count()) {
-            afterSave(() -> store.onSkip.accept(job));
+            afterSave(() -> store.events.ifPresent(
+                    events -> events.emit(Events.About.job(job), Events.Type.NORMAL, "Skipped", SkipMark.note(job))));
         }
         memory = next;
     }

@@ -23,40 +23,32 @@ import java.util.Optional;
  */
 record Setback(String pod, Pod.Exit exit) {
     static Optional<Setback> find(Cluster cluster, Job job, List<Pod> pods, Deadline deadline) {
+        if (pods.isEmpty()) {
+            return inEvents(cluster, job, "", deadline);
+        }
+        Optional<Pod> stuck = pods.stream().filter(Pod::cannotStart).findFirst();
+        Optional<Pod> waiting = pods.stream()
+                .filter(pod -> pod.activity().running().isEmpty()
+                        && !pod.activity().waiting().isEmpty())
+                .findFirst();
         return pods.stream()
-                .flatMap(pod -> pod.exits().stream()
-                        .filter(exit -> exit.code() != 0)
-                        .map(exit -> new Setback(pod.name(), exit)))
-                .min(Comparator.comparing(found -> found.exit().message().isBlank()))
-                .or(() -> pods.stream()
-                        .filter(Pod::cannotStart)
-                        .findFirst()
-                        .map(pod -> unstarted(
-                                pod.name(), pod.reason(), pod.activity().message())))
-                .or(() -> pods.isEmpty()
-                        ? inEvents(
-                                cluster, job, "", "involvedObject.uid=" + job.uid() + ",reason=FailedCreate", deadline)
-                        : pods.stream()
-                                .filter(pod -> pod.activity().running().isEmpty()
-                                        && !pod.activity().waiting().isEmpty())
-                                .findFirst()
-                                .flatMap(pod -> inEvents(
-                                        cluster,
-                                        job,
-                                        pod.name(),
-                                        "involvedObject.name=" + pod.name() + ",type=Warning",
-                                        deadline)));
+                .flatMap(pod -> pod.exits().stream().map(exit -> new Setback(pod.name(), exit)))
+                .filter(found -> found.exit.code() != 0)
+                .min(Comparator.comparing(found -> found.exit.message().isBlank()))
+                .or(() -> stuck.map(pod ->
+                        unstarted(pod.name(), pod.reason(), pod.activity().message())))
+                .or(() -> waiting.flatMap(pod -> inEvents(cluster, job, pod.name(), deadline)));
     }
 
     /** Only an Event tells of a quota, a missing service account or a volume that cannot be mounted. */
-    private static Optional<Setback> inEvents(
-            Cluster cluster, Job job, String pod, String selector, Deadline deadline) {
+    private static Optional<Setback> inEvents(Cluster cluster, Job job, String pod, Deadline deadline) {
+        String selector = pod.isEmpty()
+                ? "involvedObject.uid=" + job.uid() + ",reason=FailedCreate"
+                : "involvedObject.name=" + pod + ",type=Warning";
+        Call call = Call.get(ApiResource.EVENTS.in(job.namespace())).with("fieldSelector", selector);
         List<JsonNode> events = new ArrayList<>();
         try {
-            cluster.list(
-                    Call.get(ApiResource.EVENTS.in(job.namespace())).with("fieldSelector", selector),
-                    deadline,
-                    events::add);
+            cluster.list(call, deadline, events::add);
         } catch (ForbiddenException outsideItsNamespaces) {
             return Optional.empty();
         }

@@ -1,15 +1,22 @@
 package dev.rejob.runs;
 
+import dev.rejob.core.decision.RunRule;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.policy.RunSettings;
 import dev.rejob.core.policy.Settings;
+import dev.rejob.core.run.CurrentInstallation;
+import dev.rejob.core.run.HelmRelease;
+import dev.rejob.core.run.InstallationDoubt;
 import dev.rejob.core.run.JobDetails;
 import dev.rejob.core.run.KnownInstallation;
+import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunContext;
 import dev.rejob.core.run.RunInputs;
+import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
+import dev.rejob.core.run.Target;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -23,19 +30,16 @@ record StoredJobDetails(RunStore store, RunTransaction transaction, boolean reme
     public RunRequest request(Job job, Instant now) {
         IgnoreChanges ignored = settings.map(Settings::ignoreChanges).orElse(IgnoreChanges.NONE);
         RunInputs inputs = remembered && store.asRejob() && !job.phase().finished()
-                ? transaction.inputs().of(job, ignored)
-                : transaction.inputs().specOf(job);
-        Optional<Settings> blanket =
-                settings.filter(found -> found.run().exemptAs(RunSettings.Exemption.BLANKET_SET_UP));
-        RunContext occasion = new RunContext(
-                blanket.map(found -> found.run().whyNeverSkipped()).orElse(""),
-                List.of(),
-                false,
-                false,
-                List.of(),
-                remembered ? Optional.of(KnownInstallation.ignoring(ignored)) : Optional.empty());
-        String cause = blanket.map(found -> found.run().describe()).orElse("");
-        return store.request("", job, now, "", cause, inputs, occasion).after(transaction.memory());
+                ? transaction.jobs.inputs().of(job, ignored)
+                : transaction.jobs.inputs().specOf(job);
+        Optional<RunSettings> blanket =
+                settings.map(Settings::run).filter(run -> run.exemptAs(RunSettings.Exemption.BLANKET_SET_UP));
+        Optional<KnownInstallation> known =
+                remembered ? Optional.of(KnownInstallation.ignoring(ignored)) : Optional.empty();
+        RunContext occasion =
+                RunContext.given(blanket.map(RunSettings::whyNeverSkipped).orElse(""), false, false, List.of(), known);
+        String cause = blanket.map(RunSettings::describe).orElse("");
+        return transaction.kept(RunRequest.of("", job, now, "", cause, inputs, occasion));
     }
 
     @Override
@@ -44,12 +48,50 @@ record StoredJobDetails(RunStore store, RunTransaction transaction, boolean reme
     }
 
     @Override
-    public Optional<RunInputs> spec(Job job) {
-        return store.asRejob() ? Optional.of(transaction.inputs().specOf(job)) : Optional.empty();
+    public RunRequest asCreated(RunRequest swap, Job job) {
+        return store.asRejob() ? swap.withSpec(transaction.jobs.inputs().specOf(job)) : swap;
     }
 
     @Override
     public String versionOfSuccess(Job job) {
         return store.seenJobs.versionOfSuccess(job).orElseGet(() -> JobDetails.super.versionOfSuccess(job));
+    }
+
+    /** Adds what can be told of a run only when its Job is first seen. */
+    RecordedRun noted(Job job, RecordedRun run, RunMemory before) {
+        Optional<Settings> unapplied = run.request().cause().isEmpty() ? settings : Optional.empty();
+        Optional<KnownInstallation> earlier =
+                run.request().occasion().continues() ? Optional.empty() : before.installation();
+        return run.noting(
+                unapplied.map(found -> undecided(job, found)), earlier.flatMap(known -> dataLost(job, known, before)));
+    }
+
+    /** What suggests that the data of the success before this Job's run is gone. */
+    private Optional<String> dataLost(Job job, KnownInstallation known, RunMemory before) {
+        Installations reader = store.installations(transaction.jobs.inputs());
+        Target target = reader.target(job, known.ignoredChanges(), false);
+        CurrentInstallation now =
+                new CurrentInstallation(Optional.of(target), HelmRelease.mayHaveSent(job), reader.release(job, known));
+        return new InstallationDoubt(known.ignoredChanges(), before, now).find();
+    }
+
+    /** Why Rejob did not decide on the Job's create. */
+    private String undecided(Job job, Settings found) {
+        RunSettings run = found.run();
+        if (job.controller().isPresent()) {
+            return "It belongs to " + job.controller().get() + ".";
+        }
+        if (!run.remembers()) {
+            return ("Its policy was " + run.describe() + ". " + run.whyNeverSkipped()).strip();
+        }
+        if (store.audits(found)) {
+            return "Its policy, " + run.describe() + ", was only audited.";
+        }
+        if (!RunRule.remembers(job, found)) {
+            return "Its annotations leave no room for Rejob's.";
+        }
+        return job.createdAt().filter(store.marker::followedSince).isPresent()
+                ? "Rejob was up, but the create was not sent to it, as when the setting comes later."
+                : "It was created before Rejob had started.";
     }
 }

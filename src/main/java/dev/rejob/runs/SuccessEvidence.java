@@ -2,12 +2,13 @@ package dev.rejob.runs;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.run.CurrentInstallation;
+import dev.rejob.core.policy.IgnoreChanges;
+import dev.rejob.core.run.HelmRelease;
+import dev.rejob.core.run.HelmRevision;
 import dev.rejob.core.run.KnownInstallation;
 import dev.rejob.core.run.ObjectRef;
 import dev.rejob.core.run.RecordedRun;
-import dev.rejob.core.run.ReleaseSecret;
-import dev.rejob.core.run.RunMemory;
+import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.Target;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
@@ -15,8 +16,12 @@ import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Projection;
 import dev.rejob.kube.Snapshot;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /**
@@ -25,6 +30,8 @@ import org.jboss.logging.Logger;
  */
 record SuccessEvidence(RunStore store, RunTransaction transaction, Deadline deadline) {
     private static final Logger LOG = Logger.getLogger(SuccessEvidence.class);
+    private static final Projection POD_FIELDS =
+            Projection.of("metadata.creationTimestamp", "metadata.deletionTimestamp", "metadata.ownerReferences.uid");
 
     void gather() {
         if (!transaction.memory().awaitsEvidence()) {
@@ -46,27 +53,27 @@ record SuccessEvidence(RunStore store, RunTransaction transaction, Deadline dead
     }
 
     private boolean gatherAt(Snapshot then, RecordedRun run, KnownInstallation known) {
-        Optional<Job> job = then.get(ApiResource.JOBS, transaction.key().namespace(), run.job())
+        Job job = then.get(ApiResource.JOBS, transaction.key().namespace(), run.job())
                 .map(Job::new)
-                .filter(found -> found.uid().equals(run.uid()));
-        if (job.isEmpty()) {
+                .orElse(null);
+        if (job == null || !job.uid().equals(run.uid())) {
             return false;
         }
-        InputReader inputs = transaction.inputs().at(then);
+        InputReader inputs = new InputReader(then, transaction.jobs.inputs().key());
+        Installations installations = store.installations(inputs);
+        IgnoreChanges ignored = known.ignoredChanges();
         // The right was asked about at the create too, since a hook's role may be deleted as soon as its Job has ended.
-        boolean makesSecrets = known.makesSecrets() || installations(inputs).mayCreateSecrets(job.get());
-        CurrentInstallation end = installations(inputs).around(job.get(), known.ignoredChanges(), makesSecrets);
-        RunMemory memory = transaction
-                .memory()
-                .withRequest(
+        boolean makesSecrets = known.makesSecrets() || installations.mayCreateSecrets(job);
+        Target end = installations.target(job, ignored, makesSecrets);
+        KnownInstallation atSuccess =
+                known.atSuccess(end, makesSecrets).seenAt(revision(installations, job, run, known));
+        KnownInstallation proof =
+                flaw(run, known, end, then).map(atSuccess::flawed).orElse(atSuccess);
+        UnaryOperator<RunInputs> atEnd = given -> inputs.atSuccess(job, given, ignored);
+        transaction.change(memory -> memory.withRequest(
                         run.uid(),
-                        request -> request.withInputs(request.inputs()
-                                .map(given -> inputs.atSuccess(job.get(), given, known.ignoredChanges()))));
-        KnownInstallation atSuccess = known.atSuccess(end.target().orElseThrow(), makesSecrets);
-        KnownInstallation proof = flaw(run, known, end.target().orElseThrow(), then)
-                .map(atSuccess::flawed)
-                .orElse(atSuccess);
-        transaction.change(any -> memory.in(withRevision(proof, run, end)));
+                        request -> request.withInputs(request.inputs().map(atEnd)))
+                .in(proof));
         return true;
     }
 
@@ -82,54 +89,43 @@ record SuccessEvidence(RunStore store, RunTransaction transaction, Deadline dead
 
     /** The first run after a gap did not wait for a Job that came and went in the gap, and a pod can outlive its Job. */
     private boolean mayHaveBeenOutlasted(RecordedRun run, Snapshot then) {
-        if (transaction.memory().runs().stream()
-                .anyMatch(earlier ->
-                        earlier.start().isBefore(run.start()) && store.marker.followedSince(earlier.start()))) {
+        Stream<Instant> starts = transaction.memory().runs().stream().map(RecordedRun::start);
+        if (starts.filter(run.start()::isAfter).anyMatch(store.marker::followedSince)) {
             return false;
         }
-        AtomicBoolean stray = new AtomicBoolean();
-        then.list(
-                Call.get(ApiResource.PODS.in(transaction.key().namespace()))
-                        .with("labelSelector", "batch.kubernetes.io/job-name")
-                        .with("fieldSelector", "status.phase!=Succeeded,status.phase!=Failed")
-                        .itemMetadataOnly(),
-                Projection.of(
-                        "metadata.creationTimestamp", "metadata.deletionTimestamp", "metadata.ownerReferences.uid"),
-                pod -> {
-                    JsonNode metadata = pod.path("metadata");
-                    boolean jobless = metadata.hasNonNull("deletionTimestamp")
-                            || metadata.path("ownerReferences").isEmpty();
-                    if (jobless
-                            && !store.marker.followedSince(
-                                    ObjectRef.of(metadata).created())) {
-                        stray.set(true);
-                    }
-                });
-        return stray.get();
+        Call pods = Call.get(ApiResource.PODS.in(transaction.key().namespace()))
+                .with("labelSelector", "batch.kubernetes.io/job-name")
+                .with("fieldSelector", "status.phase!=Succeeded,status.phase!=Failed");
+        List<Instant> jobless = new ArrayList<>();
+        then.list(pods.itemMetadataOnly(), POD_FIELDS, pod -> {
+            JsonNode metadata = pod.path("metadata");
+            if (metadata.hasNonNull("deletionTimestamp")
+                    || metadata.path("ownerReferences").isEmpty()) {
+                jobless.add(ObjectRef.of(metadata).created());
+            }
+        });
+        return !jobless.stream().allMatch(store.marker::followedSince);
     }
 
     /** This serves a Job that is to run once. Any other runs one more time. */
     private void gatherLate(RecordedRun run, KnownInstallation known) {
-        Optional<CurrentInstallation> now = transaction
-                .jobs
-                .stored(run)
-                .map(job -> installations(transaction.inputs()).around(job, known.ignoredChanges(), false));
-        KnownInstallation late = known.readLate(now.flatMap(CurrentInstallation::target)
-                .map(target -> target.until(run.result().time())));
-        transaction.change(memory ->
-                memory.in(now.map(found -> withRevision(late, run, found)).orElse(late)));
-    }
-
-    private Installations installations(InputReader inputs) {
-        return new Installations(inputs, store.caches::mayExist);
+        Optional<Job> stored = transaction.jobs.stored(run);
+        Installations now = store.installations(transaction.jobs.inputs());
+        KnownInstallation late = known.readLate(stored.map(job -> now.target(job, known.ignoredChanges(), false)
+                        .until(run.result().time())))
+                .seenAt(stored.flatMap(job -> revision(now, job, run, known)));
+        transaction.change(memory -> memory.in(late));
     }
 
     /** A Job whose create Rejob did not see belongs to the newest revision, unless that came after it. */
-    private static KnownInstallation withRevision(KnownInstallation known, RecordedRun run, CurrentInstallation seen) {
-        return known.seenAt(seen.release()
-                .filter(release -> known.helm().isEmpty() && run.request().id().isEmpty())
-                .map(release -> release.revisions().get(0))
-                .filter(newest -> !newest.created().isAfter(run.time()))
-                .map(ReleaseSecret::revision));
+    private static Optional<HelmRevision> revision(
+            Installations installations, Job job, RecordedRun run, KnownInstallation known) {
+        if (known.helm().isPresent() || !run.request().id().isEmpty()) {
+            return Optional.empty();
+        }
+        return installations
+                .release(job, KnownInstallation.BLANK)
+                .filter(release -> !release.revisions().get(0).created().isAfter(run.time()))
+                .map(HelmRelease::current);
     }
 }

@@ -17,6 +17,7 @@ import dev.rejob.core.watch.Workload;
 import dev.rejob.core.watch.WorkloadName;
 import dev.rejob.kube.ForbiddenException;
 import dev.rejob.kube.Snapshot;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -51,15 +53,10 @@ final class TargetReader {
     private final Set<String> unreadable = new ConcurrentSkipListSet<>();
 
     /** The planned Services are taken to be there. */
-    TargetReader(
-            InputReader inputs,
-            Predicate<String> namespaceExists,
-            Job job,
-            IgnoreChanges ignored,
-            List<ObjectRef> planned) {
-        this.inputs = inputs;
+    TargetReader(Installations reader, Job job, IgnoreChanges ignored, List<ObjectRef> planned) {
+        this.inputs = reader.inputs();
         this.snapshot = inputs.snapshot();
-        this.namespaceExists = namespaceExists;
+        this.namespaceExists = reader.namespaceExists();
         this.job = job;
         this.ignored = ignored;
         this.planned = planned.stream().collect(Collectors.toMap(ObjectRef::name, service -> service));
@@ -76,12 +73,9 @@ final class TargetReader {
                 ? snapshot.cluster().readAhead(home::secrets)
                 : () -> Optional.of(List.of());
         List<ObjectRef> claims = listed(home.claims(), "volume claims");
-        List<ObjectRef> services = listed(
-                home.services()
-                        .map(all -> all.values().stream()
-                                .map(NamespaceObjects.Service::ref)
-                                .toList()),
-                "Services");
+        List<ObjectRef> services = listed(home.services().map(Map::values), "Services").stream()
+                .map(NamespaceObjects.Service::ref)
+                .toList();
 
         Map<String, Backend> addressed = followAddresses();
 
@@ -130,13 +124,10 @@ final class TargetReader {
                 objectsOf(service.namespace()).services();
         boolean exists =
                 all.filter(found -> found.containsKey(service.name())).isPresent() || planned.containsKey(host);
-        if ((exists || (all.isEmpty() && !local)) && !ignored.coversSource("service/" + host)) {
-            if (exists) {
-                mentioned.add(host);
-            } else if (unreadable.isEmpty()) {
-                unreadable.add(
-                        "Rejob may not look for the Service " + Text.clip(host, 127) + ", which it may address.");
-            }
+        if (exists && !ignored.coversSource("service/" + host)) {
+            mentioned.add(host);
+        } else if (all.isEmpty() && !local && unreadable.isEmpty() && !ignored.coversSource("service/" + host)) {
+            unreadable.add("Rejob may not look for the Service " + Text.clip(host, 127) + ", which it may address.");
         }
     }
 
@@ -156,13 +147,9 @@ final class TargetReader {
     }
 
     private String content(ConfigSource source, Use use) {
+        Consumer<String> search = text -> ServiceName.forEachIn(text, source.namespace(), this::mention);
         try {
-            return inputs.read(
-                            source,
-                            use,
-                            ignored,
-                            text -> ServiceName.forEachIn(text, source.namespace(), this::mention))
-                    .digest();
+            return inputs.read(source, use, ignored, search).digest();
         } catch (ForbiddenException noRight) {
             if (!ignored.coversSource(source.toString())) {
                 unreadable.add(
@@ -181,14 +168,10 @@ final class TargetReader {
                     .map(service -> new Backend(service.uid(), "", "", "", List.of(), List.of(), List.of(), Set.of()));
         }
         ServiceName.forEachIn(stored.get().externalName(), name.namespace(), this::mention);
+        List<ObjectRef> claims = counted(listed(objects.claims(), "volume claims"));
         try {
             Backend backend = new BackendReader(
-                            snapshot,
-                            inputs.key(),
-                            name.namespace(),
-                            stored.get(),
-                            counted(listed(objects.claims(), "volume claims")),
-                            this::follow)
+                            snapshot, inputs.key(), name.namespace(), stored.get(), claims, this::follow)
                     .read();
             return Optional.of(name.namespace().equals(job.namespace()) ? backend : backend.elsewhere(host));
         } catch (ForbiddenException noRight) {
@@ -207,11 +190,11 @@ final class TargetReader {
         return Target.without(ignored, "claim/", claims);
     }
 
-    private List<ObjectRef> listed(Optional<List<ObjectRef>> objects, String kind) {
+    private <T> List<T> listed(Optional<? extends Collection<T>> objects, String kind) {
         if (objects.isEmpty()) {
             unreadable.add("Rejob may not list the " + kind + " of its namespace, or there are too many.");
         }
-        return objects.orElse(List.of());
+        return objects.isEmpty() ? List.of() : List.copyOf(objects.get());
     }
 
     private NamespaceObjects objectsOf(String namespace) {

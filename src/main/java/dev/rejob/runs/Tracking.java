@@ -20,11 +20,15 @@ record Tracking(RunKey key, Settings settings, boolean remembered) {
     static List<Tracking> of(Job job, Policy policy, Subject subject) {
         Settings settings =
                 policy.trial(subject).filter(trial -> recorded(trial.run())).orElseGet(() -> policy.resolve(subject));
-        Tracking now = new Tracking(RunKey.of(job, settings), settings, RunRule.remembers(job, settings));
+        Tracking now = under(job, settings);
         return Stamp.on(job)
                 .map(stamp -> new Tracking(new RunKey(job.namespace(), stamp.key()), settings, true))
                 .map(then -> then.key.equals(now.key) ? List.of(then) : List.of(then, now))
                 .orElse(List.of(now));
+    }
+
+    static Tracking under(Job job, Settings settings) {
+        return new Tracking(RunKey.of(job, settings), settings, RunRule.remembers(job, settings));
     }
 
     /** Whether the Job's outcome is to be known, if only to people and to {@code rejob wait}. */

@@ -59,7 +59,7 @@ public final class WatchMarker {
     private volatile boolean open;
 
     /** Tells one unbroken watch of this replica from the next. */
-    private String watch = "";
+    private volatile String watch = "";
 
     private Instant since = Instant.MAX;
 
@@ -114,7 +114,7 @@ public final class WatchMarker {
 
     /** Asks the other replicas whether they were following Jobs when this watch began. */
     void ask(Deadline deadline) {
-        write(QUESTION + watch(), deadline);
+        write(QUESTION + watch, deadline);
     }
 
     /**
@@ -129,22 +129,16 @@ public final class WatchMarker {
         String mark = job.annotation(ANNOTATION).orElse("");
         Optional.ofNullable(awaited.get(mark)).ifPresent(CountDownLatch::countDown);
         if (mark.startsWith(watch + ANSWER)) {
-            Json.time(TextNode.valueOf(mark.substring((watch + ANSWER).length())))
-                    .filter(since::isAfter)
-                    .ifPresent(earlier -> {
-                        since = earlier;
-                        LOG.infof(
-                                "Another replica has followed Jobs since %s, so this one's watch leaves no gap.",
-                                earlier);
-                    });
+            Instant earlier = Json.time(TextNode.valueOf(mark.substring((watch + ANSWER).length())))
+                    .orElse(since);
+            if (earlier.isBefore(since)) {
+                since = earlier;
+                LOG.infof("Another replica has followed Jobs since %s, so this one's watch leaves no gap.", earlier);
+            }
         }
         return mark.startsWith(QUESTION) && !mark.equals(QUESTION + watch)
                 ? Optional.of(mark.substring(QUESTION.length()) + ANSWER + since)
                 : Optional.empty();
-    }
-
-    private synchronized String watch() {
-        return watch;
     }
 
     /** It writes through the status, which other webhooks rarely ask to see. */

@@ -10,6 +10,7 @@ import dev.rejob.core.diff.Diff;
 import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Policy;
+import dev.rejob.kube.Events;
 import dev.rejob.proof.Port;
 import dev.rejob.runs.RunSite.Deployer;
 import dev.rejob.runs.backups.StoredFormatsTest;
@@ -22,6 +23,7 @@ import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Trees;
 import dev.rejob.sandbox.Wait;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
@@ -194,7 +196,7 @@ class OneHistoryIT {
                 .kubeconfig())) {
             new RecordMigration(new RunStore(
                             port.cluster(),
-                            null,
+                            new Events(port.cluster(), Clock.systemUTC()),
                             () -> Policy.NONE,
                             Caches.NONE,
                             RunStore.Options.of(Sandbox.NAMESPACE, SwapLimits.DEFAULT)))

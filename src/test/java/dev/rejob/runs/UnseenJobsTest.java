@@ -28,9 +28,11 @@ import dev.rejob.core.run.RunResult.State;
 import dev.rejob.core.run.Target;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Deadline;
+import dev.rejob.kube.Events;
 import dev.rejob.kube.KeySecret;
 import dev.rejob.kube.Reply;
 import dev.rejob.sandbox.Trees;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -54,7 +56,11 @@ class UnseenJobsTest {
 
     private final ArrayNode pods = Json.array();
     private final RunStore store = new RunStore(
-            this::answer, null, () -> Policy.NONE, Caches.NONE, RunStore.Options.of("rejob", SwapLimits.DEFAULT));
+            this::answer,
+            new Events(this::answer, Clock.systemUTC()),
+            () -> Policy.NONE,
+            Caches.NONE,
+            RunStore.Options.of("rejob", SwapLimits.DEFAULT));
     private final ObjectNode keySecret = KeySecret.fill(Json.object(), KeySecret.newKey());
     private final List<String> lists = new ArrayList<>();
     private JsonNode jobRun;

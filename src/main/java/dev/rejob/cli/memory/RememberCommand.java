@@ -12,7 +12,6 @@ import dev.rejob.core.run.RunContext;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
 import dev.rejob.kube.Snapshot;
-import dev.rejob.runs.FailedKeys;
 import dev.rejob.runs.JobRuns;
 import dev.rejob.runs.NamespaceObjects;
 import java.time.Instant;
@@ -46,9 +45,7 @@ public final class RememberCommand extends ClusterCommand {
                 : jobRuns.read(RememberedRuns.key(session.namespace(), typed), Session.deadline());
         String key = Text.plain(stored.key().toString());
         RunMemory memory = vouchedFor(stored);
-        if (!dryRun
-                && jobRuns.write(FailedKeys.marked(stored, memory), memory, Session.deadline())
-                        .isEmpty()) {
+        if (!dryRun && jobRuns.write(stored, memory, Session.deadline()).isEmpty()) {
             throw new Refusal("The runs under key " + key + " changed just now, and nothing was written. Try again.");
         }
         terminal.out().printf("A success under key %s %s remembered.%n", key, dryRun ? "would be" : "is");

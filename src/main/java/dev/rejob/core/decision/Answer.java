@@ -17,18 +17,16 @@ public sealed interface Answer {
     int WARNING_LENGTH = 255;
 
     /** Calls the one of these that is for this kind of answer. */
-    <T> T match(Function<Allowed, T> allowed, Function<Denied, T> denied);
+    default <T> T match(Function<Allowed, T> allowed, Function<Denied, T> denied) {
+        return this instanceof Denied denial ? denied.apply(denial) : allowed.apply((Allowed) this);
+    }
 
     List<String> warnings();
 
-    Answer withWarning(String warning);
+    Answer withWarnings(List<String> more);
 
-    default Answer withWarnings(List<String> more) {
-        Answer answer = this;
-        for (String warning : more) {
-            answer = answer.withWarning(warning);
-        }
-        return answer;
+    default Answer withWarning(String warning) {
+        return withWarnings(List.of(warning));
     }
 
     /** With a JSON patch to apply to the sent Job, which may be empty. */
@@ -46,13 +44,8 @@ public sealed interface Answer {
         }
 
         @Override
-        public <T> T match(Function<Allowed, T> allowed, Function<Denied, T> denied) {
-            return allowed.apply(this);
-        }
-
-        @Override
-        public Allowed withWarning(String warning) {
-            return new Allowed(patch, plus(warnings, warning));
+        public Allowed withWarnings(List<String> more) {
+            return new Allowed(patch, plus(warnings, more));
         }
     }
 
@@ -77,13 +70,9 @@ public sealed interface Answer {
         }
 
         static Denied nameTaken(String name, Obstacle obstacle) {
-            return new Denied(
-                    Status.ALREADY_EXISTS,
-                    "jobs.batch \"" + Text.plain(name) + "\" already exists. " + obstacle.cause() + " "
-                            + obstacle.remedy(),
-                    "",
-                    Duration.ZERO,
-                    List.of());
+            String message = "jobs.batch \"%s\" already exists. %s %s"
+                    .formatted(Text.plain(name), obstacle.cause(), obstacle.remedy());
+            return new Denied(Status.ALREADY_EXISTS, message, "", Duration.ZERO, List.of());
         }
 
         static Denied tryLater(String message, Duration retryAfter) {
@@ -95,13 +84,8 @@ public sealed interface Answer {
         }
 
         @Override
-        public <T> T match(Function<Allowed, T> allowed, Function<Denied, T> denied) {
-            return denied.apply(this);
-        }
-
-        @Override
-        public Denied withWarning(String warning) {
-            return new Denied(status, message, field, retryAfter, plus(warnings, warning));
+        public Denied withWarnings(List<String> more) {
+            return new Denied(status, message, field, retryAfter, plus(warnings, more));
         }
     }
 
@@ -130,8 +114,8 @@ public sealed interface Answer {
         }
     }
 
-    private static List<String> plus(List<String> warnings, String warning) {
-        return Stream.concat(warnings.stream(), Stream.of(Text.clip(warning, WARNING_LENGTH)))
+    private static List<String> plus(List<String> warnings, List<String> more) {
+        return Stream.concat(warnings.stream(), more.stream().map(text -> Text.clip(text, WARNING_LENGTH)))
                 .toList();
     }
 }

@@ -36,10 +36,8 @@ public final class Decision {
         Finding finding = Finding.of(create.job(), settings);
         Verdict verdict;
         if (!RunRule.remembers(create.job(), settings)) {
-            verdict = Verdict.of(
-                    Kind.PASS,
-                    finding,
-                    new Reason(Reason.Kind.OTHER, settings.run().whyNeverSkipped(), false, ""));
+            Reason exempt = new Reason(Reason.Kind.OTHER, settings.run().whyNeverSkipped(), false, "");
+            verdict = Verdict.of(Kind.PASS, finding, exempt);
         } else if (facts.get().nameTaken() && !create.dryRun()) {
             // Refused here and now: if the stored Job went before the write, this one would be created undecided.
             // A dry run is told what would happen once that Job is gone, as a hook's will be.
@@ -80,7 +78,7 @@ public final class Decision {
     /** For a create whose facts could not be read or written. One that is to run once must then fail, and any other runs. */
     public static Optional<DecisionResult> failed(
             StartRequest request, Function<Subject, Settings> policy, Facts facts, String cause) {
-        if (request.trigger() != Trigger.CREATE) {
+        if (!request.isCreate()) {
             return Optional.empty();
         }
         return Optional.of(policy.apply(subject(request, facts.namespace())))

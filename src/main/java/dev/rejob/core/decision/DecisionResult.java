@@ -36,7 +36,7 @@ public record DecisionResult(
 
     /** In a dry run, what it would be. */
     public Outcome outcome() {
-        boolean create = request.trigger() == Trigger.CREATE;
+        boolean create = request.isCreate();
         return switch (verdict.kind()) {
             case PASS -> Outcome.ALLOWED;
             case UNCHANGED -> Outcome.UNCHANGED;
@@ -54,7 +54,7 @@ public record DecisionResult(
 
     /** The setting that decided, and where it came from. Not for a verdict without a finding. */
     public String policy() {
-        return request.trigger() == Trigger.CREATE
+        return request.isCreate()
                 ? verdict.settings().run().describe()
                 : verdict.settings().describe();
     }
@@ -84,7 +84,7 @@ public record DecisionResult(
 
     /** The reason of the Event, if there is to be one. That of a skipped create is written once its Job exists. */
     public Optional<String> event() {
-        if (request.trigger() == Trigger.CREATE) {
+        if (request.isCreate()) {
             return Optional.of("Refused").filter(reason -> verdict.is(Kind.REFUSE));
         }
         return Optional.ofNullable(

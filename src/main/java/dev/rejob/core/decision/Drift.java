@@ -14,13 +14,9 @@ import java.util.List;
 import java.util.Optional;
 
 /** Tells a client's changes from those that defaults and other mutating webhooks make on its behalf. */
-final class Drift {
-    private final Update update;
-    private final Ownership ownership;
-
+record Drift(Update update, Ownership ownership) {
     private Drift(Update update) {
-        this.update = update;
-        this.ownership = Ownership.in(update.live(), update.sent());
+        this(update, Ownership.in(update.live(), update.sent()));
     }
 
     /** The shortest honest account of what the client changed. Stops looking once the policy ignores all of it. */

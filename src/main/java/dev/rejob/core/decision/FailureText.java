@@ -10,27 +10,21 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** The texts that people read: the consequence first, then the changes, then the way out. */
-public final class FailureText {
+public record FailureText(Job job, Instant now) {
     /** Clients put up to 250 characters of their own in front, and the whole should stay under 1,000. */
     private static final int LENGTH = 700;
 
     /** What the changes get however long the rest is. */
     private static final int LEAST_FOR_CHANGES = 180;
 
-    private final Job job;
-    private final Instant now;
-
-    public FailureText(Job job, Instant now) {
-        this.job = job;
-        this.now = now;
-    }
-
     /** What follows the field's name in a 422. It opens with Kubernetes' own words, which tools and people search for. */
     public String rejection(Finding finding, Optional<Obstacle> obstacle) {
         String waysOut = obstacle.map(cause -> cause.causeForRequester() + "\n" + cause.remedy())
                 .orElseGet(() -> Advice.waysOut(job, finding));
         return compose(
-                "field is immutable. " + untouched(), finding.diff(), waysOut + " Policy: " + finding.policy() + ".");
+                "field is immutable. The Job (" + state() + ") is untouched.",
+                finding.diff(),
+                waysOut + " Policy: " + finding.policy() + ".");
     }
 
     public String refusal(Finding finding, Obstacle obstacle, boolean justSuspended) {
@@ -59,10 +53,6 @@ public final class FailureText {
                         + "\" may be missing: Rejob deleted it for this change, and did not get to create the new one.")
                 .withWarning("The cause: " + redactedCause)
                 .withWarning("Both Jobs are backed up. Deploy again, or run: " + Advice.rejob("restore", job));
-    }
-
-    private String untouched() {
-        return "The Job (" + state() + ") is untouched.";
     }
 
     private String state() {

@@ -19,7 +19,12 @@ public sealed interface JobRequest permits Update, JobRequest.Create, JobRequest
     boolean dryRun();
 
     /** Calls the one of these that is for this kind of request. */
-    <T> T match(Function<Create, T> create, Function<Update, T> update, Function<Delete, T> delete);
+    default <T> T match(Function<Create, T> create, Function<Update, T> update, Function<Delete, T> delete) {
+        if (this instanceof Create created) {
+            return create.apply(created);
+        }
+        return this instanceof Update updated ? update.apply(updated) : delete.apply((Delete) this);
+    }
 
     /** What policy is matched against. */
     default Subject subject(Map<String, String> namespaceLabels) {
@@ -48,11 +53,6 @@ public sealed interface JobRequest permits Update, JobRequest.Create, JobRequest
             return DeployPlan.in(this);
         }
 
-        @Override
-        public <T> T match(Function<Create, T> create, Function<Update, T> update, Function<Delete, T> delete) {
-            return create.apply(this);
-        }
-
         /** The Job that is asked for, also where the client has sent an export of a skipped one. */
         @Override
         public Job fresh() {
@@ -60,10 +60,5 @@ public sealed interface JobRequest permits Update, JobRequest.Create, JobRequest
         }
     }
 
-    record Delete(Job job, Requester requester, boolean dryRun) implements JobRequest {
-        @Override
-        public <T> T match(Function<Create, T> create, Function<Update, T> update, Function<Delete, T> delete) {
-            return delete.apply(this);
-        }
-    }
+    record Delete(Job job, Requester requester, boolean dryRun) implements JobRequest {}
 }

@@ -16,7 +16,7 @@ record Notice(DecisionResult result) {
     Optional<String> text(boolean hideArguments, int room) {
         return result.verdict()
                 .finding()
-                .flatMap(finding -> result.request().trigger() == Trigger.CREATE
+                .flatMap(finding -> result.request().isCreate()
                         ? ofCreate(finding.settings().run())
                         : Optional.of(ofChange(hideArguments ? finding.hidingArguments() : finding, room)));
     }
@@ -27,14 +27,10 @@ record Notice(DecisionResult result) {
 
     private Optional<String> ofCreate(RunSettings run) {
         String subject = subject(result.request().job());
+        String reason = result.verdict().reason().text();
         return switch (result.outcome()) {
             case SKIPPED ->
-                Optional.of("%s %s skipped, policy %s: %s"
-                        .formatted(
-                                subject,
-                                tense(),
-                                run.describe(),
-                                result.verdict().reason().text()));
+                Optional.of("%s %s skipped, policy %s: %s".formatted(subject, tense(), run.describe(), reason));
             case WAITING -> Optional.of(subject + " would wait. " + result.cause());
             case REFUSED ->
                 Optional.of(
@@ -47,13 +43,9 @@ record Notice(DecisionResult result) {
 
     private String ofChange(Finding finding, int room) {
         boolean kept = result.outcome() == Outcome.KEPT || result.outcome() == Outcome.IGNORED;
+        String name = Text.clip(result.request().job().name(), 63);
         String head = "Job \"%s\" %s %s, policy %s: %s"
-                .formatted(
-                        Text.clip(result.request().job().name(), 63),
-                        tense(),
-                        effect(),
-                        finding.policy(),
-                        kept ? "not applied: " : "");
+                .formatted(name, tense(), effect(), finding.policy(), kept ? "not applied: " : "");
         return Text.clip(head + finding.summary(Math.max(40, room - head.length())), room);
     }
 

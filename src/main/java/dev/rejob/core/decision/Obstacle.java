@@ -29,6 +29,14 @@ public record Obstacle(String cause, String remedy, String causeForRequester) {
 
     private static final String AGAIN = "Deploy again.";
 
+    static final Obstacle STALE = new Obstacle(
+            "The request names a resourceVersion that is not the Job's current one.",
+            "Leave metadata.resourceVersion out, or read the Job again.");
+    static final Obstacle TERMINATING = new Obstacle("The Job is being deleted.", "Deploy again when it is gone.");
+    static final Obstacle READ_ONLY = new Obstacle(
+            "Rejob is read-only, and so cannot replace the Job.",
+            "Set Rejob's chart value readOnly to false, or delete the Job. Then deploy again.");
+
     public Obstacle(String cause, String remedy) {
         this(cause, remedy, cause);
     }
@@ -56,19 +64,13 @@ public record Obstacle(String cause, String remedy, String causeForRequester) {
                         : "Change the policy in an update of its own, then deploy again.");
     }
 
-    static Obstacle stale() {
-        return new Obstacle(
-                "The request names a resourceVersion that is not the Job's current one.",
-                "Leave metadata.resourceVersion out, or read the Job again.");
-    }
-
     static Obstacle keptButBroken(Job job, String fault, boolean ranOnce) {
         return new Obstacle(
                 "The Job is to be kept, but " + fault + ", and keeping it would swallow this change.",
-                ranOnce
-                        ? "An earlier run has succeeded. To have this one skipped:  " + Advice.kubectl(job, "delete")
-                                + "\nThen deploy again."
-                        : "If it is safe to run again:  " + Advice.kubectl(job, "delete") + "\nThen deploy again.");
+                (ranOnce
+                                ? "An earlier run has succeeded. To have this one skipped:  "
+                                : "If it is safe to run again:  ")
+                        + Advice.kubectl(job, "delete") + "\nThen deploy again.");
     }
 
     public static Obstacle noRight(Requester requester, String verb) {
@@ -99,10 +101,6 @@ public record Obstacle(String cause, String remedy, String causeForRequester) {
                 "The finalizer " + Text.clip(String.join(", ", finalizers), 160)
                         + " would keep the Job's name taken after a delete.",
                 "Have the finalizer removed, then deploy again.");
-    }
-
-    static Obstacle terminating() {
-        return new Obstacle("The Job is being deleted.", "Deploy again when it is gone.");
     }
 
     public static Obstacle namespaceEnding() {
@@ -164,12 +162,6 @@ public record Obstacle(String cause, String remedy, String causeForRequester) {
         return new Obstacle(
                 "Rejob was not able to replace the Job: " + quote(redactedMessage),
                 "Deploy again, or ask whoever runs Rejob.");
-    }
-
-    static Obstacle readOnly() {
-        return new Obstacle(
-                "Rejob is read-only, and so cannot replace the Job.",
-                "Set Rejob's chart value readOnly to false, or delete the Job. Then deploy again.");
     }
 
     public static Obstacle createDenied(String redactedMessage) {

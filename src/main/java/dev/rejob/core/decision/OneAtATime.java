@@ -6,15 +6,16 @@ import dev.rejob.core.job.Interruption;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.job.Ticket;
+import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.WhenRunning;
 import dev.rejob.core.run.RunRequest;
 import dev.rejob.core.run.WaitingDeploy;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -44,7 +45,7 @@ record OneAtATime(StartRequest request, Trigger trigger, Verdict need, SwapLimit
         Verdict verdict = need.is(Kind.RUN) ? run() : skip();
         // So that a command, whose dry run this is, deletes no Job which it could not create again.
         boolean cannotWait = request.dryRun()
-                && request.trigger() == Trigger.CREATE
+                && request.isCreate()
                 && Ticket.on(request.job()).isPresent();
         return verdict.awaited()
                 .filter(wait -> cannotWait)
@@ -55,8 +56,7 @@ record OneAtATime(StartRequest request, Trigger trigger, Verdict need, SwapLimit
     private Verdict run() {
         // A stored Job of the same name is deleted first, or this one is not created.
         List<EarlierRun> earlier = facts.earlierRuns().stream()
-                .filter(run ->
-                        run.job().filter(stored -> stored.name().equals(name())).isEmpty())
+                .filter(run -> !run.isStored(job -> job.name().equals(name())))
                 .toList();
         List<EarlierRun> busy = earlier.stream().filter(this::busy).toList();
         if (!busy.isEmpty()) {
@@ -67,13 +67,12 @@ record OneAtATime(StartRequest request, Trigger trigger, Verdict need, SwapLimit
         }
         List<Job> stopped = earlier.stream()
                 .flatMap(run -> run.job().stream())
-                .filter(stored -> Interruption.on(stored).isPresent())
+                .filter(OneAtATime::interrupted)
                 .toList();
         // To note a create that is bound to fail would hold up its own correction, pass for a run after a restart, or
         // leave another Job stopped. The API server has the best words for what is wrong with it.
-        boolean noteMatters = request.trigger() == Trigger.CREATE
-                && !request.dryRun()
-                && (settings().run().once() || !stopped.isEmpty());
+        boolean noteMatters =
+                request.isCreate() && !request.dryRun() && (settings().run().once() || !stopped.isEmpty());
         return noteMatters && facts.refusalAhead().isPresent() ? need.as(Kind.PASS) : need.leavingStopped(stopped);
     }
 
@@ -82,7 +81,7 @@ record OneAtATime(StartRequest request, Trigger trigger, Verdict need, SwapLimit
         if (trigger != Trigger.CREATE || settings().run().once() || !otherCreatePending()) {
             return need;
         }
-        Reason reason = new Reason(Reason.Kind.NO_PROOF, RunObstacles.starting().cause(), false, "");
+        Reason reason = new Reason(Reason.Kind.NO_PROOF, RunObstacles.STARTING.cause(), false, "");
         return waitForOtherCreate(Verdict.of(Kind.RUN, need.finding().orElseThrow(), reason));
     }
 
@@ -99,7 +98,7 @@ record OneAtATime(StartRequest request, Trigger trigger, Verdict need, SwapLimit
 
     private static Verdict waitForOtherCreate(Verdict run) {
         return run.after(new Hold(
-                Hold.For.OTHER_RUN_TO_CLEAR, RunObstacles.starting(), SwapLimits.retryDelay(RunRequest.LIFETIME)));
+                Hold.For.OTHER_RUN_TO_CLEAR, RunObstacles.STARTING, SwapLimits.retryDelay(RunRequest.LIFETIME)));
     }
 
     private Verdict waitFor(List<EarlierRun> busy) {
@@ -113,24 +112,18 @@ record OneAtATime(StartRequest request, Trigger trigger, Verdict need, SwapLimit
                 .flatMap(run -> run.job().stream())
                 .toList();
         List<String> orphans = busy.stream().flatMap(this::orphans).toList();
-        if (!toStop.isEmpty() || !orphans.isEmpty()) {
-            Optional<Obstacle> refusal = facts.refusalAhead();
-            if (refusal.isPresent()) {
-                return need.failing(Kind.REFUSE, refusal.get());
-            }
+        Optional<Obstacle> refusal = toStop.isEmpty() && orphans.isEmpty() ? Optional.empty() : facts.refusalAhead();
+        if (refusal.isPresent()) {
+            return need.failing(Kind.REFUSE, refusal.get());
         }
-        Duration patience = Stream.concat(
-                        Stream.of(patienceFor(busy)), toStop.stream().map(SwapLimits::stopTime))
-                .max(Comparator.naturalOrder())
-                .orElseThrow();
+        Duration patience = toStop.stream()
+                .map(SwapLimits::stopTime)
+                .reduce(patienceFor(busy), BinaryOperator.maxBy(Duration::compareTo));
         boolean passing = !toStop.isEmpty() || busy.stream().noneMatch(OneAtATime::working);
-        boolean stopping = !toStop.isEmpty()
-                || busy.stream()
-                        .flatMap(run -> run.job().stream())
-                        .anyMatch(stored -> Interruption.on(stored).isPresent());
+        boolean stopping = !toStop.isEmpty() || busy.stream().anyMatch(run -> run.isStored(OneAtATime::interrupted));
         return need.after(new Hold(
                 passing ? Hold.For.OTHER_RUN_TO_CLEAR : Hold.For.OTHER_RUN,
-                stopping ? RunObstacles.stopping() : running,
+                stopping ? RunObstacles.STOPPING : running,
                 SwapLimits.retryDelay(patience),
                 toStop,
                 orphans));
@@ -140,13 +133,13 @@ record OneAtATime(StartRequest request, Trigger trigger, Verdict need, SwapLimit
     private Duration patienceFor(List<EarlierRun> busy) {
         boolean goesOn = busy.stream()
                 .filter(run -> !mayStop(run))
-                .anyMatch(run -> working(run)
-                        || run.job()
-                                .filter(stored -> !stored.terminating()
-                                        && Interruption.on(stored).isEmpty())
-                                .isPresent());
+                .anyMatch(run -> working(run) || run.isStored(job -> !job.terminating() && !interrupted(job)));
         Duration own = limits.patience(settings());
         return goesOn ? own : Collections.min(List.of(own, limits.patience()));
+    }
+
+    private static boolean interrupted(Job job) {
+        return Interruption.on(job).isPresent();
     }
 
     private static boolean working(EarlierRun earlier) {
@@ -163,9 +156,7 @@ record OneAtATime(StartRequest request, Trigger trigger, Verdict need, SwapLimit
         }
         Job stored = earlier.job().get();
         // Until its outcome is known, a Job that is suspended or being deleted may yet be the one run.
-        boolean undecided = settings().run().once()
-                && earlier.run().outcome().open()
-                && Interruption.on(stored).isEmpty();
+        boolean undecided = settings().run().once() && earlier.run().outcome().open() && !interrupted(stored);
         return undecided || (!stored.terminating() && !stored.suspended());
     }
 
@@ -173,18 +164,13 @@ record OneAtATime(StartRequest request, Trigger trigger, Verdict need, SwapLimit
     private boolean mayStop(EarlierRun earlier) {
         boolean stuck = earlier.pods().stream().noneMatch(Pod::running)
                 && earlier.pods().stream().anyMatch(pod -> pod.state() == Pod.State.STUCK);
+        IgnoreChanges ignored = settings().ignoreChanges();
         return trigger == Trigger.CREATE
-                && earlier.job()
-                        .filter(stored -> stored.phase() == Job.Phase.ACTIVE && !stored.terminating())
-                        .isPresent()
+                && earlier.isStored(job -> job.phase() == Job.Phase.ACTIVE && !job.terminating())
                 && (stuck || settings().whenRunning() == WhenRunning.INTERRUPT)
-                && earlier.run()
-                        .request()
-                        .inputs()
-                        .filter(inputs -> inputs.differenceTo(
-                                        facts.inputs(), settings().ignoreChanges())
-                                .isEmpty())
-                        .isEmpty()
+                && !earlier.run()
+                        .wasGiven(inputs ->
+                                inputs.differenceTo(facts.inputs(), ignored).isEmpty())
                 && facts.mayDelete(earlier.run().job());
     }
 

@@ -15,28 +15,26 @@ record Preview(DecisionResult result) {
             case UNCHANGED, NEW_PASS -> DryRunVerdict.of(Outcome.UNCHANGED);
             case IGNORE, KEEP ->
                 new DryRunVerdict(result.outcome(), verdict.reason().text(), "", result.policy(), false);
-            case REJECT ->
-                new DryRunVerdict(
-                        Outcome.REJECTED,
-                        result.cause(),
-                        verdict.obstacle()
-                                .map(Obstacle::remedy)
-                                .orElseGet(() -> Advice.waysOut(
-                                        result.request().job(),
-                                        verdict.finding().orElseThrow())),
-                        result.policy(),
-                        false);
+            case REJECT -> new DryRunVerdict(Outcome.REJECTED, result.cause(), waysOut(), result.policy(), false);
             case REFUSE, NAME_TAKEN, WAIT, FAULT ->
                 DryRunVerdict.refused(verdict.objection().orElseThrow(), result.policy());
-            case RUN -> starting(creates() ? Outcome.STARTED : Outcome.RECREATED);
+            case RUN -> starting(result.request().isCreate() ? Outcome.STARTED : Outcome.RECREATED);
             case SKIP -> starting(Outcome.SKIPPED);
         };
+    }
+
+    private String waysOut() {
+        Finding finding = result.verdict().finding().orElseThrow();
+        return result.verdict()
+                .obstacle()
+                .map(Obstacle::remedy)
+                .orElseGet(() -> Advice.waysOut(result.request().job(), finding));
     }
 
     private DryRunVerdict starting(Outcome outcome) {
         Verdict verdict = result.verdict();
         List<String> sentences = new ArrayList<>();
-        if (creates()) {
+        if (result.request().isCreate()) {
             sentences.add(verdict.reason().text());
         } else {
             verdict.finding().flatMap(Finding::token).ifPresent(token -> sentences.add("It has " + token + "."));
@@ -45,12 +43,8 @@ record Preview(DecisionResult result) {
             }
         }
         verdict.awaited().map(this::waiting).ifPresent(sentences::add);
-        return new DryRunVerdict(
-                outcome,
-                String.join(" ", sentences),
-                "",
-                result.policy(),
-                verdict.awaited().filter(wait -> !stops(wait)).isPresent());
+        boolean waits = verdict.awaited().filter(wait -> !stops(wait)).isPresent();
+        return new DryRunVerdict(outcome, String.join(" ", sentences), "", result.policy(), waits);
     }
 
     private String waiting(Hold wait) {
@@ -70,9 +64,5 @@ record Preview(DecisionResult result) {
         return wait.what() == Hold.For.OWN_PODS
                 ? result.verdict().settings().whenRunning() == WhenRunning.INTERRUPT
                 : !wait.toStop().isEmpty();
-    }
-
-    private boolean creates() {
-        return result.request().trigger() == Trigger.CREATE;
     }
 }

@@ -24,7 +24,7 @@ record Replacement(StartRequest request, Verdict ruled, SwapLimits limits, Facts
     private static final Duration SOON = Duration.ofSeconds(1);
 
     Verdict decide() {
-        if (request.rerun().flatMap(Rerun::backup).isPresent()) {
+        if (request.backup().isPresent()) {
             return restore();
         }
         if (ruled.is(Kind.REFUSE)) {
@@ -57,7 +57,7 @@ record Replacement(StartRequest request, Verdict ruled, SwapLimits limits, Facts
     /** The old Job is gone already, so only its name and its pods can be in the way. */
     private Verdict restore() {
         if (facts.settledJob().isPresent()) {
-            return ruled.failing(Kind.NAME_TAKEN, RunObstacles.nothingToRestore());
+            return ruled.failing(Kind.NAME_TAKEN, RunObstacles.NOTHING_TO_RESTORE);
         }
         if (ruled.is(Kind.REFUSE)) {
             return ruled;
@@ -99,7 +99,7 @@ record Replacement(StartRequest request, Verdict ruled, SwapLimits limits, Facts
                         : Optional.empty();
             case CONFIG_CHANGE ->
                 live.expired(facts.now())
-                        ? Optional.of(RunObstacles.expired())
+                        ? Optional.of(RunObstacles.EXPIRED)
                         : Optional.of(live).filter(Job::diverged).map(Obstacle::diverged);
             case RERUN, RESTORE, FORCED ->
                 !live.phase().finished() || Safeguards.running(live, facts.pods())
@@ -138,7 +138,7 @@ record Replacement(StartRequest request, Verdict ruled, SwapLimits limits, Facts
                             : settling(Obstacle.busy(), SwapLimits.retryDelay(left)));
         }
         if (stored.terminating()) {
-            return Optional.of(settling(Obstacle.terminating(), SOON));
+            return Optional.of(settling(Obstacle.TERMINATING, SOON));
         }
         // Replaced before its controller has seen it, the new Job may never get a pod: kubernetes/kubernetes#131917.
         return stored.awaitsController() ? Optional.of(settling(Obstacle.notStarted(), SOON)) : Optional.empty();
@@ -168,28 +168,22 @@ record Replacement(StartRequest request, Verdict ruled, SwapLimits limits, Facts
     private Verdict onceStopped(Verdict swap, Job old) {
         WhenRunning choice = ruled.settings().whenRunning();
         List<Pod> pods = facts.pods();
-        if (swap.awaited().isPresent() || request.trigger().isCommand() || !Safeguards.running(old, pods, choice)) {
+        // Under reject, a run that is between two attempts is left alone too.
+        boolean running = Safeguards.running(old, pods)
+                || (choice == WhenRunning.REJECT && pods.stream().anyMatch(Pod::crashLooping));
+        if (swap.awaited().isPresent() || request.trigger().isCommand() || !running) {
             return swap;
         }
-        Duration patience = limits.patience(ruled.settings());
-        return switch (choice) {
-            case REJECT ->
-                swap.failing(
-                        Kind.REFUSE,
-                        request.update().isPresent() ? Obstacle.running(old, pods) : RunObstacles.leftRunning());
-            case WAIT ->
-                swap.after(new Hold(
-                        Hold.For.OWN_PODS,
-                        Obstacle.stillRunning(old, pods, patience),
-                        SwapLimits.retryDelay(patience)));
-            case INTERRUPT ->
-                swap.after(new Hold(
-                        Hold.For.OWN_PODS,
-                        Obstacle.stopping(pods),
-                        SwapLimits.retryDelay(SwapLimits.stopTime(old)),
-                        old.suspended() || old.phase().finished() ? List.of() : List.of(old),
-                        List.of()));
-        };
+        if (choice == WhenRunning.REJECT) {
+            return swap.failing(
+                    Kind.REFUSE,
+                    request.update().isPresent() ? Obstacle.running(old, pods) : RunObstacles.LEFT_RUNNING);
+        }
+        boolean waits = choice == WhenRunning.WAIT;
+        Duration patience = waits ? limits.patience(ruled.settings()) : SwapLimits.stopTime(old);
+        Obstacle obstacle = waits ? Obstacle.stillRunning(old, pods, patience) : Obstacle.stopping(pods);
+        List<Job> toStop = waits || old.suspended() || old.phase().finished() ? List.of() : List.of(old);
+        return swap.after(new Hold(Hold.For.OWN_PODS, obstacle, SwapLimits.retryDelay(patience), toStop, List.of()));
     }
 
     private Verdict settling(Obstacle obstacle, Duration delay) {

@@ -48,9 +48,4 @@ public record Rerun(
     public Optional<Rerun> rerun() {
         return Optional.of(this);
     }
-
-    @Override
-    public Optional<DeployPlan> plan() {
-        return Optional.empty();
-    }
 }

@@ -12,6 +12,7 @@ import dev.rejob.core.run.RunMemory;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** What {@link RunRule} may ask. No question changes anything. The defaults are those of a quiet cluster. */
 public interface RunFacts {
@@ -63,7 +64,11 @@ public interface RunFacts {
     }
 
     /** The Job is there if it is still stored. */
-    record EarlierRun(RecordedRun run, Optional<Job> job, List<Pod> pods) {}
+    record EarlierRun(RecordedRun run, Optional<Job> job, List<Pod> pods) {
+        boolean isStored(Predicate<Job> as) {
+            return job.filter(as).isPresent();
+        }
+    }
 
     /** Facts that are given, and not looked up. */
     record Given(Instant now, RunMemory memory, RunInputs inputs, CurrentInstallation installation)

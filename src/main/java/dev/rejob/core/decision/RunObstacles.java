@@ -18,6 +18,21 @@ import java.util.Optional;
 public final class RunObstacles {
     private static final String FORCE = "If it is safe to run again, give --force.";
 
+    static final Obstacle NO_ROOM_FOR_STAMP = new Obstacle(
+            "It is to run once, and its annotations are too near their limit of 256 KiB to take " + Markers.STAMP + ".",
+            "Shorten them, or apply it with --server-side, which keeps no copy of the manifest among them. Then deploy again.");
+    static final Obstacle NOTHING_TO_RESTORE =
+            new Obstacle("It exists, so there is nothing to restore.", "To run it again, use rejob rerun.");
+    static final Obstacle LEFT_RUNNING = new Obstacle("The Job is running, and its when-running is reject.", "");
+    static final Obstacle EXPIRED = new Obstacle("Its time to live is over.", "");
+    static final Obstacle HOOK = new Obstacle("It is a hook, which only its own deploy starts.", "");
+    static final Obstacle STARTING = new Obstacle("Another Job under its run key is being created.", "Deploy again.");
+    public static final Obstacle CONTENDED =
+            new Obstacle("Too many requests under its run key have come at once.", "Deploy again.");
+    static final Obstacle STOPPING = new Obstacle(
+            "An earlier run was told to stop, and its pods have not yet.",
+            "Deploy again. Unless you do, that Job is resumed.");
+
     private RunObstacles() {}
 
     /** What the policy has against the token. */
@@ -67,13 +82,6 @@ public final class RunObstacles {
                         + "\nThen deploy again.");
     }
 
-    static Obstacle noRoomForStamp() {
-        return new Obstacle(
-                "It is to run once, and its annotations are too near their limit of 256 KiB to take " + Markers.STAMP
-                        + ".",
-                "Shorten them, or apply it with --server-side, which keeps no copy of the manifest among them. Then deploy again.");
-    }
-
     static Obstacle guarded(Settings settings) {
         return new Obstacle(
                 "It is meant to run once: its policy is %s (%s).".formatted(settings.mode(), settings.origin()), FORCE);
@@ -97,10 +105,6 @@ public final class RunObstacles {
         return new Obstacle("Kubernetes would refuse it without Rejob too.", way + Advice.kubectl(job, "delete"));
     }
 
-    static Obstacle nothingToRestore() {
-        return new Obstacle("It exists, so there is nothing to restore.", "To run it again, use rejob rerun.");
-    }
-
     static Obstacle survivor(Pod pod) {
         return new Obstacle(
                 "Pod " + Text.clip(pod.name(), 80) + " of the old Job is still running, or may yet start.",
@@ -113,32 +117,6 @@ public final class RunObstacles {
                         ? "Its pods have not stopped yet."
                         : "It has not finished (" + job.phase() + ").",
                 "");
-    }
-
-    static Obstacle leftRunning() {
-        return new Obstacle("The Job is running, and its when-running is reject.", "");
-    }
-
-    static Obstacle expired() {
-        return new Obstacle("Its time to live is over.", "");
-    }
-
-    static Obstacle hook() {
-        return new Obstacle("It is a hook, which only its own deploy starts.", "");
-    }
-
-    static Obstacle starting() {
-        return new Obstacle("Another Job under its run key is being created.", "Deploy again.");
-    }
-
-    public static Obstacle contended() {
-        return new Obstacle("Too many requests under its run key have come at once.", "Deploy again.");
-    }
-
-    static Obstacle stopping() {
-        return new Obstacle(
-                "An earlier run was told to stop, and its pods have not yet.",
-                "Deploy again. Unless you do, that Job is resumed.");
     }
 
     static Obstacle running(RunFacts.EarlierRun earlier, boolean interruptWouldHelp) {

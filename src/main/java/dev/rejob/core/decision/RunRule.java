@@ -13,7 +13,6 @@ import dev.rejob.core.policy.Mode;
 import dev.rejob.core.policy.OnRevert;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.InstallationDoubt;
-import dev.rejob.core.run.InstallationProof;
 import dev.rejob.core.run.KnownInstallation;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunKey;
@@ -30,27 +29,13 @@ import java.util.Optional;
  * <p>Under {@code when-changed} a false skip is the worst fault, so doubt runs the Job. Under {@code once} a second run
  * is, so doubt refuses it.
  */
-public final class RunRule {
-    private final Trigger trigger;
-    private final Job job;
-    private final Finding finding;
-    private final Settings settings;
-    private final RunFacts facts;
-
-    private RunRule(Trigger trigger, Job job, Finding finding, RunFacts facts) {
-        this.trigger = trigger;
-        this.job = job;
-        this.finding = finding;
-        this.settings = finding.settings();
-        this.facts = facts;
-    }
-
+public record RunRule(Trigger trigger, Job job, Finding finding, Settings settings, RunFacts facts) {
     /** Decides whether the Job, which does not exist yet, is to run, be skipped or be refused. */
     static Verdict decide(StartRequest request, Finding finding, SwapLimits limits, RunFacts facts) {
         Trigger trigger = triggerOf(request, facts);
-        Job job = request.trigger() == Trigger.CREATE ? request.job() : request.fresh();
-        return new OneAtATime(request, trigger, new RunRule(trigger, job, finding, facts).need(), limits, facts)
-                .decide();
+        Job job = request.isCreate() ? request.job() : request.fresh();
+        Verdict need = new RunRule(trigger, job, finding, finding.settings(), facts).need();
+        return new OneAtATime(request, trigger, need, limits, facts).decide();
     }
 
     /**
@@ -70,7 +55,7 @@ public final class RunRule {
      * write one, but whoever may delete the Job may forget its runs too.
      */
     public static Trigger triggerOf(StartRequest request, RunFacts facts) {
-        boolean byCommand = request.trigger() == Trigger.CREATE
+        boolean byCommand = request.isCreate()
                 && Ticket.validOn(request.job(), facts.now())
                         .filter(ticket -> ticket.edit().isEmpty())
                         .isPresent();
@@ -97,17 +82,14 @@ public final class RunRule {
     private Verdict create() {
         String id = facts.memory().id();
         if (!new Stamp(facts.memory().key(), id, id).fitsOn(job)) {
-            return deny(RunObstacles.noRoomForStamp());
+            return deny(RunObstacles.NO_ROOM_FOR_STAMP);
         }
         Verdict unasked = settings.run().once() ? once() : whenChanged();
         RunMemory memory = facts.memory();
         // Of a run that Rejob did not see, it does not know the tokens either.
         boolean unseenRun = settings.run().once()
                 && memory.tokens().isEmpty()
-                && (copiedFromElsewhere()
-                        || memory.installation()
-                                .filter(known -> known.basis() == KnownInstallation.Basis.Vouched)
-                                .isPresent());
+                && (copiedFromElsewhere() || memory.basis() == KnownInstallation.Basis.Vouched);
         return unasked.is(Verdict.Kind.RUN) || unseenRun ? unasked : byToken().orElse(unasked);
     }
 
@@ -121,7 +103,7 @@ public final class RunRule {
 
     private Verdict configChange() {
         if (HookEvents.in(job.annotations()).any()) {
-            return deny(RunObstacles.hook());
+            return deny(RunObstacles.HOOK);
         }
         return settings.mode() == Mode.RECREATE
                 ? again("Its configuration has changed.")
@@ -155,33 +137,26 @@ public final class RunRule {
 
     private Verdict once() {
         RunMemory memory = facts.memory();
-        RunKey key = RunKey.of(job, settings);
         // After a success, a mere trace of some other Job raises no doubt. A run that Rejob let through does.
         Optional<RecordedRun> unknown = memory.latest()
                 .filter(run -> run.remembered() && run.outcome() == State.Unknown)
                 .filter(run -> memory.success().isEmpty() || !run.request().id().isEmpty());
         if (unknown.isPresent()) {
-            return deny(RunObstacles.inDoubt(
-                    key,
-                    "Rejob could not see how its run of %s ago ended."
-                            .formatted(age(unknown.get().time()))));
+            return inDoubt(
+                    "Rejob could not see how its run of " + age(unknown.get().time()) + " ago ended.");
         }
-        if (trigger == Trigger.CREATE
-                && memory.success().isEmpty()
-                && memory.known().anyMatch(run -> run.outcome() == State.Succeeded)) {
-            return deny(
-                    RunObstacles.inDoubt(
-                            key,
-                            "It succeeded under another setting, and Rejob does not know whether the data of that run is still there."));
+        if (trigger == Trigger.CREATE && memory.success().isEmpty() && memory.everSucceeded()) {
+            return inDoubt(
+                    "It succeeded under another setting, and Rejob does not know whether the data of that run is still there.");
         }
         if (memory.success().isEmpty()) {
             return copiedFromElsewhere()
-                    ? deny(RunObstacles.copied(key))
+                    ? deny(RunObstacles.copied(RunKey.of(job, settings)))
                     : start("No run under its key has succeeded.");
         }
         Optional<String> lostData = trigger == Trigger.CREATE ? doubt() : Optional.empty();
         return lostData.isPresent()
-                ? deny(RunObstacles.inDoubt(key, lostData.get()))
+                ? inDoubt(lostData.get())
                 : skip(Kind.OTHER, memory.success().get(), "");
     }
 
@@ -222,14 +197,8 @@ public final class RunRule {
         }
         // As on a create, only a success can be stood for. A template whose work was never done gets another try.
         if (settings.onRevert() == OnRevert.KEEP && earlier.get().outcome() == State.Succeeded) {
-            return Verdict.of(
-                    Verdict.Kind.SKIP,
-                    finding,
-                    new Reason(
-                            Kind.REVERT,
-                            "It goes back to an earlier template, and on-revert is keep.",
-                            false,
-                            earlier.get().uid()));
+            return standingFor(
+                    earlier.get(), Kind.REVERT, "It goes back to an earlier template, and on-revert is keep.");
         }
         // The latest run is of an earlier template only if a rollback past it was skipped, and to try it again is no
         // step back.
@@ -245,10 +214,7 @@ public final class RunRule {
         IgnoreChanges ignored = settings.ignoreChanges().withoutPossibleFixes();
         RunMemory memory = facts.memory();
         return memory.line().stream()
-                .filter(run -> run.request()
-                        .inputs()
-                        .filter(inputs -> inputs.sameSpec(facts.inputs(), ignored))
-                        .isPresent())
+                .filter(run -> run.wasGiven(inputs -> inputs.sameSpec(facts.inputs(), ignored)))
                 .findFirst()
                 .filter(run -> trigger == Trigger.UPDATE || !memory.latest().equals(Optional.of(run)));
     }
@@ -260,13 +226,14 @@ public final class RunRule {
                     ? deny(RunObstacles.cannotSkip(RunKey.of(job, settings), obstacle.get()))
                     : start(Kind.NO_PROOF, "It cannot be skipped: " + obstacle.get() + ".");
         }
+        Instant end = run.result().time();
         String text = "The run of Job \"%s\" succeeded at %s, %s ago%s."
-                .formatted(
-                        Text.clip(run.job(), 63),
-                        run.result().time(),
-                        age(run.result().time()),
-                        circumstance);
-        return Verdict.of(Verdict.Kind.SKIP, finding, new Reason(kind, text, false, run.uid()));
+                .formatted(Text.clip(run.job(), 63), end, age(end), circumstance);
+        return standingFor(run, kind, text);
+    }
+
+    private Verdict standingFor(RecordedRun run, Kind kind, String why) {
+        return Verdict.of(Verdict.Kind.SKIP, finding, new Reason(kind, why, false, run.uid()));
     }
 
     private Verdict start(String why) {
@@ -282,19 +249,21 @@ public final class RunRule {
         return Verdict.of(Verdict.Kind.RUN, finding, new Reason(kind, why, false, ""));
     }
 
+    private Verdict inDoubt(String why) {
+        return deny(RunObstacles.inDoubt(RunKey.of(job, settings), why));
+    }
+
     private Verdict deny(Obstacle obstacle) {
         return Verdict.refuse(finding, obstacle);
     }
 
     private boolean sameInstallation() {
-        if (facts.memory().known().noneMatch(run -> run.outcome() == State.Succeeded)) {
+        if (!facts.memory().everSucceeded()) {
             // There is no work that another installation could lack.
             return true;
         }
         if (trigger == Trigger.CREATE) {
-            return new InstallationProof(job, settings.ignoreChanges(), facts.memory(), facts.installation())
-                    .gap()
-                    .isEmpty();
+            return new SkipProof(job, settings, facts).sameInstallation().isEmpty();
         }
         return !remembers(job, settings) || doubt().isEmpty();
     }

@@ -4,7 +4,6 @@ import dev.rejob.core.job.FreshJob;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
 import dev.rejob.core.policy.Settings;
-import dev.rejob.core.policy.WhenRunning;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +27,7 @@ public final class Safeguards {
         if (!finalizers.isEmpty()) {
             return Optional.of(Obstacle.finalizers(finalizers));
         }
-        return job.terminating() && !job.expired(now) ? Optional.of(Obstacle.terminating()) : Optional.empty();
+        return job.terminating() && !job.expired(now) ? Optional.of(Obstacle.TERMINATING) : Optional.empty();
     }
 
     /** Why the Job will not do its work as it is, to follow "but". */
@@ -43,12 +42,6 @@ public final class Safeguards {
                 .filter(pod -> pod.state() == Pod.State.STUCK)
                 .findFirst()
                 .map(pod -> "its pod cannot start (" + pod.reason() + ")");
-    }
-
-    /** Under {@code reject}, a run that is between two attempts is left alone too. */
-    static boolean running(Job job, List<Pod> pods, WhenRunning choice) {
-        return running(job, pods)
-                || (choice == WhenRunning.REJECT && pods.stream().anyMatch(Pod::crashLooping));
     }
 
     /** Judged from the pods, since Kubernetes 1.30 calls a Job finished before they have stopped. */

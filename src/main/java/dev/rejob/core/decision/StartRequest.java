@@ -1,5 +1,6 @@
 package dev.rejob.core.decision;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.diff.Change;
 import dev.rejob.core.diff.Diff;
 import dev.rejob.core.job.Digest;
@@ -19,11 +20,20 @@ public interface StartRequest {
     /** The Job that would run. */
     Job fresh();
 
+    /** The ownership that the new Job is to have. */
+    default JsonNode managedFields() {
+        return update().map(Update::sent).orElseGet(this::job).metadata().path("managedFields");
+    }
+
     Requester requester();
 
     boolean dryRun();
 
     Trigger trigger();
+
+    default boolean isCreate() {
+        return trigger() == Trigger.CREATE;
+    }
 
     StartRequest asDryRun();
 
@@ -38,7 +48,14 @@ public interface StartRequest {
     }
 
     /** There only in a dry run of {@code rejob check}. */
-    Optional<DeployPlan> plan();
+    default Optional<DeployPlan> plan() {
+        return Optional.empty();
+    }
+
+    /** There only for a restore: the name of the record that it is made from. */
+    default Optional<String> backup() {
+        return Optional.empty();
+    }
 
     /** The note that an earlier try of this deploy has left, or else a new one. */
     default WaitingDeploy asDeploy(RunFacts facts) {

@@ -20,7 +20,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 
 /**
  * A request to update a Job, as admission sees it.
@@ -41,11 +40,6 @@ public record Update(Job live, Job sent, Requester requester, boolean dryRun, Di
 
     public Update(Job live, Job sent, Requester requester, boolean dryRun) {
         this(live, sent, requester, dryRun, Diff.between(live, marked(live, sent)), sent.resourceVersion());
-    }
-
-    @Override
-    public <T> T match(Function<Create, T> create, Function<Update, T> update, Function<Delete, T> delete) {
-        return update.apply(this);
     }
 
     @Override
@@ -169,15 +163,16 @@ public record Update(Job live, Job sent, Requester requester, boolean dryRun, Di
     }
 
     public Update hidingArguments(boolean hidden) {
-        return hidden
-                ? new Update(
-                        live.hidingArguments(true),
-                        sent.hidingArguments(true),
-                        requester,
-                        dryRun,
-                        diff.hidingArguments(),
-                        version)
-                : this;
+        if (!hidden) {
+            return this;
+        }
+        return new Update(
+                live.hidingArguments(true),
+                sent.hidingArguments(true),
+                requester,
+                dryRun,
+                diff.hidingArguments(),
+                version);
     }
 
     @Override
@@ -213,9 +208,5 @@ public record Update(Job live, Job sent, Requester requester, boolean dryRun, Di
         Map<String, String> annotations = live.annotations();
         annotations.putAll(sent.annotations());
         return new Subject(live.namespace(), live.name(), sent.labels(), annotations, namespaceLabels, requester);
-    }
-
-    Subject subjectBefore(Map<String, String> namespaceLabels) {
-        return JobRequest.subjectOf(live, requester, namespaceLabels);
     }
 }

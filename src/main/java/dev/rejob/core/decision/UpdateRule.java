@@ -11,7 +11,7 @@ import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.Subject;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunToken;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -44,8 +44,9 @@ record UpdateRule(Update update, Function<Subject, Settings> policy, SwapLimits 
         }
         Settings settings = settings();
         Optional<RunToken> token = update.changedToken()
-                .flatMap(changed -> RunToken.fresh(
-                        update.sent(), knownTokens(settings), update.live().phase() == Job.Phase.FAILED));
+                .map(changed -> facts.runs(settings).memory().withTokensOf(update.live()))
+                .flatMap(known -> RunToken.fresh(
+                        update.sent(), known.tokens(), update.live().phase() == Job.Phase.FAILED));
         if (raw.isEmpty() && token.isEmpty()) {
             return passed();
         }
@@ -55,7 +56,7 @@ record UpdateRule(Update update, Function<Subject, Settings> policy, SwapLimits 
         if (update.ownTicket(facts.now()).isEmpty()
                 && !needsRun
                 && LegalChanges.possiblyLegal(raw)
-                && !interrupted(settings)
+                && !(settings.mode() == Mode.RECREATE && Replacement.interrupted(update.live(), facts))
                 && leftToServer(settings)) {
             return Verdict.pass(facts.tryUpdate(update.incoming()).accepted());
         }
@@ -83,10 +84,6 @@ record UpdateRule(Update update, Function<Subject, Settings> policy, SwapLimits 
 
     private Verdict passed() {
         return Verdict.of(SkipMark.on(update.live()) ? Kind.UNCHANGED : Kind.PASS);
-    }
-
-    private List<String> knownTokens(Settings settings) {
-        return facts.runs(settings).memory().withTokensOf(update.live()).tokens();
     }
 
     private IgnoreChanges ignored(Settings settings) {
@@ -122,10 +119,6 @@ record UpdateRule(Update update, Function<Subject, Settings> policy, SwapLimits 
                 : cached;
     }
 
-    private boolean interrupted(Settings settings) {
-        return settings.mode() == Mode.RECREATE && Replacement.interrupted(update.live(), facts);
-    }
-
     private boolean leftToServer(Settings settings) {
         return switch (facts.tryUpdate(update.incoming()).result()) {
             case IMMUTABLE -> false;
@@ -137,8 +130,8 @@ record UpdateRule(Update update, Function<Subject, Settings> policy, SwapLimits 
 
     private Verdict rule(Finding finding) {
         Settings settings = finding.settings();
-        Settings before =
-                policy.apply(update.subjectBefore(facts.cachedNamespace().labels()));
+        Map<String, String> labels = facts.cachedNamespace().labels();
+        Settings before = policy.apply(JobRequest.subjectOf(update.live(), update.requester(), labels));
         Mode mode = mode(settings) == Mode.RECREATE && ranOnce(settings) ? Mode.KEEP : mode(settings);
         if (before.meant().guards() && !mode.guards()) {
             return Verdict.refuse(finding, Obstacle.lifted(update.live(), before, mode));
@@ -150,7 +143,7 @@ record UpdateRule(Update update, Function<Subject, Settings> policy, SwapLimits 
         }
         if (update.stale()) {
             // Admission comes before the server's conflict check. Its 409 is right, unless force may act on it.
-            return mode.guards() ? Verdict.refuse(finding, Obstacle.stale()) : Verdict.of(Kind.PASS);
+            return mode.guards() ? Verdict.refuse(finding, Obstacle.STALE) : Verdict.of(Kind.PASS);
         }
         Optional<Obstacle> forbidden = finding.token()
                 .flatMap(token -> RunObstacles.against(token, settings).or(() -> RunObstacles.against(token, before)));
@@ -188,7 +181,7 @@ record UpdateRule(Update update, Function<Subject, Settings> policy, SwapLimits 
         if (!token && ranOnce(finding.settings())) {
             return kept(finding, true);
         }
-        return Verdict.refuse(finding, Obstacle.readOnly())
+        return Verdict.refuse(finding, Obstacle.READ_ONLY)
                 .as(token || finding.settings().run().once() ? Kind.REFUSE : Kind.REJECT);
     }
 

@@ -56,23 +56,7 @@ public record Verdict(
     public record Replacing(Job old, Job fresh, List<Pod> pods) {}
 
     public static Verdict of(Kind kind) {
-        return pass(kind, Optional.empty());
-    }
-
-    static Verdict pass(Optional<Job> accepted) {
-        return pass(Kind.PASS, accepted);
-    }
-
-    private static Verdict pass(Kind kind, Optional<Job> accepted) {
-        return new Verdict(
-                kind,
-                Optional.empty(),
-                Reason.NONE,
-                Optional.empty(),
-                Optional.empty(),
-                Optional.empty(),
-                List.of(),
-                accepted);
+        return of(kind, Optional.empty(), Reason.NONE, Optional.empty());
     }
 
     static Verdict of(Kind kind, Finding finding) {
@@ -80,15 +64,16 @@ public record Verdict(
     }
 
     static Verdict of(Kind kind, Finding finding, Reason reason) {
+        return of(kind, Optional.of(finding), reason, Optional.empty());
+    }
+
+    private static Verdict of(Kind kind, Optional<Finding> finding, Reason reason, Optional<Job> accepted) {
         return new Verdict(
-                kind,
-                Optional.of(finding),
-                reason,
-                Optional.empty(),
-                Optional.empty(),
-                Optional.empty(),
-                List.of(),
-                Optional.empty());
+                kind, finding, reason, Optional.empty(), Optional.empty(), Optional.empty(), List.of(), accepted);
+    }
+
+    static Verdict pass(Optional<Job> accepted) {
+        return of(Kind.PASS, Optional.empty(), Reason.NONE, accepted);
     }
 
     static Verdict refuse(Finding finding, Obstacle obstacle) {

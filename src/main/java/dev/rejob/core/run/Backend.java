@@ -30,7 +30,7 @@ public record Backend(
     public record Known(String uid, String spec, String templates, String config, String claims, UidSet pods) {
 
         /** How the Service of that name differs now, in a sentence. It may have more pods. */
-        Optional<String> changeIn(Backend now, String name) {
+        public Optional<String> changeIn(Backend now, String name) {
             String change;
             if (!uid.equals(now.uid)) {
                 change = "The Service %s, which it addresses, has been replaced";

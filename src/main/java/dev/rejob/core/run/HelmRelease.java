@@ -20,22 +20,10 @@ public record HelmRelease(List<ReleaseSecret> revisions) {
     public static final String NAME_ANNOTATION = "meta.helm.sh/release-name";
     public static final String NAMESPACE_ANNOTATION = "meta.helm.sh/release-namespace";
 
-    /** What Helm is doing with the release. */
-    public enum Action {
-        INSTALL,
-        /** Or a rollback. */
-        UPGRADE,
-        UNINSTALL,
-        /** Nothing, or a test. */
-        NONE
-    }
-
     /** The releases that these Secrets of one namespace belong to. */
     public static List<HelmRelease> in(List<ReleaseSecret> secrets) {
         Map<String, List<ReleaseSecret>> byName = secrets.stream()
-                .sorted(Comparator.comparing(
-                                (ReleaseSecret secret) -> secret.revision().number())
-                        .reversed())
+                .sorted(Comparator.comparingInt(secret -> -secret.revision().number()))
                 .collect(Collectors.groupingBy(secret -> secret.revision().release()));
         return byName.values().stream().map(HelmRelease::new).toList();
     }
@@ -84,27 +72,35 @@ public record HelmRelease(List<ReleaseSecret> revisions) {
         return revisions.get(0).pending();
     }
 
-    public Action action() {
+    /** That of the current revision, which says what Helm is doing with the release. */
+    public String status() {
+        return revisions.get(0).status();
+    }
+
+    /** Whether Helm is at work on an upgrade or a rollback. */
+    public boolean upgrading() {
+        return status().equals("pending-upgrade") || status().equals("pending-rollback");
+    }
+
+    public boolean installing() {
         // A rollback can bring back a release that was uninstalled with --keep-history.
         boolean wasUninstalled =
                 revisions.size() > 1 && revisions.get(1).status().equals("uninstalled");
-        return switch (revisions.get(0).status()) {
-            case "pending-install" -> Action.INSTALL;
-            case "pending-upgrade", "pending-rollback" -> wasUninstalled ? Action.INSTALL : Action.UPGRADE;
-            case "uninstalling" -> Action.UNINSTALL;
-            default -> Action.NONE;
-        };
+        return status().equals("pending-install") || (upgrading() && wasUninstalled);
     }
 
     /** Whether that revision is the current one, and is deployed. */
-    boolean standsAt(HelmRevision revision) {
-        return current().equals(revision) && revisions.get(0).status().equals("deployed");
+    public boolean standsAt(HelmRevision revision) {
+        return current().equals(revision) && status().equals("deployed");
     }
 
     /** Whether that revision is the one just before the current one. */
-    boolean follows(HelmRevision earlier) {
-        return current().number() == earlier.number() + 1
-                && revisions.stream().anyMatch(secret -> secret.revision().equals(earlier));
+    public boolean follows(HelmRevision earlier) {
+        return current().number() == earlier.number() + 1 && has(earlier);
+    }
+
+    public boolean has(HelmRevision revision) {
+        return revisions.stream().anyMatch(secret -> secret.revision().equals(revision));
     }
 
     /** Whether it has been installed afresh since a success, which Rejob last saw standing at that revision. */
@@ -112,19 +108,19 @@ public record HelmRelease(List<ReleaseSecret> revisions) {
         if (lastSeen.equals(Optional.of(current()))) {
             return false;
         }
-        if (action() == Action.INSTALL) {
+        if (installing()) {
             return true;
         }
         Optional<HelmRevision> own = lastSeen.filter(seen -> seen.release().equals(name()));
         if (own.isEmpty()) {
-            return revisions.stream()
-                    .anyMatch(secret ->
-                            secret.revision().number() == 1 && secret.created().isAfter(success));
+            return numbered(1).anyMatch(secret -> secret.created().isAfter(success));
         }
         HelmRevision seen = own.get();
         return current().number() < seen.number()
-                || revisions.stream()
-                        .anyMatch(secret -> secret.revision().number() == seen.number()
-                                && !secret.revision().equals(seen));
+                || numbered(seen.number()).anyMatch(secret -> !secret.revision().equals(seen));
+    }
+
+    private Stream<ReleaseSecret> numbered(int number) {
+        return revisions.stream().filter(secret -> secret.revision().number() == number);
     }
 }

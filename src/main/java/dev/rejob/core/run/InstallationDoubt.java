@@ -13,14 +13,12 @@ public record InstallationDoubt(IgnoreChanges ignored, RunMemory memory, Current
 
     /** In a sentence. */
     public Optional<String> find() {
-        if (memory.installation().isEmpty() || memory.success().isEmpty()) {
+        if (memory.installation().flatMap(KnownInstallation::target).isEmpty()
+                || memory.success().isEmpty()) {
             return Optional.empty();
         }
         KnownInstallation known = memory.installation().get();
         Optional<Target> listed = now.target().filter(target -> target.claims().isPresent());
-        if (known.target().isEmpty()) {
-            return Optional.empty();
-        }
         KnownTarget then = known.target().get();
         boolean hadClaims = !ownClaims(then).isEmpty() || then.claims().hasMembers();
         if (hadClaims && listed.isPresent()) {
@@ -40,7 +38,7 @@ public record InstallationDoubt(IgnoreChanges ignored, RunMemory memory, Current
                             "A volume claim that its namespace had at its last run is gone or has been replaced.");
         }
         return ownClaims(then).stream()
-                .filter(claim -> !survives(claim, target))
+                .filter(claim -> !target.has(claim))
                 .findFirst()
                 .map(claim -> "Its volume claim %s is gone or has been replaced since its last run."
                         .formatted(Text.clip(claim.name(), 80)));
@@ -49,18 +47,16 @@ public record InstallationDoubt(IgnoreChanges ignored, RunMemory memory, Current
     /** Of claims that may all be another application's, only a replaced one counts, or the loss of all. */
     private Optional<String> lostCandidate(KnownTarget then, Target target) {
         List<ObjectRef> candidates = ownClaims(then);
-        Optional<String> replaced = (target.ownClaims().isEmpty() ? target.claims(ignored) : target.ownClaims())
-                .stream()
-                        .filter(claim -> !claim.isAmong(candidates))
-                        .map(ObjectRef::name)
-                        .filter(name -> candidates.stream()
-                                .anyMatch(candidate -> candidate.name().equals(name)))
-                        .findFirst();
+        List<String> names = candidates.stream().map(ObjectRef::name).toList();
+        List<ObjectRef> present = target.ownClaims().isEmpty() ? target.claims(ignored) : target.ownClaims();
+        Optional<ObjectRef> replaced = present.stream()
+                .filter(claim -> names.contains(claim.name()) && !claim.isAmong(candidates))
+                .findFirst();
         if (replaced.isPresent()) {
             return Optional.of("The volume claim %s has been replaced since its last run."
-                    .formatted(Text.clip(replaced.get(), 80)));
+                    .formatted(Text.clip(replaced.get().name(), 80)));
         }
-        return candidates.stream().anyMatch(claim -> survives(claim, target))
+        return candidates.stream().anyMatch(target::has)
                 ? Optional.empty()
                 : Optional.of("Every volume claim that was there at its last run is gone.");
     }
@@ -91,10 +87,5 @@ public record InstallationDoubt(IgnoreChanges ignored, RunMemory memory, Current
 
     private List<ObjectRef> ownClaims(KnownTarget then) {
         return Target.without(ignored, "claim/", then.ownClaims());
-    }
-
-    /** One of another namespace is seen only behind its Service. */
-    private static boolean survives(ObjectRef claim, Target target) {
-        return claim.isAmong(target.claims().orElse(List.of())) || claim.isAmong(target.ownClaims());
     }
 }

@@ -4,7 +4,6 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Pod;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 
 /** What the memory may ask about a stored Job, beyond its document. The defaults know nothing. */
 public interface JobDetails {
@@ -15,9 +14,9 @@ public interface JobDetails {
         return RunRequest.unseen(job.name(), "", now);
     }
 
-    /** The Job's immutable fields, if there is a key to digest them with. */
-    default Optional<RunInputs> spec(Job job) {
-        return Optional.empty();
+    /** The Job that a swap sends lacks the defaults and injected parts that the stored one has, and a later create will. */
+    default RunRequest asCreated(RunRequest swap, Job job) {
+        return swap;
     }
 
     default List<Pod> pods(Job job) {

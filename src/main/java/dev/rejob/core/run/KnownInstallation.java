@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * The installation in which a run took place.
@@ -53,13 +54,9 @@ public record KnownInstallation(
     }
 
     public static KnownInstallation atStart(CurrentInstallation now, IgnoreChanges ignored, boolean makesSecrets) {
-        return new KnownInstallation(
-                Basis.Start,
-                "",
-                now.target().map(target -> KnownTarget.of(target, ignored)),
-                ignored.toString(),
-                makesSecrets,
-                now.release().map(HelmRelease::current));
+        Optional<KnownTarget> target = now.target().map(found -> KnownTarget.of(found, ignored));
+        Optional<HelmRevision> helm = now.release().map(HelmRelease::current);
+        return new KnownInstallation(Basis.Start, "", target, ignored.toString(), makesSecrets, helm);
     }
 
     static KnownInstallation vouchedAmong(List<ObjectRef> claims) {
@@ -67,7 +64,13 @@ public record KnownInstallation(
                 .sorted(Comparator.comparing(ObjectRef::created))
                 .limit(MOST_CANDIDATES)
                 .toList();
-        return BLANK.on(Basis.Vouched, Optional.of(KnownTarget.ofCandidates(oldest)));
+        return new KnownInstallation(
+                Basis.Vouched,
+                "",
+                Optional.of(KnownTarget.ofCandidates(oldest)),
+                BLANK.ignored,
+                false,
+                Optional.empty());
     }
 
     public IgnoreChanges ignoredChanges() {
@@ -96,31 +99,21 @@ public record KnownInstallation(
 
     /** No skip under {@code when-changed} is to rest on it, for this reason. */
     public KnownInstallation flawed(String why) {
-        return on(
-                basis,
-                target.map(known -> known.withFlaw(Optional.of(known.flaw().orElse(why)))));
+        return withTarget(known -> known.flaw().isPresent() ? known : known.withFlaw(Optional.of(why)));
     }
 
     /** As it would be if Rejob had let the run through itself, which an audit does not. */
     public KnownInstallation asIfAdmitted() {
-        return new KnownInstallation(
-                basis,
-                version,
-                target.map(known -> known.withFlaw(known.flaw().filter(why -> !why.equals(START_UNSEEN)))),
-                ignored,
-                makesSecrets,
-                helm);
+        return withTarget(known -> known.withFlaw(known.flaw().filter(why -> !why.equals(START_UNSEEN))));
     }
 
     /** Takes what is left of the run's target. If a claim has gone since the start, the start is the better evidence. */
     public KnownInstallation readLate(Optional<Target> left) {
         IgnoreChanges leftOut = ignoredChanges();
-        return on(
-                Basis.Late,
-                left.filter(now ->
-                                target.stream().allMatch(start -> start.claims().isWholeIn(now.claims(leftOut))))
-                        .map(now -> KnownTarget.of(now, leftOut))
-                        .or(() -> target));
+        UidSet atStart = target.map(KnownTarget::claims).orElse(UidSet.EMPTY);
+        Optional<KnownTarget> late =
+                left.filter(now -> atStart.isWholeIn(now.claims(leftOut))).map(now -> KnownTarget.of(now, leftOut));
+        return new KnownInstallation(Basis.Late, "", late.or(() -> target), ignored, makesSecrets, helm);
     }
 
     /** Whether it has yet to be worked out which claims are the Job's own. */
@@ -136,11 +129,8 @@ public record KnownInstallation(
 
     /** A first hook ends before its application has a Service, which would leave nothing to show a reinstall. */
     KnownInstallation withFirstServices(Target now) {
-        return on(
-                basis,
-                target.map(known -> known.services().hasMembers()
-                        ? known
-                        : known.withServices(UidSet.of(now.services(ignoredChanges())))));
+        UidSet first = UidSet.of(now.services(ignoredChanges()));
+        return withTarget(known -> known.services().hasMembers() ? known : known.withServices(first));
     }
 
     public KnownInstallation makingSecrets(boolean may) {
@@ -151,7 +141,7 @@ public record KnownInstallation(
         return new KnownInstallation(basis, version, target, ignored, makesSecrets, revision.or(() -> helm));
     }
 
-    private KnownInstallation on(Basis other, Optional<KnownTarget> known) {
-        return new KnownInstallation(other, "", known, ignored, makesSecrets, helm);
+    private KnownInstallation withTarget(UnaryOperator<KnownTarget> change) {
+        return new KnownInstallation(basis, version, target.map(change), ignored, makesSecrets, helm);
     }
 }

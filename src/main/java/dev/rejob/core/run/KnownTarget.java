@@ -53,17 +53,11 @@ public record KnownTarget(
                         .allMatch(start -> known.addressed
                                 .getOrDefault(start.getKey(), start.getValue())
                                 .definedAs(start.getValue()));
-        Stream<ObjectRef> lost = ownClaims.stream()
-                .filter(claim -> !claim.isAmong(end.claims().orElse(ownClaims)) && !claim.isAmong(end.ownClaims()));
-        return new KnownTarget(
-                steady
-                        ? known.flaw
-                        : Optional.of(
-                                "A volume claim or a Service that it addresses changed while its last run went on."),
-                known.claims,
-                Stream.concat(lost, known.ownClaims.stream()).toList(),
-                known.services,
-                known.secrets,
-                known.addressed);
+        Stream<ObjectRef> lost = ownClaims.stream().filter(claim -> end.claims().isPresent() && !end.has(claim));
+        List<ObjectRef> own = Stream.concat(lost, known.ownClaims.stream()).toList();
+        Optional<String> why = steady
+                ? known.flaw
+                : Optional.of("A volume claim or a Service that it addresses changed while its last run went on.");
+        return new KnownTarget(why, known.claims, own, known.services, known.secrets, known.addressed);
     }
 }

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * One Job that was created in order to run.
@@ -31,29 +32,14 @@ public record RecordedRun(
         Optional<String> dataLost) {
     private static final String UID_LABEL = "batch.kubernetes.io/controller-uid";
 
-    RecordedRun(
-            String uid,
-            String job,
-            Instant time,
-            boolean remembered,
-            Map<String, String> podLabels,
-            RunRequest request,
-            RunResult result) {
-        this(uid, job, time, remembered, podLabels, request, result, Optional.empty(), Optional.empty());
-    }
-
     public static RecordedRun of(Job job, boolean remembered, RunRequest request, RunResult result) {
         Map<String, String> labels = job.spec().has("selector")
                 ? Json.stringMap(job.spec().at("/selector/matchLabels"))
                 : Map.of(UID_LABEL, job.uid());
+        Instant time = job.createdAt().orElse(request.time());
+        RunRequest seen = request.on(request.occasion().of(job));
         return new RecordedRun(
-                job.uid(),
-                job.name(),
-                job.createdAt().orElse(request.time()),
-                remembered,
-                labels,
-                request.on(request.occasion().of(job)),
-                result);
+                job.uid(), job.name(), time, remembered, labels, seen, result, Optional.empty(), Optional.empty());
     }
 
     public RunResult.State outcome() {
@@ -79,8 +65,7 @@ public record RecordedRun(
 
     /** A setting has arrived while the Job is still there, which is what the other request has been made from. */
     RecordedRun rememberedAs(RunRequest seen) {
-        RunRequest known = request.withInputs(seen.inputs())
-                .on(request.occasion().in(seen.occasion().installation()));
+        RunRequest known = request.withInputs(seen.inputs()).in(seen.occasion().installation());
         return new RecordedRun(uid, job, time, true, podLabels, known, result, undecided, dataLost);
     }
 
@@ -93,14 +78,18 @@ public record RecordedRun(
 
     /** It has succeeded at that resourceVersion, and the evidence is yet to be gathered. */
     RecordedRun awaitingEvidence(String version) {
-        RunContext occasion = request.occasion();
-        return with(request.on(occasion.in(Optional.of(
-                occasion.installation().orElse(KnownInstallation.BLANK).succeededAt(version)))));
+        KnownInstallation atStart = request.occasion().installation().orElse(KnownInstallation.BLANK);
+        return with(request.in(Optional.of(atStart.succeededAt(version))));
     }
 
     /** When it ended, cut to the second as Kubernetes gives a Job's times. */
     Instant end() {
         return Collections.max(List.of(time, result.time())).truncatedTo(ChronoUnit.SECONDS);
+    }
+
+    /** False if its inputs are not known. */
+    public boolean wasGiven(Predicate<RunInputs> test) {
+        return request.inputs().filter(test).isPresent();
     }
 
     /** Whether a skip can rest on it. */

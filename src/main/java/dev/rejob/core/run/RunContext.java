@@ -32,7 +32,7 @@ public record RunContext(
         Optional<Instant> deployed,
         Optional<String> replaces) {
     /** The context of a Job whose create Rejob did not see. */
-    public static final RunContext UNSEEN = new RunContext("", List.of(), false, false, List.of(), Optional.empty());
+    public static final RunContext UNSEEN = given("", false, false, List.of(), Optional.empty());
 
     public RunContext {
         release = installation
@@ -42,14 +42,10 @@ public record RunContext(
     }
 
     /** What the Job itself shows is added once it has been seen. */
-    public RunContext(
-            String reason,
-            List<String> tokens,
-            boolean once,
-            boolean continues,
-            List<String> stopped,
-            Optional<KnownInstallation> installation) {
-        this(reason, tokens, once, continues, stopped, List.of(), "", installation, Optional.empty(), Optional.empty());
+    public static RunContext given(
+            String reason, boolean once, boolean continues, List<String> stopped, Optional<KnownInstallation> known) {
+        return new RunContext(
+                reason, List.of(), once, continues, stopped, List.of(), "", known, Optional.empty(), Optional.empty());
     }
 
     public RunContext in(Optional<KnownInstallation> other) {
@@ -67,18 +63,11 @@ public record RunContext(
 
     /** Adds the Job's tokens, images and release. */
     RunContext of(Job job) {
-        return new RunContext(
-                reason,
-                RunToken.allOn(job),
-                once,
-                continues,
-                stopped,
-                RunRequest.imagesOf(job),
-                job.annotation(HelmRelease.NAME_ANNOTATION)
-                        .map(name -> Text.clip(name, 63))
-                        .orElse(release),
-                installation,
-                deployed,
-                replaces);
+        List<String> carried = RunToken.allOn(job);
+        List<String> all = RunRequest.imagesOf(job);
+        String sender = job.annotation(HelmRelease.NAME_ANNOTATION)
+                .map(name -> Text.clip(name, 63))
+                .orElse(release);
+        return new RunContext(reason, carried, once, continues, stopped, all, sender, installation, deployed, replaces);
     }
 }

@@ -35,7 +35,8 @@ final class RunHistory {
                     .inputs()
                     .map(inputs -> inputs.outline().spec().toString().length())
                     .orElse(0);
-            RecordedRun slim = run.outcome().open() ? run : withoutInstallation(run);
+            RecordedRun slim =
+                    run.outcome().open() ? run : run.with(run.request().in(Optional.empty()));
             kept.add(room >= 0 || kept.isEmpty() ? slim : summary(slim));
         }
         // One that counts is kept outside the list.
@@ -49,10 +50,6 @@ final class RunHistory {
 
     /** Drops the run's inputs and installation, which take the most room. */
     static RecordedRun summary(RecordedRun run) {
-        return withoutInstallation(run.with(run.request().withInputs(Optional.empty())));
-    }
-
-    private static RecordedRun withoutInstallation(RecordedRun run) {
-        return run.with(run.request().on(run.request().occasion().in(Optional.empty())));
+        return run.with(run.request().withInputs(Optional.empty()).in(Optional.empty()));
     }
 }

@@ -15,7 +15,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -44,6 +46,7 @@ public record RunMemory(
         boolean once) {
     private static final int MOST_TOKENS = 256;
     private static final int MOST_ADMITTED = 5;
+    private static final BinaryOperator<Instant> LATER = BinaryOperator.maxBy(Comparator.naturalOrder());
 
     /** For the clocks of Rejob and of the API server, and for a time that is cut to the second. */
     static final Duration SKEW = Duration.ofSeconds(5);
@@ -84,6 +87,11 @@ public record RunMemory(
         return Stream.concat(runs.stream(), success.filter(run -> run(run.uid()).isEmpty()).stream());
     }
 
+    /** Under any setting, although a skip may not rest on that run. */
+    public boolean everSucceeded() {
+        return known().anyMatch(run -> run.outcome() == State.Succeeded);
+    }
+
     /** The latest run, and those that led up to it, newest first. */
     public List<RecordedRun> line() {
         long continuing = runs.stream()
@@ -103,9 +111,12 @@ public record RunMemory(
 
     /** Whether the target of the success has yet to be read. */
     public boolean awaitsEvidence() {
-        return installation
-                .filter(known -> known.basis() == KnownInstallation.Basis.Awaited)
-                .isPresent();
+        return basis() == KnownInstallation.Basis.Awaited;
+    }
+
+    /** Where what is known of the success's target comes from. */
+    public KnownInstallation.Basis basis() {
+        return installation.orElse(KnownInstallation.BLANK).basis();
     }
 
     /** Whether the Job's own document could add anything, judged from its metadata. */
@@ -129,7 +140,8 @@ public record RunMemory(
         RecordedRun run;
         if (known.isEmpty()) {
             RunRequest request = admittedAs(job)
-                    .map(earlier -> earlier.asCreated(() -> details.spec(job)))
+                    .map(earlier ->
+                            earlier.occasion().replaces().isPresent() ? details.asCreated(earlier, job) : earlier)
                     .orElseGet(() -> details.request(job, now));
             run = RecordedRun.of(
                     job, remembered || request.occasion().installation().isPresent(), request, result.get());
@@ -166,12 +178,10 @@ public record RunMemory(
 
     /** Records that the Job of an open run is gone, and has left these pods. It ends after any run that it has outlasted. */
     public RunMemory withJobGone(RecordedRun run, List<Pod> pods, Instant now) {
-        Stream<Instant> afterLaterRuns = runs.stream()
+        Instant end = runs.stream()
                 .filter(other -> !other.outcome().open() && other.time().isAfter(run.time()))
-                .map(other -> other.end().plusSeconds(1));
-        Instant end = Stream.concat(Stream.of(now), afterLaterRuns)
-                .max(Comparator.naturalOrder())
-                .orElseThrow();
+                .map(other -> other.end().plusSeconds(1))
+                .reduce(now, LATER);
         return with(run.with(run.result().withJobGone(pods, end)));
     }
 
@@ -183,16 +193,12 @@ public record RunMemory(
     }
 
     public RunMemory withAdmitted(RunRequest request) {
-        Stream<RunRequest> others =
-                admitted.stream().filter(other -> !other.id().equals(request.id()));
-        return withAdmissions(
-                Stream.concat(Stream.of(request), others).limit(MOST_ADMITTED).toList());
+        return withAdmissions(Stream.concat(Stream.of(request), withoutAdmitted(request.id()).admitted.stream()));
     }
 
     /** Forgets an admitted create that has failed. */
     public RunMemory withoutAdmitted(String request) {
-        return withAdmissions(
-                admitted.stream().filter(other -> !other.id().equals(request)).toList());
+        return withAdmissions(admitted.stream().filter(other -> !other.id().equals(request)));
     }
 
     /** A Job may have run since the latest known one. */
@@ -204,7 +210,7 @@ public record RunMemory(
 
     /** A person says that the Job has run, among these volume claims. */
     public RunMemory markSucceeded(RunRequest request, List<ObjectRef> claims) {
-        return withAdmissions(List.of())
+        return withAdmissions(Stream.empty())
                 .withLast(request, State.Succeeded)
                 .in(KnownInstallation.vouchedAmong(claims))
                 .markOnce();
@@ -224,8 +230,7 @@ public record RunMemory(
         RunMemory rest = withAdmissions(admitted.stream()
                 .filter(request -> !request.id().equals(run.request().id()))
                 .filter(request -> !request.job().equals(run.job())
-                        || request.time().isAfter(run.time().plus(SKEW)))
-                .toList());
+                        || request.time().isAfter(run.time().plus(SKEW))));
         Stream<RecordedRun> others = runs.stream().filter(other -> !other.uid().equals(run.uid()));
         return rest.withRuns(Stream.concat(Stream.of(run), others.map(other -> other.before(run.request()))));
     }
@@ -279,18 +284,23 @@ public record RunMemory(
         return new RunMemory(key, id, runs, admitted, success, Optional.of(other), tokens, skips, deploys, once);
     }
 
-    private RunMemory withAdmissions(List<RunRequest> requests) {
-        return new RunMemory(key, id, runs, requests, success, installation, tokens, skips, deploys, once);
+    private RunMemory withAdmissions(Stream<RunRequest> newestFirst) {
+        List<RunRequest> kept = newestFirst.limit(MOST_ADMITTED).toList();
+        return new RunMemory(key, id, runs, kept, success, installation, tokens, skips, deploys, once);
     }
 
     /** Whether the Job belongs to an earlier memory under this key. Learning from it again would undo the forgetting. */
     private boolean belongsToForgottenMemory(Job job) {
-        return run(job.uid()).isEmpty()
-                && Stamp.on(job)
-                        .filter(stamp -> stamp.key().equals(key)
-                                && !stamp.memory().isEmpty()
-                                && !stamp.memory().equals(id))
-                        .isPresent();
+        String stampedBy = idOn(job, key);
+        return run(job.uid()).isEmpty() && !stampedBy.isEmpty() && !stampedBy.equals(id);
+    }
+
+    /** The id of the memory that has stamped the Job under that key, or empty. */
+    public static String idOn(Job job, String key) {
+        return Stamp.on(job)
+                .filter(stamp -> stamp.key().equals(key))
+                .map(Stamp::memory)
+                .orElse("");
     }
 
     private boolean olderThanHistory(Job job) {
@@ -315,16 +325,13 @@ public record RunMemory(
         Optional<String> request =
                 Stamp.on(job).map(Stamp::request).or(() -> Ticket.on(job).map(Ticket::record));
         Instant created = job.createdAt().orElse(Instant.EPOCH);
+        Predicate<RunRequest> swappedIn =
+                swap -> !swap.occasion().replaces().orElse(job.uid()).equals(job.uid())
+                        && swap.job().equals(job.name())
+                        && swap.pendingAt(created)
+                        && created.isAfter(swap.time().minus(SKEW));
         return admitted.stream()
-                .filter(candidate -> request.map(candidate.id()::equals)
-                        .orElseGet(() -> candidate
-                                        .occasion()
-                                        .replaces()
-                                        .filter(old -> !old.equals(job.uid()))
-                                        .isPresent()
-                                && candidate.job().equals(job.name())
-                                && candidate.pendingAt(created)
-                                && created.isAfter(candidate.time().minus(SKEW))))
+                .filter(request.isPresent() ? other -> other.id().equals(request.get()) : swappedIn)
                 .findFirst();
     }
 
@@ -347,13 +354,11 @@ public record RunMemory(
 
     /** Records a run whose Job was never seen. It is the last to have ended, whatever the clocks say. */
     private RunMemory withLast(RunRequest request, State outcome) {
-        Instant time = Stream.concat(
-                        runs.stream().map(RecordedRun::end),
-                        Stream.of(request.time().truncatedTo(ChronoUnit.SECONDS)))
-                .max(Comparator.naturalOrder())
-                .orElseThrow();
-        RecordedRun run =
-                new RecordedRun("", request.job(), time, true, Map.of(), request, RunResult.of(outcome, time));
+        Instant time =
+                runs.stream().map(RecordedRun::end).reduce(request.time().truncatedTo(ChronoUnit.SECONDS), LATER);
+        RunResult result = RunResult.of(outcome, time);
+        RecordedRun run = new RecordedRun(
+                "", request.job(), time, true, Map.of(), request, result, Optional.empty(), Optional.empty());
         return withRuns(Stream.concat(Stream.of(run), runs.stream()));
     }
 
@@ -363,18 +368,11 @@ public record RunMemory(
                 .filter(RecordedRun::counts)
                 .findFirst();
         boolean sameSuccess = best.map(RecordedRun::uid).equals(success.map(RecordedRun::uid));
+        Optional<KnownInstallation> known = sameSuccess
+                ? installation
+                : best.flatMap(run -> run.request().occasion().installation());
+        List<RecordedRun> kept = RunHistory.trimmed(sorted);
         return new RunMemory(
-                key,
-                id,
-                RunHistory.trimmed(sorted),
-                admitted,
-                best.map(RunHistory::summary),
-                sameSuccess
-                        ? installation
-                        : best.flatMap(run -> run.request().occasion().installation()),
-                tokens,
-                skips,
-                deploys,
-                once);
+                key, id, kept, admitted, best.map(RunHistory::summary), known, tokens, skips, deploys, once);
     }
 }

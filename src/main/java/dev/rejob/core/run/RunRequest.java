@@ -5,10 +5,9 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * Who asked for a run, and with what.
@@ -33,15 +32,6 @@ public record RunRequest(
 
     private static final int MOST_CHANGES = 20;
     private static final int MOST_IMAGES = 10;
-
-    public RunRequest {
-        changes = changes.size() > MOST_CHANGES
-                ? Stream.concat(
-                                changes.stream().limit(MOST_CHANGES - 1),
-                                Stream.of("and " + (changes.size() - MOST_CHANGES + 1) + " more"))
-                        .toList()
-                : changes;
-    }
 
     public static RunRequest unseen(String job, String cause, Instant time) {
         return new RunRequest("", job, time, "", cause, "", List.of(), Optional.empty(), RunContext.UNSEEN);
@@ -72,26 +62,26 @@ public record RunRequest(
 
     /** Adds what has changed since the latest run. */
     public RunRequest after(RunMemory memory) {
-        Optional<RunInputs> earlier =
-                memory.latest().flatMap(run -> run.request().inputs());
-        return earlier.isPresent() && inputs.isPresent()
-                ? withChanges(earlier.get().describeChangesTo(inputs.get()))
-                : this;
-    }
-
-    /** The Job that a swap sends lacks the defaults and injected parts that the stored one has, and a later create will. */
-    RunRequest asCreated(Supplier<Optional<RunInputs>> stored) {
-        return occasion.replaces()
-                .flatMap(old -> stored.get())
-                .map(this::withSpec)
-                .orElse(this);
+        List<String> lines = memory.latest()
+                .flatMap(run -> run.request().inputs())
+                .flatMap(earlier -> inputs.map(earlier::describeChangesTo))
+                .orElse(changes);
+        List<String> kept = new ArrayList<>(lines.subList(0, Math.min(lines.size(), MOST_CHANGES)));
+        if (lines.size() > MOST_CHANGES) {
+            kept.set(MOST_CHANGES - 1, "and " + (lines.size() - MOST_CHANGES + 1) + " more");
+        }
+        return new RunRequest(id, job, time, user, cause, image, kept, inputs, occasion);
     }
 
     /** With these immutable fields, and its own configuration if that was digested under the same key. */
     public RunRequest withSpec(RunInputs spec) {
-        return withInputs(Optional.of(inputs.filter(own -> own.keyId().equals(spec.keyId()))
-                .map(own -> own.withOutline(spec.outline()))
-                .orElse(spec)));
+        Optional<RunInputs> merged = inputsUnder(spec.keyId()).map(own -> own.withOutline(spec.outline()));
+        return withInputs(Optional.of(merged.orElse(spec)));
+    }
+
+    /** Empty unless that key has made their digests. */
+    public Optional<RunInputs> inputsUnder(String keyId) {
+        return inputs.filter(own -> own.keyId().equals(keyId));
     }
 
     /** Whether its Job may yet be created. */
@@ -103,11 +93,11 @@ public record RunRequest(
         return new RunRequest(id, job, time, user, cause, image, changes, given, occasion);
     }
 
-    private RunRequest withChanges(List<String> lines) {
-        return new RunRequest(id, job, time, user, cause, image, lines, inputs, occasion);
-    }
-
     public RunRequest on(RunContext other) {
         return new RunRequest(id, job, time, user, cause, image, changes, inputs, other);
+    }
+
+    RunRequest in(Optional<KnownInstallation> installation) {
+        return on(occasion.in(installation));
     }
 }

@@ -115,13 +115,8 @@ public record RunResult(
     RunResult after(RunResult earlier) {
         boolean lost = exits.isEmpty() && outcome != State.Succeeded;
         boolean neverStarted = lost && outcome != State.Running && !atWork;
-        return new RunResult(
-                outcome,
-                time,
-                lost ? earlier.exits : exits,
-                atWork,
-                reason,
-                neverStarted ? obstacle.or(earlier::obstacle) : obstacle);
+        Optional<String> heldUp = neverStarted ? obstacle.or(earlier::obstacle) : obstacle;
+        return new RunResult(outcome, time, lost ? earlier.exits : exits, atWork, reason, heldUp);
     }
 
     private Optional<Exit> failure() {

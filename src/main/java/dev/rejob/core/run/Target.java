@@ -50,15 +50,20 @@ public record Target(
                         .anyMatch(claim -> !claim.created().isBefore(time));
     }
 
-    List<ObjectRef> claims(IgnoreChanges ignored) {
+    /** Whether that very claim is there. One of another namespace is seen only behind its Service. */
+    boolean has(ObjectRef claim) {
+        return claim.isAmong(claims.orElse(List.of())) || claim.isAmong(ownClaims);
+    }
+
+    public List<ObjectRef> claims(IgnoreChanges ignored) {
         return without(ignored, "claim/", claims.orElse(List.of()));
     }
 
-    List<ObjectRef> services(IgnoreChanges ignored) {
+    public List<ObjectRef> services(IgnoreChanges ignored) {
         return without(ignored, "service/", services);
     }
 
-    List<ObjectRef> secrets(IgnoreChanges ignored) {
+    public List<ObjectRef> secrets(IgnoreChanges ignored) {
         return without(ignored, "secret/", secrets);
     }
 

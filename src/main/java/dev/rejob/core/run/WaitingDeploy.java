@@ -49,10 +49,7 @@ public record WaitingDeploy(
         return since.isBefore(expires)
                 && memory.runs().stream()
                         .filter(this::cameLater)
-                        .anyMatch(run -> run.request()
-                                .inputs()
-                                .filter(inputs -> inputs.sameSpec(asked.get(), IgnoreChanges.NONE))
-                                .isEmpty());
+                        .anyMatch(run -> !run.wasGiven(inputs -> inputs.sameSpec(asked.get(), IgnoreChanges.NONE)));
     }
 
     /** A rerun brings nothing new. A Job whose create Rejob did not see may have been any deploy's. */

@@ -40,10 +40,15 @@ final class RecordFormat {
     private static final int MOST_UNPACKED_BYTES = 12 * 1024 * 1024;
 
     private record Content(
-            ObjectNode old,
-            @JsonProperty("new") ObjectNode fresh,
-            List<JsonNode> managedFields,
-            List<StoredPod> pods) {}
+            ObjectNode old, @JsonProperty("new") ObjectNode fresh, List<JsonNode> managedFields, List<StoredPod> pods) {
+        SwapRecord under(RecordHeader header) {
+            List<Pod> ended = pods.stream()
+                    .map(pod -> new Pod(pod.name, pod.state, pod.terminating, pod.reason, pod.exits))
+                    .toList();
+            return new SwapRecord(
+                    header, new Job(old), new Job(fresh), Json.array().addAll(managedFields), ended);
+        }
+    }
 
     private record StoredPod(String name, Pod.State state, boolean terminating, String reason, List<Pod.Exit> exits) {}
 
@@ -105,16 +110,7 @@ final class RecordFormat {
     /** Empty if the Secret is no record of this version, or is damaged. */
     static Optional<SwapRecord> record(JsonNode secret) {
         return Json.record(unpack(Json.text(secret.path("data").path(DATA_KEY))), Content.class)
-                .flatMap(content -> header(secret)
-                        .map(header -> new SwapRecord(
-                                header,
-                                new Job(content.old()),
-                                new Job(content.fresh()),
-                                Json.array().addAll(content.managedFields()),
-                                content.pods().stream()
-                                        .map(pod -> new Pod(
-                                                pod.name(), pod.state(), pod.terminating(), pod.reason(), pod.exits()))
-                                        .toList())));
+                .flatMap(content -> header(secret).map(content::under));
     }
 
     private static byte[] pack(byte[] bytes) {

@@ -14,25 +14,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The records, as Secrets in Rejob's own namespace: the Jobs in them hold env values. */
-public final class Records {
+public record Records(Cluster cluster, String namespace) {
     private static final String OF_SWAPS = RecordFormat.STATE_LABEL + "!=" + State.INTERRUPTING;
-
-    private static final Comparator<RecordHeader> NEWEST_FIRST =
-            Comparator.comparing(RecordHeader::time).reversed();
-
-    private final Cluster cluster;
-    private final String namespace;
-
-    public Records(Cluster cluster, String namespace) {
-        this.cluster = cluster;
-        this.namespace = namespace;
-    }
-
-    public String namespace() {
-        return namespace;
-    }
 
     /** The swaps of one Job, newest first. */
     public List<RecordHeader> of(String jobNamespace, String job, Deadline deadline) {
@@ -41,27 +28,20 @@ public final class Records {
 
     /** Whether Rejob has suspended this very Job, and is to resume it. */
     public boolean hasReminder(Job job, Deadline deadline) {
-        String selector = "%s=%s,%s=%s"
-                .formatted(
-                        RecordFormat.STATE_LABEL,
-                        State.INTERRUPTING,
-                        RecordFormat.JOB_LABEL,
-                        RecordFormat.jobLabel(job.namespace(), job.name()));
-        return list(selector, deadline).stream()
-                .anyMatch(reminder -> reminder.oldUid().equals(job.uid()));
+        String label = RecordFormat.jobLabel(job.namespace(), job.name());
+        String selector = inState(State.INTERRUPTING) + "," + RecordFormat.JOB_LABEL + "=" + label;
+        return list(selector, deadline).stream().map(RecordHeader::oldUid).anyMatch(job.uid()::equals);
     }
 
     /** The finished swaps that an earlier release made, and that are not known to be in a JobRun. */
     public List<RecordHeader> notInJobRuns(Deadline deadline) {
-        return list(
-                "%s=%s,!%s".formatted(RecordFormat.STATE_LABEL, State.DONE, RecordFormat.IN_JOB_RUN_LABEL), deadline);
+        return list(inState(State.DONE) + ",!" + RecordFormat.IN_JOB_RUN_LABEL, deadline);
     }
 
     public void markInJobRun(RecordHeader header, Deadline deadline) {
         ObjectNode patch = Json.object();
         Json.objectAt(patch, "metadata", "labels").put(RecordFormat.IN_JOB_RUN_LABEL, "true");
-        cluster.send(Call.mergePatch(path(header.id()), patch).metadataOnly(), deadline)
-                .found();
+        patch(header, patch, deadline).found();
     }
 
     /** Every swap, newest first. */
@@ -71,10 +51,7 @@ public final class Records {
 
     /** Those that still need attention. */
     public List<RecordHeader> open(Deadline deadline) {
-        return list(
-                "%s in (%s,%s,%s)"
-                        .formatted(RecordFormat.STATE_LABEL, State.PENDING, State.UNFINISHED, State.INTERRUPTING),
-                deadline);
+        return list(inState(State.PENDING, State.UNFINISHED, State.INTERRUPTING), deadline);
     }
 
     public Optional<RecordHeader> header(String id, Deadline deadline) {
@@ -98,11 +75,7 @@ public final class Records {
     }
 
     public void update(RecordHeader header, Deadline deadline) {
-        cluster.send(
-                        Call.mergePatch(path(header.id()), RecordFormat.secret(header))
-                                .metadataOnly(),
-                        deadline)
-                .found();
+        patch(header, RecordFormat.secret(header), deadline).found();
     }
 
     /** Updates a header unless someone else has since it was read, and returns whether it did. */
@@ -115,7 +88,7 @@ public final class Records {
         }
         ObjectNode patch = RecordFormat.secret(to);
         Json.copyField(stored.get().path("metadata"), Json.objectAt(patch, "metadata"), "resourceVersion");
-        Reply reply = cluster.send(Call.mergePatch(path(to.id()), patch).metadataOnly(), deadline);
+        Reply reply = patch(to, patch, deadline);
         return !reply.conflict() && reply.found().isPresent();
     }
 
@@ -134,19 +107,24 @@ public final class Records {
 
     private List<RecordHeader> list(String selector, Deadline deadline) {
         List<RecordHeader> headers = new ArrayList<>();
-        Call call = secrets(RecordFormat.VERSION_LABEL + "=" + RecordFormat.VERSION + "," + selector);
-        cluster.list(call, deadline, secret -> RecordFormat.header(secret).ifPresent(headers::add));
-        headers.sort(NEWEST_FIRST);
-        return headers;
-    }
-
-    private Call secrets(String selector) {
-        return Call.get(ApiResource.SECRETS.in(namespace))
-                .with("labelSelector", selector)
+        Call call = Call.get(ApiResource.SECRETS.in(namespace))
+                .with("labelSelector", RecordFormat.VERSION_LABEL + "=" + RecordFormat.VERSION + "," + selector)
                 .itemMetadataOnly();
+        cluster.list(call, deadline, secret -> RecordFormat.header(secret).ifPresent(headers::add));
+        headers.sort(Comparator.comparing(RecordHeader::time).reversed());
+        return headers;
     }
 
     private String path(String id) {
         return ApiResource.SECRETS.one(namespace, id);
+    }
+
+    private Reply patch(RecordHeader header, ObjectNode patch, Deadline deadline) {
+        return cluster.send(Call.mergePatch(path(header.id()), patch).metadataOnly(), deadline);
+    }
+
+    private static String inState(State... states) {
+        return RecordFormat.STATE_LABEL
+                + Stream.of(states).map(State::toString).collect(Collectors.joining(",", " in (", ")"));
     }
 }

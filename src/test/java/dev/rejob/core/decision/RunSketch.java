@@ -77,8 +77,8 @@ class RunSketch implements RunFacts {
         Job job = jobOf(run).editMetadata(metadata -> metadata.put("creationTimestamp", time.toString()));
         Optional<KnownInstallation> installation = Optional.of(installation(run))
                 .filter(known -> !run.path("claims").isNull());
-        RunContext occasion = new RunContext(
-                        "", List.of(), false, run.path("continues").asBoolean(true), List.of(), installation)
+        RunContext occasion = RunContext.given(
+                        "", false, run.path("continues").asBoolean(true), List.of(), installation)
                 .askedFor(
                         Optional.ofNullable(run.get("asked"))
                                 .map(ago -> DecisionScenario.NOW.minusSeconds(ago.asInt())),
