@@ -67,6 +67,7 @@ public record Installations(InputReader inputs, Predicate<String> namespaceExist
         return new TargetReader(reader, job, ignored, List.of()).read(() -> known.makingSecrets(false));
     }
 
+    /** A release may have hundreds of superseded revisions. They tell nothing while the one last seen is not among them. */
     private Optional<List<HelmRelease>> releasesBeside(Job job, Supplier<KnownInstallation> known) {
         String namespace = job.namespace();
         String storedIn = job.annotation(HelmRelease.NAMESPACE_ANNOTATION).orElse(namespace);
@@ -74,7 +75,11 @@ public record Installations(InputReader inputs, Predicate<String> namespaceExist
         if (!HelmRelease.mayHaveSent(job) || !storedIn.equals(namespace)) {
             return Optional.empty();
         }
-        return releases(inputs.snapshot(), namespace);
+        Optional<List<HelmRelease>> recent = releases(inputs.snapshot(), namespace, "owner=helm,status!=superseded");
+        boolean hasLastSeen = recent.flatMap(all -> HelmRelease.sending(job, all))
+                .flatMap(release -> known.get().helm().filter(release::has))
+                .isPresent();
+        return hasLastSeen || known.get().target().isEmpty() ? recent : releases(inputs.snapshot(), namespace);
     }
 
     /** Empty if the caller may not list Secrets. */
