@@ -181,14 +181,23 @@ class WaysToInstallIT {
         String name = "job-" + jobs++;
         JobBuilder job = JobBuilder.job().metadata("{name: " + name + "}");
 
-        Response once = place.api().post(place.jobsPath(), job.setting("run", "once").json());
+        Response once =
+                place.api().post(place.jobsPath(), job.setting("run", "once").json());
         assertThat(once.status()).isEqualTo(403);
         assertThat(once.message()).contains(remedy);
 
-        Response created = place.api().post(place.jobsPath(), job.setting("run", "when-changed").json());
+        Response created = place.api()
+                .post(place.jobsPath(), job.setting("run", "when-changed").json());
         assertThat(created.status()).isEqualTo(201);
         assertThat(created.warnings()).singleElement().asString().contains(remedy);
-        assertThat(Cli.piped(place, job.setting("run", "when-changed").image("shop:2").text(), "check", "-").output())
+        assertThat(Cli.piped(
+                                place,
+                                job.setting("run", "when-changed")
+                                        .image("shop:2")
+                                        .text(),
+                                "check",
+                                "-")
+                        .output())
                 .contains(remedy);
 
         Map<String, Integer> statusByPatch = new LinkedHashMap<>();
@@ -203,7 +212,8 @@ class WaysToInstallIT {
         });
 
         place.kubelet().succeed(name);
-        Response kept = SampleJobs.patch(place, name, "{metadata: {annotations: {rejob.dev/run: once}}, " + image + "}");
+        Response kept =
+                SampleJobs.patch(place, name, "{metadata: {annotations: {rejob.dev/run: once}}, " + image + "}");
         assertThat(image(kept)).as(kept.text()).isEqualTo("shop:1");
         assertThat(place.api().list("/apis/rejob.dev/v1/jobruns")).isEmpty();
     }
