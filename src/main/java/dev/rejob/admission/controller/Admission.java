@@ -61,13 +61,11 @@ public final class Admission {
                 return DoctorProbe.answer(SettingsInForce.of(
                         policy.resolve(request.subject(store.namespaceLabels(request.job(), deadline)))));
             }
-            if (options.readOnly() && !(request instanceof Update)) {
-                return reporter.passed(request);
-            }
+
             return request.match(
-                    create -> admit(request, create, policy, deadline),
+                    create -> options.readOnly() ? reporter.passed(request) : admit(request, create, policy, deadline),
                     update -> admit(request, update.hidingArguments(options.hideArguments()), policy, deadline),
-                    delete -> delete(delete, deadline));
+                    delete -> options.readOnly() ? reporter.passed(request) : delete(delete, deadline));
         } catch (ClusterException e) {
             LOG.warnf("No decision on Job %s: %s", request.job(), e.getMessage());
             return reporter.fault(request, String.valueOf(e.getMessage()));
