@@ -9,6 +9,8 @@ import java.util.stream.Stream;
 
 /** Ends each new pod of a namespace at once, for clients that wait, and counts them. One whose image has "bad" in it fails. */
 public final class BusyKubelet implements AutoCloseable {
+    private static final String FAILURE = "column \"email\" already exists";
+
     private final List<JsonNode> pods = new CopyOnWriteArrayList<>();
     private final Stream<JsonNode> events;
     private volatile boolean closed;
@@ -31,7 +33,8 @@ public final class BusyKubelet implements AutoCloseable {
                                     String image =
                                             pod.at("/spec/containers/0/image").asText();
                                     pods.add(pod);
-                                    namespace.kubelet().exitPod(pod, image.contains("bad") ? 3 : 0, "");
+                                    boolean bad = image.contains("bad");
+                                    namespace.kubelet().exitPod(pod, bad ? 3 : 0, bad ? FAILURE : "");
                                 });
                     } catch (UncheckedIOException e) {
                         if (!closed) {

@@ -6,7 +6,7 @@ import java.util.Map;
 
 /** {@code scripts/demo}. It checks each claim that it prints, and fails if one does not hold. */
 public final class Demo {
-    public static final Path CHART = Project.ROOT.resolve("src/tools/resources/demo/shop");
+    public static final Path CHART = Project.ROOT.resolve("examples/shop");
     private static final String JOB = "shop-migrate";
     private static final int SHOWN_OF_STOCK_ERROR = 600;
 

@@ -47,8 +47,10 @@ public final class SandboxCommand implements Callable<Integer> {
         });
         System.err.println("Starting Rejob");
         sandbox.start();
-        describe(sandbox);
-        watch(sandbox);
+        try (var kubelet = new BusyKubelet(new Namespace(sandbox.cluster(), "default"))) {
+            describe(sandbox);
+            watch(sandbox);
+        }
         return 0;
     }
 
@@ -77,13 +79,15 @@ public final class SandboxCommand implements Callable<Integer> {
         System.out.printf(
                 """
 
-                In another shell (there is no kubelet, so pods stay Pending):
+                No container runs. In the namespace default, a Job's pod ends at once, and fails if its image has "bad" in it.
+                In another shell:
                   export KUBECONFIG=%s
-                  export PATH=%s:%s:$PATH
+                  export PATH=%s:%s:%s:$PATH
 
                 Rejob is ready
                 """,
                 quoted(sandbox.cluster().kubeconfig()),
+                quoted(Project.LAUNCHER.getParent()),
                 quoted(Tool.KUBECTL.path().getParent()),
                 quoted(Tool.HELM_3.path().getParent()));
     }
