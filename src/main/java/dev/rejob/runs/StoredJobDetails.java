@@ -17,6 +17,9 @@ import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
 import dev.rejob.core.run.Target;
+import dev.rejob.kube.ClusterException;
+import dev.rejob.kube.Deadline;
+import dev.rejob.kube.Snapshot;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -66,13 +69,25 @@ record StoredJobDetails(RunStore store, RunTransaction transaction, boolean reme
                 unapplied.map(found -> undecided(job, found)), earlier.flatMap(known -> dataLost(job, known, before)));
     }
 
-    /** What suggests that the data of the success before this Job's run is gone. */
+    /** What suggests that the data of the success before this Job's run is gone. The run is recorded even if that cannot be read. */
     private Optional<String> dataLost(Job job, KnownInstallation known, RunMemory before) {
-        Installations reader = store.installations(transaction.jobs.inputs());
-        Target target = reader.target(job, known.ignoredChanges(), false);
-        CurrentInstallation now =
-                new CurrentInstallation(Optional.of(target), HelmRelease.mayHaveSent(job), reader.release(job, known));
-        return new InstallationDoubt(known.ignoredChanges(), before, now).find();
+        if (before.success().isEmpty() || known.target().isEmpty()) {
+            return Optional.empty();
+        }
+        InputReader inputs = transaction.jobs.inputs();
+        // The other half is for saving the run, which a delete gives no second chance.
+        Deadline whole = transaction.jobs.deadline;
+        Snapshot snapshot =
+                Snapshot.now(store.cluster, whole.within(whole.remaining().dividedBy(2)));
+        Installations reader = store.installations(new InputReader(snapshot, inputs.key(), inputs.readings()));
+        try {
+            Target target = reader.target(job, known.ignoredChanges(), false);
+            CurrentInstallation now = new CurrentInstallation(
+                    Optional.of(target), HelmRelease.mayHaveSent(job), reader.release(job, known));
+            return new InstallationDoubt(known.ignoredChanges(), before, now).find();
+        } catch (ClusterException unreadable) {
+            return Optional.of("Rejob could not read what that run worked on, and so has to assume that.");
+        }
     }
 
     /** Why Rejob did not decide on the Job's create. */

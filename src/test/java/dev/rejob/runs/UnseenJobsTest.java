@@ -70,6 +70,7 @@ class UnseenJobsTest {
 
     private boolean watchIsBehind;
     private boolean markerIsRefused;
+    private boolean claimsAreUnreadable;
 
     /** A Job that is stored only at the moment when its whole document is read. */
     private Job fleeting;
@@ -108,6 +109,9 @@ class UnseenJobsTest {
                                 metadata -> metadata.put("namespace", "rejob").put("name", WatchMarker.NAME)));
             }
             return new Reply(call, 200, Json.object());
+        }
+        if (claimsAreUnreadable && call.path().endsWith("/persistentvolumeclaims")) {
+            return new Reply(call, 500, Json.object());
         }
         if (call.path().endsWith("/jobs")) {
             lists.add(call.path());
@@ -278,5 +282,23 @@ class UnseenJobsTest {
         assertThat(lookUp().gapSince(RAN))
                 .hasValueSatisfying(why -> assertThat(why).contains("may not write the Job rejob/rejob-watch-marker"));
         assertThat(runs()).isTrue();
+    }
+
+    @Test
+    void aDeleteRecordsItsRunAlthoughTheTargetCannotBeRead() {
+        Deadline deadline = Deadline.after(Duration.ofMinutes(1));
+        claimsAreUnreadable = true;
+        fleeting = stored("m-2", "deleted")
+                .edit(json -> json.set("status", Trees.yaml("{conditions: [{type: Complete, status: 'True'}]}")));
+
+        store.deleting(new JobRequest.Delete(fleeting, Requester.NOBODY, false), deadline);
+
+        RecordedRun run = store.jobRuns
+                .read(new RunKey("shop", "k"), deadline)
+                .memory()
+                .run("deleted")
+                .orElseThrow();
+        assertThat(run.outcome()).isEqualTo(State.Succeeded);
+        assertThat(run.dataLost()).isPresent();
     }
 }
