@@ -18,7 +18,6 @@ import dev.rejob.configwatch.ConfigWatch;
 import dev.rejob.configwatch.WatchOptions;
 import dev.rejob.core.policy.Keys;
 import dev.rejob.core.policy.Policy;
-import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Events;
 import dev.rejob.kube.Fabric8Cluster;
 import dev.rejob.kube.MetadataStreams;
@@ -54,7 +53,7 @@ final class ControllerRole {
     private final ServeOptions options;
     private final KubernetesClient client;
     private final MeterRegistry meters;
-    private final Cluster cluster;
+    private final Fabric8Cluster cluster;
     private final Events events;
     private final JobWatch jobs;
     private final CallerCheck callers;
@@ -124,7 +123,7 @@ final class ControllerRole {
     }
 
     private JobWatch followJobs(RunStore runs, ClusterCache cache) {
-        JobWatch watch = new JobWatch(runs, new MetadataStreams(client), events, meters);
+        JobWatch watch = new JobWatch(runs, new MetadataStreams(cluster, "run-memory"), events, meters);
         tasks.onStop(watch::close);
         cache.onLabel(Keys.RUN, watch::review);
         tasks.every(Duration.ofSeconds(1), "follow Jobs", watch::tick);

@@ -1,17 +1,22 @@
 package dev.rejob.configwatch;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.policy.Policy;
+import dev.rejob.core.watch.DigestKey;
 import dev.rejob.core.watch.WorkloadName;
-import dev.rejob.kube.Cluster;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.ClusterException;
+import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Events;
-import dev.rejob.kube.MetadataStreams;
+import dev.rejob.kube.Fabric8Cluster;
+import dev.rejob.kube.KeySecret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
@@ -25,31 +30,32 @@ public final class ConfigWatch implements AutoCloseable {
     private static final Duration READING_INTERVAL = Duration.ofSeconds(10);
 
     private final WatchApi api;
-    private final MetadataStreams streams;
+    private final Fabric8Cluster cluster;
     private final Election election;
     private final Supplier<Policy> policy;
     private final WatchOptions options;
     private final WatchReporter reports;
-    private final BaselineKey keys;
+
     private final Map<WorkloadName, BaselineStore.Unsaved> unsaved = new ConcurrentHashMap<>();
     private volatile @Nullable LeaderTerm term;
     private volatile boolean failing;
     private @Nullable BaselineStore store;
+    private byte[] unstoredKey = KeySecret.newKey();
     private Instant readingDue = Instant.EPOCH;
     private boolean led;
     private boolean closed;
 
     public ConfigWatch(
             KubernetesClient client,
-            Cluster cluster,
+            Fabric8Cluster cluster,
             Events events,
             MeterRegistry meters,
             Supplier<Policy> policy,
             WatchOptions options) {
         this.api = new WatchApi(cluster);
-        this.streams = new MetadataStreams(client);
+        this.cluster = cluster;
         this.election = new Election(client, options.home());
-        this.keys = new BaselineKey(api);
+
         this.policy = policy;
         this.options = options;
         this.reports = new WatchReporter(events, meters);
@@ -92,14 +98,28 @@ public final class ConfigWatch implements AutoCloseable {
         return (failing ? 1 : 0) + (current == null ? 0 : current.failures());
     }
 
+    /** While no key can be stored, one in memory stands in, so that changes are seen. */
     private void readInputs() {
         WatchSetup setup = WatchSetup.read(api, options);
-        BaselineKey.Kept kept = keys.read(setup);
-        store = new BaselineStore(api, setup, kept.key(), unsaved);
+        Optional<ObjectNode> secret = api.find(ApiResource.SECRETS.one(options.home(), WatchApi.NAME));
+        ObjectNode stored;
+        try {
+            stored = secret.orElseGet(() -> KeySecret.create(
+                    cluster,
+                    options.home(),
+                    setup.owned(WatchApi.NAME),
+                    unstoredKey,
+                    Deadline.after(WatchApi.TIMEOUT)));
+        } catch (ClusterException e) {
+            store = new BaselineStore(api, setup, new DigestKey(unstoredKey), unsaved);
+            fail("The key of the baselines is held in memory only, so a change can be missed if Rejob restarts: "
+                    + e.getMessage());
+            return;
+        }
+        store = new BaselineStore(api, setup, KeySecret.keyIn(stored), unsaved);
+        // Whoever deletes the Secret wants another key, not this one again.
+        unstoredKey = KeySecret.newKey();
         failing = false;
-        kept.refusal()
-                .ifPresent(cause -> fail("The key of the baselines is held in memory only, so a change can be missed if"
-                        + " Rejob restarts: " + cause));
     }
 
     private void renewTerm() {
@@ -111,7 +131,7 @@ public final class ConfigWatch implements AutoCloseable {
             // If the term cannot begin, the next attempt waits for the next reading.
             store = null;
             term = new LeaderTerm(
-                    new Reconciler(api, wanted.setup(), inForce, wanted, reports), streams, election::leading);
+                    new Reconciler(api, wanted.setup(), inForce, wanted, reports), cluster, election::leading);
             store = wanted;
             LOG.info("This replica watches configuration.");
         }

@@ -1,10 +1,8 @@
 package dev.rejob.configwatch;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.job.Json;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
-import dev.rejob.kube.Reply;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfigBuilder;
@@ -69,13 +67,8 @@ final class Election implements AutoCloseable {
     /** Throws if there is no Lease and none may be made. The elector would try for ever, and keep the reason to itself. */
     void requireLease(WatchApi api) {
         if (api.find(ApiResource.LEASES.one(namespace, WatchApi.NAME)).isEmpty()) {
-            ObjectNode lease = Json.object();
-            lease.putObject("metadata").put("name", WatchApi.NAME);
-            Reply reply =
-                    api.send(Call.post(ApiResource.LEASES.in(namespace), lease).dryRun());
-            if (!reply.conflict()) {
-                reply.orThrow();
-            }
+            Call create = Call.post(ApiResource.LEASES.in(namespace), Json.named(WatchApi.NAME));
+            api.send(create.dryRun()).orThrowUnlessConflict();
         }
     }
 

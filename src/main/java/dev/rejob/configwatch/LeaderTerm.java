@@ -7,6 +7,8 @@ import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.Workload;
 import dev.rejob.core.watch.WorkloadName;
 import dev.rejob.kube.ApiResource;
+import dev.rejob.kube.Call;
+import dev.rejob.kube.Fabric8Cluster;
 import dev.rejob.kube.MetadataFeed;
 import dev.rejob.kube.MetadataStreams;
 import java.time.Duration;
@@ -22,9 +24,9 @@ final class LeaderTerm implements AutoCloseable {
     private final Reconciler reconciler;
     private final Tracker tracker;
     private final List<MetadataFeed> feeds = new ArrayList<>();
-    private final MetadataFeed.Shared shared;
+    private final MetadataStreams streams;
 
-    LeaderTerm(Reconciler reconciler, MetadataStreams streams, BooleanSupplier leading) {
+    LeaderTerm(Reconciler reconciler, Fabric8Cluster cluster, BooleanSupplier leading) {
         List<WorkloadName> known = new ArrayList<>(reconciler.recovery().targets());
         reconciler.store().targets(known::add);
 
@@ -33,7 +35,7 @@ final class LeaderTerm implements AutoCloseable {
                 (target, memory) -> leading.getAsBoolean() ? reconciler.look(target, memory) : WHILE_NOT_LEADING);
         // No list would bring up those that have gone or opted out since the last term.
         known.forEach(target -> tracker.track(target, ""));
-        this.shared = new MetadataFeed.Shared(reconciler.api().cluster(), streams, "config-watch");
+        this.streams = new MetadataStreams(cluster, "config-watch");
         reconciler.setup().scopes().forEach(this::addFeeds);
         feeds.forEach(MetadataFeed::follow);
     }
@@ -62,15 +64,17 @@ final class LeaderTerm implements AutoCloseable {
         for (WorkloadName.Kind kind : WorkloadName.Kind.values()) {
             MetadataFeed.Listener listener = new MetadataFeed.Listener(
                     true,
+                    () -> {},
                     (object, gone) -> seen(new Workload(kind, object), gone),
                     () -> tracker.wakeAll(inScope.and((target, memory) -> target.kind() == kind)));
-            feeds.add(new MetadataFeed(shared, ApiResource.of(kind).inOrAll(namespace), "", listener));
+            feeds.add(new MetadataFeed(streams, Call.get(ApiResource.of(kind).inOrAll(namespace)), listener));
         }
         for (ConfigSource.Kind kind : ConfigSource.Kind.values()) {
             if (kind != ConfigSource.Kind.SECRET || reconciler.setup().options().secrets()) {
                 MetadataFeed.Listener listener = new MetadataFeed.Listener(
-                        false, (object, gone) -> seen(kind, object), () -> tracker.wakeAll(inScope));
-                feeds.add(new MetadataFeed(shared, ApiResource.of(kind).inOrAll(namespace), "", listener));
+                        false, () -> {}, (object, gone) -> seen(kind, object), () -> tracker.wakeAll(inScope));
+                feeds.add(
+                        new MetadataFeed(streams, Call.get(ApiResource.of(kind).inOrAll(namespace)), listener));
             }
         }
     }
@@ -94,7 +98,7 @@ final class LeaderTerm implements AutoCloseable {
     @Override
     public void close() {
         feeds.forEach(MetadataFeed::close);
-        shared.close();
+        streams.close();
         tracker.close();
     }
 }

@@ -20,14 +20,14 @@ record WatchApi(Cluster cluster) {
     /** The name of the Lease, the key's Secret, and the admission policy with its binding. */
     static final String NAME = "rejob-config-watch";
 
-    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+    static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     Reply send(Call call) {
         return cluster.send(call, Deadline.after(TIMEOUT));
     }
 
     Optional<ObjectNode> find(String path) {
-        return send(Call.get(path)).found();
+        return cluster.find(path, Deadline.after(TIMEOUT));
     }
 
     /** Reads the sources one at a time, and keeps only digests. */

@@ -33,16 +33,7 @@ record WatchSetup(WatchOptions options, Set<String> excluded, String guardUid) {
 
     /** A new object that the admission policy owns, so that it goes when the feature is turned off. */
     ObjectNode owned(String name) {
-        ObjectNode object = Json.object();
-        object.putObject("metadata")
-                .put("name", name)
-                .putArray("ownerReferences")
-                .addObject()
-                .put("apiVersion", ApiResource.ADMISSION_POLICIES.apiVersion())
-                .put("kind", "ValidatingAdmissionPolicy")
-                .put("name", WatchApi.NAME)
-                .put("uid", guardUid);
-        return object;
+        return ApiResource.ADMISSION_POLICIES.dependent(name, "ValidatingAdmissionPolicy", WatchApi.NAME, guardUid);
     }
 
     /** The namespaces to open watches in. An empty name means all. */

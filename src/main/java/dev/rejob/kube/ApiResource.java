@@ -1,5 +1,7 @@
 package dev.rejob.kube;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rejob.core.job.Json;
 import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.WorkloadName;
 
@@ -86,6 +88,19 @@ public record ApiResource(String group, String version, String plural, String su
     /** The path of an object that has no namespace. */
     public String one(String name) {
         return all() + "/" + segment(name) + suffix();
+    }
+
+    /** A new object that one of this resource owns, and so takes with it when it goes. */
+    public ObjectNode dependent(String name, String ownerKind, String ownerName, String ownerUid) {
+        ObjectNode object = Json.named(name);
+        Json.objectAt(object, "metadata")
+                .putArray("ownerReferences")
+                .addObject()
+                .put("apiVersion", apiVersion())
+                .put("kind", ownerKind)
+                .put("name", ownerName)
+                .put("uid", ownerUid);
+        return object;
     }
 
     private String suffix() {

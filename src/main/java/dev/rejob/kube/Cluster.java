@@ -1,8 +1,10 @@
 package dev.rejob.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.job.Json;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -43,10 +45,14 @@ public interface Cluster {
         } while (!next.isEmpty());
     }
 
+    /** The object at that path, or empty if there is none. */
+    default Optional<ObjectNode> find(String path, Deadline deadline) {
+        return send(Call.get(path), deadline).found();
+    }
+
     /** A namespace that is not there has none. */
     default Map<String, String> namespaceLabels(String namespace, Deadline deadline) {
-        return send(Call.namespace(namespace), deadline)
-                .found()
+        return find(ApiResource.NAMESPACES.one(namespace), deadline)
                 .map(found -> Json.stringMap(found.at("/metadata/labels")))
                 .orElse(Map.of());
     }

@@ -29,9 +29,7 @@ public record Jobs(Cluster cluster) {
             "status");
 
     public Optional<Job> get(String namespace, String name, Deadline deadline) {
-        return cluster.send(Call.get(ApiResource.JOBS.one(namespace, name)), deadline)
-                .found()
-                .map(Job::new);
+        return cluster.find(ApiResource.JOBS.one(namespace, name), deadline).map(Job::new);
     }
 
     /** Whether a stored Job has this one's name. */

@@ -27,6 +27,14 @@ public final class KeySecret {
         return secret;
     }
 
+    /** Stores the key in that object, and returns the Secret. If someone else was first, it is theirs. */
+    public static ObjectNode create(
+            Cluster cluster, String namespace, ObjectNode secret, byte[] key, Deadline deadline) {
+        Reply reply = cluster.send(Call.post(ApiResource.SECRETS.in(namespace), fill(secret, key)), deadline);
+        String path = ApiResource.SECRETS.one(namespace, Json.text(secret.at("/metadata/name")));
+        return reply.conflict() ? cluster.find(path, deadline).orElseGet(reply::orThrow) : reply.orThrow();
+    }
+
     public static DigestKey keyIn(JsonNode secret) {
         byte[] key = Base64.getDecoder().decode(Json.text(secret.path("data").path(FIELD)));
         if (key.length < DigestKey.BYTES) {

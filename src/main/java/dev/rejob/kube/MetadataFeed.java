@@ -5,12 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.job.Json;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import org.jboss.logging.Logger;
@@ -28,7 +24,7 @@ public final class MetadataFeed implements AutoCloseable {
     private static final long SHORTEST_PAUSE_MILLIS = 250;
     private static final long LONGEST_PAUSE_MILLIS = 16_000;
 
-    private final Shared shared;
+    private final MetadataStreams streams;
     private final Call collection;
     private final Listener listener;
     private volatile String version = "";
@@ -38,43 +34,18 @@ public final class MetadataFeed implements AutoCloseable {
     private volatile boolean open;
 
     /**
-     * Two threads serve every feed, however many namespaces there are.
-     *
-     * @param lister waits for one page at a time
-     * @param reader takes in events, and never waits
-     */
-    public record Shared(
-            Cluster cluster, MetadataStreams streams, ExecutorService lister, ScheduledExecutorService reader)
-            implements AutoCloseable {
-        public Shared(Cluster cluster, MetadataStreams streams, String threadName) {
-            this(cluster, streams, thread(threadName + "-list"), thread(threadName + "-read"));
-        }
-
-        private static ScheduledExecutorService thread(String name) {
-            return new ScheduledThreadPoolExecutor(
-                    1, work -> new Thread(work, name), new ThreadPoolExecutor.DiscardPolicy());
-        }
-
-        @Override
-        public void close() {
-            reader.shutdownNow();
-            lister.shutdownNow();
-        }
-    }
-
-    /**
      * Who is told what.
      *
      * @param listed whether the objects that exist at the start matter, or only changes
+     * @param listing a list begins, also after one that broke off
      * @param seen takes an object's metadata, and whether it is gone
      * @param gap changes may have been missed until now
      */
-    public record Listener(boolean listed, BiConsumer<ObjectNode, Boolean> seen, Runnable gap) {}
+    public record Listener(boolean listed, Runnable listing, BiConsumer<ObjectNode, Boolean> seen, Runnable gap) {}
 
-    /** @param labelSelector empty for every object. One that stops matching it is reported as gone. */
-    public MetadataFeed(Shared shared, String path, String labelSelector, Listener listener) {
-        this.shared = shared;
-        this.collection = Call.get(path).with("labelSelector", labelSelector);
+    public MetadataFeed(MetadataStreams streams, Call collection, Listener listener) {
+        this.streams = streams;
+        this.collection = collection;
         this.listener = listener;
     }
 
@@ -88,10 +59,11 @@ public final class MetadataFeed implements AutoCloseable {
     public void follow() {
         if (version.isEmpty()) {
             open = false;
+            listener.listing().run();
         }
         (version.isEmpty() ? list("") : CompletableFuture.<Void>completedFuture(null))
-                .thenComposeAsync(listed -> watch(), shared.reader())
-                .whenCompleteAsync((done, fault) -> ended(fault), shared.reader());
+                .thenComposeAsync(listed -> watch(), streams.reader)
+                .whenCompleteAsync((done, fault) -> ended(fault), streams.reader);
     }
 
     @Override
@@ -104,9 +76,9 @@ public final class MetadataFeed implements AutoCloseable {
 
     /** A page a turn, so that a long list does not hold up the other feeds. */
     private CompletableFuture<Void> list(String from) {
-        return CompletableFuture.supplyAsync(() -> readPage(from), shared.lister())
+        return CompletableFuture.supplyAsync(() -> readPage(from), streams.lister)
                 .thenCompose(next ->
-                        next.isEmpty() ? CompletableFuture.runAsync(listener.gap(), shared.reader()) : list(next));
+                        next.isEmpty() ? CompletableFuture.runAsync(listener.gap(), streams.reader) : list(next));
     }
 
     /** Returns where the next page begins, if one is wanted. */
@@ -115,7 +87,7 @@ public final class MetadataFeed implements AutoCloseable {
                 .itemMetadataOnly()
                 .with("limit", Integer.toString(listener.listed() ? PAGE : 1))
                 .with("continue", from);
-        JsonNode page = shared.cluster()
+        JsonNode page = streams.cluster
                 .page(call, Projection.WHOLE, Deadline.after(PAGE_TIME), item -> tell(item, false))
                 .orThrow();
         version = Json.text(page.at("/metadata/resourceVersion"));
@@ -126,8 +98,7 @@ public final class MetadataFeed implements AutoCloseable {
         if (closed) {
             return new CompletableFuture<>();
         }
-        CompletableFuture<Void> end =
-                shared.streams().watch(collection, version, shared.reader(), () -> open = true, this::take);
+        CompletableFuture<Void> end = streams.watch(collection, version, () -> open = true, this::take);
         watch = end;
         return end;
     }
@@ -149,7 +120,7 @@ public final class MetadataFeed implements AutoCloseable {
             open = false;
         }
         long pause = ThreadLocalRandom.current().nextLong(pauseMillis / 2, pauseMillis);
-        shared.reader().schedule(this::follow, pause, TimeUnit.MILLISECONDS);
+        streams.reader.schedule(this::follow, pause, TimeUnit.MILLISECONDS);
     }
 
     private void take(JsonNode event) {

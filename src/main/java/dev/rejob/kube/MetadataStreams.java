@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.job.Json;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.io.ByteArrayOutputStream;
@@ -12,33 +11,46 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Watches that carry metadata alone. fabric8's own ask for whole objects, and its informers keep an entry for each. */
-public final class MetadataStreams {
+public final class MetadataStreams implements AutoCloseable {
     /** The server ends each watch after this time. One that outlasts it has lost its connection unnoticed. */
     private static final Duration LENGTH = Duration.ofMinutes(2);
 
     private static final Duration SLACK = Duration.ofSeconds(15);
 
-    private final Fabric8Cluster cluster;
+    final Fabric8Cluster cluster;
 
-    public MetadataStreams(KubernetesClient client) {
-        this.cluster = new Fabric8Cluster(client);
+    /** Waits for one page at a time. It and the reader serve every feed, however many namespaces there are. */
+    final ExecutorService lister;
+
+    /** Takes in events, one at a time and in order, and never waits. */
+    final ScheduledExecutorService reader;
+
+    public MetadataStreams(Fabric8Cluster cluster, String threadName) {
+        this.cluster = cluster;
+        this.lister = WorkQueue.threads(threadName + "-list", 1);
+        this.reader = WorkQueue.threads(threadName + "-read", 1);
+    }
+
+    @Override
+    public void close() {
+        reader.shutdownNow();
+        lister.shutdownNow();
     }
 
     /**
      * Hands over each event after that resourceVersion. No thread waits meanwhile.
      *
-     * @param reader runs the callbacks, one at a time and in order
      * @return completes when the server ends the watch. To cancel it ends the watch too.
      */
     @SuppressWarnings("FutureReturnValueIgnored") // Every fault ends up in the result.
-    CompletableFuture<Void> watch(
-            Call collection, String version, Executor reader, Runnable opened, Consumer<JsonNode> events) {
+    CompletableFuture<Void> watch(Call collection, String version, Runnable opened, Consumer<JsonNode> events) {
         Call call = collection
                 .metadataOnly()
                 .with("watch", "true")
@@ -46,7 +58,7 @@ public final class MetadataStreams {
                 .with("resourceVersion", version)
                 .with("timeoutSeconds", Long.toString(LENGTH.toSeconds()));
 
-        Reception reception = new Reception(call, reader, opened, events);
+        Reception reception = new Reception(call, opened, events);
         cluster.stream(call, (bytes, body) -> reader.execute(() -> reception.read(bytes, body)))
                 .orTimeout(SLACK.toSeconds(), TimeUnit.SECONDS)
                 .whenComplete(reception::begin);
@@ -54,19 +66,19 @@ public final class MetadataStreams {
     }
 
     /** One response, a JSON document to a line. More is asked for only when what has come is dealt with. */
-    private static final class Reception {
+    private final class Reception {
         final CompletableFuture<Void> end = new CompletableFuture<>();
 
         private final Call call;
-        private final Executor reader;
+
         private final Runnable opened;
         private final Consumer<JsonNode> events;
         private ByteArrayOutputStream line = new ByteArrayOutputStream();
         private volatile int code;
 
-        Reception(Call call, Executor reader, Runnable opened, Consumer<JsonNode> events) {
+        Reception(Call call, Runnable opened, Consumer<JsonNode> events) {
             this.call = call;
-            this.reader = reader;
+
             this.opened = opened;
             this.events = events;
         }

@@ -59,6 +59,13 @@ public record Reply(Call call, int code, JsonNode body, List<String> warnings) {
         throw failure();
     }
 
+    /** For a write that someone else may just as well have made first. */
+    public void orThrowUnlessConflict() {
+        if (!conflict()) {
+            orThrow();
+        }
+    }
+
     /** The object, or empty if there is none of that name. */
     public Optional<ObjectNode> found() {
         return notFound() ? Optional.empty() : Optional.of(orThrow());

@@ -31,8 +31,7 @@ public record Snapshot(Cluster cluster, String version, Deadline deadline) {
     /** Empty if there is no such object. Only a list can go back in time, so that takes the right to list. */
     public Optional<ObjectNode> get(ApiResource resource, String namespace, String name) {
         if (version.isEmpty()) {
-            return cluster.send(Call.get(resource.one(namespace, name)), deadline)
-                    .found();
+            return cluster.find(resource.one(namespace, name), deadline);
         }
         List<ObjectNode> found = new ArrayList<>();
         String selector = "metadata.name=" + name.replaceAll("[\\\\,=]", "\\\\$0");

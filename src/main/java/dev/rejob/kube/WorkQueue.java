@@ -25,10 +25,15 @@ public final class WorkQueue<K> {
     private record Waiting(Runnable task, ScheduledFuture<?> timer) {}
 
     public WorkQueue(String threadName, int threadCount) {
-        threads = new ScheduledThreadPoolExecutor(
-                threadCount, work -> new Thread(work, threadName), new ThreadPoolExecutor.DiscardPolicy());
+        threads = threads(threadName, threadCount);
         threads.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
         threads.setRemoveOnCancelPolicy(true);
+    }
+
+    /** A pool that drops what it is given once it has been shut down. */
+    static ScheduledThreadPoolExecutor threads(String name, int count) {
+        return new ScheduledThreadPoolExecutor(
+                count, work -> new Thread(work, name), new ThreadPoolExecutor.DiscardPolicy());
     }
 
     /** Runs the task after the delay. If another waits under its key, this one takes its place, and runs no later. */
@@ -63,14 +68,13 @@ public final class WorkQueue<K> {
     }
 
     private void run(K key) {
-        Optional<Runnable> task = begin(key);
-        if (task.isPresent()) {
+        begin(key).ifPresent(task -> {
             try {
-                task.get().run();
+                task.run();
             } finally {
                 end(key);
             }
-        }
+        });
     }
 
     private synchronized Optional<Runnable> begin(K key) {

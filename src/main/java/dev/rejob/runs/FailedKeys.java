@@ -23,7 +23,6 @@ final class FailedKeys {
     private final MultiGauge gauge;
 
     private final Map<String, RunKey> failed = new TreeMap<>();
-    private final Map<String, RunKey> listed = new HashMap<>();
 
     FailedKeys(MeterRegistry meters) {
         gauge = MultiGauge.builder("rejob.run.failed")
@@ -34,11 +33,10 @@ final class FailedKeys {
 
     /** Takes a JobRun's metadata, from the watch or else from a list. */
     synchronized void seen(String name, JsonNode metadata, boolean gone, boolean watched) {
-        Map<String, RunKey> keys = watched ? failed : listed;
-        boolean changed = keys.remove(name) != null;
+        boolean changed = failed.remove(name) != null;
         if (!gone && metadata.path("labels").has(JobRuns.FAILED)) {
             String key = Text.clip(Json.text(metadata.path("annotations").path(JobRuns.FAILED)), 253);
-            keys.put(name, new RunKey(Json.text(metadata.path("namespace")), key));
+            failed.put(name, new RunKey(Json.text(metadata.path("namespace")), key));
             changed = true;
         }
         if (watched && changed) {
@@ -46,10 +44,12 @@ final class FailedKeys {
         }
     }
 
-    synchronized void listEnded() {
+    /** The gauge stays as it is until the list is whole. */
+    synchronized void listBegins() {
         failed.clear();
-        failed.putAll(listed);
-        listed.clear();
+    }
+
+    synchronized void listEnded() {
         publish(gauge, failed.values());
     }
 

@@ -47,9 +47,7 @@ public record JobLogs(Cluster cluster) {
             Optional<String> message) {}
 
     public Optional<Tail> read(RunKey key, Deadline deadline) {
-        return cluster.send(Call.get(path(key)), deadline)
-                .found()
-                .flatMap(object -> Json.record(object.path("spec"), Tail.class));
+        return cluster.find(path(key), deadline).flatMap(object -> Json.record(object.path("spec"), Tail.class));
     }
 
     /** Nothing is held up if it cannot be had. What is kept of this Job stays, unless there is news or it lacks the log. */
@@ -108,27 +106,18 @@ public record JobLogs(Cluster cluster) {
     }
 
     private void store(JobRuns.Stored owner, Tail tail, Deadline deadline) {
-        ObjectNode object = Json.object()
-                .put("apiVersion", ApiResource.JOB_LOGS.apiVersion())
-                .put("kind", "JobLog");
         String name = owner.key().objectName();
-        object.putObject("metadata")
-                .put("name", name)
-                .putArray("ownerReferences")
-                .addObject()
-                .put("apiVersion", ApiResource.JOB_RUNS.apiVersion())
-                .put("kind", "JobRun")
-                .put("name", name)
-                .put("uid", owner.uid());
-        object.set("spec", Json.tree(tail));
+        ObjectNode object = ApiResource.JOB_RUNS
+                .dependent(name, "JobRun", name, owner.uid())
+                .put("apiVersion", ApiResource.JOB_LOGS.apiVersion())
+                .put("kind", "JobLog")
+                .set("spec", Json.tree(tail));
         Reply reply = cluster.send(Call.mergePatch(path(owner.key()), object).metadataOnly(), deadline);
         if (reply.notFound()) {
             Call create = Call.post(ApiResource.JOB_LOGS.in(owner.key().namespace()), object);
             reply = cluster.send(create.metadataOnly(), deadline);
         }
-        if (!reply.conflict()) {
-            reply.orThrow();
-        }
+        reply.orThrowUnlessConflict();
     }
 
     private static String path(RunKey key) {

@@ -51,8 +51,7 @@ public record JobRuns(Cluster cluster) {
     }
 
     public Stored read(RunKey key, Deadline deadline) {
-        return cluster.send(Call.get(path(key)), deadline)
-                .found()
+        return cluster.find(path(key), deadline)
                 .map(object -> decode(key, object))
                 .orElseGet(() -> new Stored(key, RunMemory.blank(key.key(), newId()), "", "", Json.object(), false));
     }

@@ -29,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -53,7 +52,7 @@ public final class JobWatch implements AutoCloseable {
     private final RunStore store;
 
     private final RunTasks tasks = new RunTasks();
-    private final MetadataFeed.Shared shared;
+    private final MetadataStreams streams;
     private final MetadataFeed jobs;
     private final MetadataFeed jobRuns;
     private final FailedKeys failedKeys;
@@ -71,16 +70,17 @@ public final class JobWatch implements AutoCloseable {
         store.reporter = Optional.of(new RunReporter(events, meters));
         this.policy = store.policy.get();
         store.followed.surveyed(Optional.of(policy));
-        this.shared = new MetadataFeed.Shared(store.cluster, streams, "run-memory");
+        this.streams = streams;
         this.failedKeys = new FailedKeys(meters);
-        this.jobs = feed(shared, ApiResource.JOBS, (job, gone) -> delivered(new Job(job)), this::missed);
-        this.jobRuns = feed(shared, ApiResource.JOB_RUNS, this::seenJobRun, this::listedJobRuns);
+        this.jobs = new MetadataFeed(
+                streams,
+                Call.get(ApiResource.JOBS.all()),
+                new MetadataFeed.Listener(true, () -> {}, (job, gone) -> delivered(new Job(job)), this::missed));
+        this.jobRuns = new MetadataFeed(
+                streams,
+                Call.get(ApiResource.JOB_RUNS.all()),
+                new MetadataFeed.Listener(true, failedKeys::listBegins, this::seenJobRun, this::listedJobRuns));
         jobRuns.follow();
-    }
-
-    private static MetadataFeed feed(
-            MetadataFeed.Shared shared, ApiResource kind, BiConsumer<ObjectNode, Boolean> seen, Runnable gap) {
-        return new MetadataFeed(shared, kind.all(), "", new MetadataFeed.Listener(true, seen, gap));
     }
 
     /** Whether it follows Jobs, and the JobRuns have all that an earlier release knew. */
@@ -260,8 +260,7 @@ public final class JobWatch implements AutoCloseable {
         Optional<Map<String, String>> labels = store.caches
                 .labels(job.namespace())
                 .or(() -> store.cluster
-                        .send(Call.namespace(job.namespace()), deadline)
-                        .found()
+                        .find(ApiResource.NAMESPACES.one(job.namespace()), deadline)
                         .map(namespace -> Facts.Namespace.of(namespace).labels()));
         for (Tracking tracking : labels.map(found -> trackings(job, found)).orElse(List.of())) {
             RunTransaction transaction = store.edit(tracking.key(), deadline, open -> {
@@ -300,7 +299,7 @@ public final class JobWatch implements AutoCloseable {
     public void close() {
         jobs.close();
         jobRuns.close();
-        shared.close();
+        streams.close();
         tasks.close();
     }
 }

@@ -4,12 +4,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.watch.DigestKey;
 import dev.rejob.kube.ApiResource;
-import dev.rejob.kube.Call;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.KeySecret;
-import dev.rejob.kube.Reply;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -42,30 +40,17 @@ final class RunKeySecret {
     DigestKey key(boolean readOnly, Deadline deadline) {
         if (deadline.now().isAfter(held.until())) {
             try {
-                Optional<ObjectNode> secret = read(deadline);
+                Optional<ObjectNode> secret = cluster.find(ApiResource.SECRETS.one(home, NAME), deadline);
                 if (secret.isEmpty() && readOnly) {
                     return throwaway();
                 }
-                held = new Held(
-                        KeySecret.keyIn(secret.orElseGet(() -> create(deadline))),
-                        deadline.now().plus(TRUSTED));
+                ObjectNode stored = secret.orElseGet(
+                        () -> KeySecret.create(cluster, home, Json.named(NAME), KeySecret.newKey(), deadline));
+                held = new Held(KeySecret.keyIn(stored), deadline.now().plus(TRUSTED));
             } catch (ClusterException e) {
                 LOG.warnf("Unchanged Jobs may run again, as the Secret %s cannot be used: %s", NAME, e.getMessage());
             }
         }
         return held.key();
-    }
-
-    private Optional<ObjectNode> read(Deadline deadline) {
-        return cluster.send(Call.get(ApiResource.SECRETS.one(home, NAME)), deadline)
-                .found();
-    }
-
-    private ObjectNode create(Deadline deadline) {
-        ObjectNode secret = Json.object();
-        secret.putObject("metadata").put("name", NAME);
-        Reply reply = cluster.send(
-                Call.post(ApiResource.SECRETS.in(home), KeySecret.fill(secret, KeySecret.newKey())), deadline);
-        return reply.conflict() ? read(deadline).orElseGet(reply::orThrow) : reply.orThrow();
     }
 }

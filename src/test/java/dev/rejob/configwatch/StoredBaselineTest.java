@@ -10,7 +10,9 @@ import dev.rejob.core.watch.DigestKey;
 import dev.rejob.core.watch.Reading;
 import dev.rejob.core.watch.Use;
 import dev.rejob.core.watch.WorkloadName;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Cluster;
+import dev.rejob.kube.KeySecret;
 import dev.rejob.kube.Reply;
 import dev.rejob.sandbox.Trees;
 import java.time.Duration;
@@ -49,8 +51,9 @@ class StoredBaselineTest {
                 new WatchOptions("rejob", "", List.of(), Set.of(), false, Duration.ZERO, false, null, null),
                 Set.of(),
                 "");
-        BaselineStore store =
-                new BaselineStore(api, setup, new BaselineKey(api).read(setup).key(), new HashMap<>());
+        DigestKey key = KeySecret.keyIn(
+                api.find(ApiResource.SECRETS.one("rejob", WatchApi.NAME)).orElseThrow());
+        BaselineStore store = new BaselineStore(api, setup, key, new HashMap<>());
         List<WorkloadName> targets = new ArrayList<>();
 
         store.targets(targets::add);

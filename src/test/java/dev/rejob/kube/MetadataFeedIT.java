@@ -25,14 +25,15 @@ class MetadataFeedIT {
         List<String> told = new CopyOnWriteArrayList<>();
         MetadataFeed.Listener listener = new MetadataFeed.Listener(
                 true,
+                () -> {},
                 (object, gone) -> told.add(object.at("/metadata/name").asText() + (gone ? " gone" : "")),
                 () -> told.add("gap"));
         Config config = Config.fromKubeconfig(namespace.cluster().kubeconfig().toFile());
 
         try (KubernetesClient client =
                         new KubernetesClientBuilder().withConfig(config).build();
-                var shared = new MetadataFeed.Shared(new Fabric8Cluster(client), new MetadataStreams(client), "test");
-                var feed = new MetadataFeed(shared, maps, "followed=yes", listener)) {
+                var streams = new MetadataStreams(new Fabric8Cluster(client), "test");
+                var feed = new MetadataFeed(streams, Call.get(maps).with("labelSelector", "followed=yes"), listener)) {
             feed.follow();
             Wait.until("the watch is open", feed::open);
             create("unwatched", "no");
@@ -53,8 +54,9 @@ class MetadataFeedIT {
         config.setImpersonateUsername("stranger");
 
         try (KubernetesClient client =
-                new KubernetesClientBuilder().withConfig(config).build()) {
-            var watch = new MetadataStreams(client).watch(Call.get(maps), "", Runnable::run, () -> {}, event -> {});
+                        new KubernetesClientBuilder().withConfig(config).build();
+                var streams = new MetadataStreams(new Fabric8Cluster(client), "test")) {
+            var watch = streams.watch(Call.get(maps), "", () -> {}, event -> {});
 
             assertThatThrownBy(watch::join).hasMessageContainingAll("403", "cannot watch resource");
         }

@@ -2,7 +2,9 @@ package dev.rejob.runs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.run.RunKey;
+import dev.rejob.sandbox.Trees;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -35,6 +37,20 @@ class FailedKeysTest {
 
         FailedKeys.publish(gauge, List.of());
         assertThat(meters.get("failed").gauges()).singleElement().matches(rest -> rest.value() == 0);
+    }
+
+    @Test
+    void aListThatBrokeOffLeavesNothingBehind() {
+        FailedKeys failed = new FailedKeys(meters);
+        JsonNode metadata = Trees.yaml(
+                "{namespace: shop, labels: {rejob.dev/failed: 'true'}, annotations: {rejob.dev/failed: old}}");
+        failed.listBegins();
+        failed.seen("shop/old", metadata, false, false);
+
+        failed.listBegins();
+        failed.listEnded();
+
+        assertThat(meters.find("rejob.run.failed").tag("key", "old").gauges()).isEmpty();
     }
 
     private static Stream<RunKey> keys(int count, Function<Integer, String> namespace) {

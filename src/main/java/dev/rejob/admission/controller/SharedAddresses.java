@@ -40,7 +40,7 @@ public record SharedAddresses(Cluster cluster, String namespace, Clock clock) {
 
     private Map<String, Instant> exchange(Map<String, Instant> own, Deadline deadline) {
         String path = ApiResource.SECRETS.one(namespace, NAME);
-        Optional<ObjectNode> secret = cluster.send(Call.get(path), deadline).found();
+        Optional<ObjectNode> secret = cluster.find(path, deadline);
         Map<String, Instant> stored = new HashMap<>();
         ObjectNode changes = Json.object();
         Json.stringMap(secret.orElseGet(Json::object).path("data")).forEach((key, value) -> {
@@ -60,18 +60,12 @@ public record SharedAddresses(Cluster cluster, String namespace, Clock clock) {
         });
         if (!changes.isEmpty()) {
             if (secret.isEmpty()) {
-                create(deadline);
+                // It does not matter which replica is first.
+                cluster.send(Call.post(ApiResource.SECRETS.in(namespace), Json.named(NAME)), deadline);
             }
             cluster.send(Call.mergePatch(path, Json.object().set("data", changes)), deadline)
                     .orThrow();
         }
         return stored;
-    }
-
-    /** It does not matter which replica is first. */
-    private void create(Deadline deadline) {
-        ObjectNode secret = Json.object();
-        secret.putObject("metadata").put("name", NAME);
-        cluster.send(Call.post(ApiResource.SECRETS.in(namespace), secret), deadline);
     }
 }

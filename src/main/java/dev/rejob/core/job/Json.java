@@ -38,6 +38,11 @@ public final class Json {
         return JsonNodeFactory.instance.objectNode();
     }
 
+    /** A Kubernetes object that has nothing but its name yet. */
+    public static ObjectNode named(String name) {
+        return object().set("metadata", object().put("name", name));
+    }
+
     public static ArrayNode array() {
         return JsonNodeFactory.instance.arrayNode();
     }

@@ -60,7 +60,7 @@ public record Records(Cluster cluster, String namespace) {
 
     /** Empty if the record is gone or damaged. */
     public Optional<SwapRecord> read(String id, Deadline deadline) {
-        return cluster.send(Call.get(path(id)), deadline).found().flatMap(RecordFormat::record);
+        return cluster.find(path(id), deadline).flatMap(RecordFormat::record);
     }
 
     /** Returns false if the record is too large to store. */
@@ -100,9 +100,7 @@ public record Records(Cluster cluster, String namespace) {
         Call call = Call.post(ApiResource.SECRETS.in(namespace), secret).metadataOnly();
         Reply reply = Attempts.untilConclusive(() -> cluster.send(call, deadline), deadline);
         // The name is new, so only an earlier attempt of this call can have taken it.
-        if (!reply.conflict()) {
-            reply.orThrow();
-        }
+        reply.orThrowUnlessConflict();
     }
 
     private List<RecordHeader> list(String selector, Deadline deadline) {
