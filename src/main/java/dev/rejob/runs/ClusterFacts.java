@@ -246,7 +246,7 @@ public class ClusterFacts implements Facts {
      */
     Job asItWillBeStored(Settings settings) {
         if (request.update().isEmpty()) {
-            return request.rerun().isPresent() ? live : request.fresh();
+            return request.isCreate() ? request.fresh() : live;
         }
         return settings.onRevert() != OnRevert.KEEP && !othersMayMutate()
                 ? request.update().get().incoming()

@@ -1,7 +1,5 @@
 package dev.rejob.runs;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.diff.Redactor;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
@@ -15,6 +13,7 @@ import dev.rejob.kube.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds the values to mask in what a Job's pod wrote: its env, also from ConfigMaps, and the Secrets that it reads. */
 public record JobMasks(Cluster cluster, Deadline deadline) {
@@ -28,18 +27,10 @@ public record JobMasks(Cluster cluster, Deadline deadline) {
         Job withoutVolumes = job.editSpec(spec -> Json.remove(spec.at("/template/spec"), List.of("volumes")));
         values.addAll(read(withoutVolumes, ConfigSource.Kind.CONFIGMAP));
         values.addAll(read(job, ConfigSource.Kind.SECRET));
-        ObjectNode holder = Json.object();
-        ArrayNode env = Json.objectAt(holder, "spec", "template", "spec")
-                .putArray("containers")
-                .addObject()
-                .putArray("env");
-        for (String value : values) {
-            env.addObject().put("value", value);
-            PASSWORD.matcher(value)
-                    .results()
-                    .forEach(found -> env.addObject().put("value", found.group(found.group(1) == null ? 2 : 1)));
-        }
-        return new Redactor(job, new Job(holder));
+        Stream<String> passwords = values.stream()
+                .flatMap(value -> PASSWORD.matcher(value).results())
+                .map(found -> found.group(found.group(1) == null ? 2 : 1));
+        return new Redactor(Stream.concat(values.stream(), passwords), job);
     }
 
     /** As it is now, and as it was when the Job last changed: a deploy may have replaced or deleted it since. */

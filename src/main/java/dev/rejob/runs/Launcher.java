@@ -162,12 +162,11 @@ public record Launcher(RunStore store, BiFunction<StartRequest, Deadline, Cluste
                 facts.deadline,
                 request.requester().name(),
                 cause(planned, ""));
-        Swap steps =
-                new Swap(store.jobs, store.records, planned, facts.ticket(), request.managedFields(), facts.deadline);
+        Swap steps = new Swap(store.jobs, store.records, planned, facts.ticket(), facts.deadline);
         return request.backup().map(steps::restore).orElseGet(() -> steps.replace(header));
     }
 
     private static String cause(DecisionResult result, String prefix) {
-        return result.request().rerun().map(Rerun::cause).orElse(prefix + result.policy());
+        return result.request() instanceof Rerun rerun ? rerun.cause() : prefix + result.policy();
     }
 }

@@ -80,7 +80,7 @@ public final class RunStore {
         this.jobRuns = new JobRuns(cluster);
         this.records = new Records(cluster, options.home());
         this.marker = new WatchMarker(cluster, options.home());
-        this.interrupter = new Interrupter(cluster, records);
+        this.interrupter = new Interrupter(jobs, records);
         this.policy = policy;
         this.caches = caches;
         this.options = options;
@@ -110,7 +110,7 @@ public final class RunStore {
     }
 
     /** Records how the Job stands before it goes. The review may be stale, so the Job is read afresh. */
-    public void deleting(JobRequest.Delete delete, Deadline deadline) {
+    public void deleting(JobRequest delete, Deadline deadline) {
         Job job = delete.job();
         Subject subject = delete.subject(namespaceLabels(job, deadline));
         for (Tracking tracking : Tracking.of(job, policy.get(), subject)) {

@@ -10,7 +10,6 @@ import dev.rejob.core.decision.DryRunVerdict;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.Outcome;
 import dev.rejob.core.decision.StartRequest;
-import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Policy;
@@ -62,10 +61,13 @@ public final class Admission {
                         policy.resolve(request.subject(store.namespaceLabels(request.job(), deadline)))));
             }
 
-            return request.match(
-                    create -> options.readOnly() ? reporter.passed(request) : admit(request, create, policy, deadline),
-                    update -> admit(request, update.hidingArguments(options.hideArguments()), policy, deadline),
-                    delete -> options.readOnly() ? reporter.passed(request) : delete(delete, deadline));
+            if (request instanceof Update update) {
+                return admit(update.hidingArguments(options.hideArguments()), policy, deadline);
+            }
+            if (options.readOnly()) {
+                return reporter.passed(request);
+            }
+            return request instanceof StartRequest create ? admit(create, policy, deadline) : delete(request, deadline);
         } catch (ClusterException e) {
             LOG.warnf("No decision on Job %s: %s", request.job(), e.getMessage());
             return reporter.fault(request, String.valueOf(e.getMessage()));
@@ -89,7 +91,7 @@ public final class Admission {
                         labels,
                         store.caches().othersMayMutate(),
                         now))
-                .map(result -> answer(update, result));
+                .map(this::answer);
     }
 
     /** Good enough to choose a lane by. Empty while the cache does not know the namespace. */
@@ -99,26 +101,23 @@ public final class Admission {
                 .map(labels -> store.policy().resolve(request.subject(labels)));
     }
 
-    private Answer admit(JobRequest review, StartRequest request, Policy policy, Deadline deadline) {
+    private Answer admit(StartRequest request, Policy policy, Deadline deadline) {
         // Asked before acting, and apart from the decision, so that a trial can change nothing.
         Optional<DecisionResult> would = trial(request, policy, deadline);
         Answer answer = options.audit()
                 ? Answer.Allowed.untouched()
-                        .withWarnings(
-                                would.map(result -> leftFailed(review, result)).orElse(List.of()))
-                : answer(review, launcher.launch(request, policy::resolve, deadline));
+                        .withWarnings(would.map(this::leftFailed).orElse(List.of()))
+                : answer(launcher.launch(request, policy::resolve, deadline));
         Optional<String> notice =
                 would.flatMap(result -> Reporter.notice(result, false, Answer.WARNING_LENGTH - AUDIT.length()));
         would.filter(result -> options.audit() || notice.isPresent())
-                .ifPresent(result -> reporter.audited(review, result));
-        if (notice.isPresent()
-                && request.trigger() == Trigger.CREATE
-                && request.plan().isPresent()) {
+                .ifPresent(result -> reporter.audited(request, result));
+        if (notice.isPresent() && request.isCreate() && request.plan().isPresent()) {
             // The check shows no warning but the verdict, and cannot work out a create's by itself.
             DryRunVerdict told = DryRunVerdict.in(answer.warnings()).orElse(DryRunVerdict.of(Outcome.ALLOWED));
             String reason = (told.reason() + " Audit: " + notice.get()).strip();
             return new DryRunVerdict(told.outcome(), reason, told.remedy(), told.policy(), told.waits())
-                    .onto(answer, review);
+                    .onto(answer, request);
         }
         return notice.map(text -> answer.withWarning(AUDIT + text)).orElse(answer);
     }
@@ -132,15 +131,15 @@ public final class Admission {
         }
     }
 
-    private Answer answer(JobRequest review, DecisionResult result) {
-        reporter.decided(review, result);
+    private Answer answer(DecisionResult result) {
+        reporter.decided(result);
         return result.answer(Long.toHexString(ThreadLocalRandom.current().nextLong()))
-                .withWarnings(leftFailed(review, result));
+                .withWarnings(leftFailed(result));
     }
 
     /** The warnings for an update that goes through, and leaves a failed Job as it is. The check has its own. */
-    private List<String> leftFailed(JobRequest review, DecisionResult result) {
-        Job job = review.job();
+    private List<String> leftFailed(DecisionResult result) {
+        Job job = result.request().job();
         if (job.phase() != Job.Phase.FAILED
                 || job.terminating()
                 || job.controller().isPresent()
@@ -149,7 +148,7 @@ public final class Admission {
                 || !LEAVES_THE_JOB.contains(result.outcome())) {
             return List.of();
         }
-        boolean guarded = likelySettings(review)
+        boolean guarded = likelySettings(result.request())
                 .filter(settings -> settings.mode().guards())
                 .isPresent();
         return List.of(
@@ -157,7 +156,7 @@ public final class Admission {
                 "To retry:  " + Advice.rejob("rerun", job) + (guarded ? " --force" : ""));
     }
 
-    private Answer delete(JobRequest.Delete delete, Deadline deadline) {
+    private Answer delete(JobRequest delete, Deadline deadline) {
         if (!delete.dryRun()) {
             store.deleting(delete, deadline);
         }

@@ -18,19 +18,11 @@ import java.util.stream.Stream;
  * Decides whether a review came from the API server, whose word is all there is for {@code userInfo}. That takes its
  * client certificate, or else both the path secret and one of its addresses. The secret alone is not enough, since
  * read-only accounts can read the registration.
+ *
+ * @param pathSecret without one, only the certificate counts
  */
-public final class CallerCheck {
-    private final Optional<PathSecret> pathSecret;
-    private final ApiServerAddresses addresses;
-    private final List<CidrAddress> trustedRanges;
-
-    /** Without a path secret, only the certificate counts. */
-    public CallerCheck(Optional<PathSecret> pathSecret, ApiServerAddresses addresses, List<CidrAddress> trustedRanges) {
-        this.pathSecret = pathSecret;
-        this.addresses = addresses;
-        this.trustedRanges = trustedRanges;
-    }
-
+public record CallerCheck(
+        Optional<PathSecret> pathSecret, ApiServerAddresses addresses, List<CidrAddress> trustedRanges) {
     /** Never blocks. */
     boolean knows(Caller caller) {
         return caller.certified()

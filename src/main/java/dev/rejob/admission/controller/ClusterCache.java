@@ -10,9 +10,9 @@ import dev.rejob.kube.Reply;
 import dev.rejob.runs.Caches;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
-import io.fabric8.kubernetes.api.model.NamespaceBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.MutatingWebhookConfiguration;
-import io.fabric8.kubernetes.api.model.admissionregistration.v1.MutatingWebhookConfigurationBuilder;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.RuleWithOperations;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
@@ -29,7 +29,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -56,13 +55,13 @@ public final class ClusterCache implements Caches, AutoCloseable {
     public ClusterCache(KubernetesClient client, Cluster cluster, String registration) {
         this.cluster = cluster;
         this.registration = registration;
-        namespaces = client.namespaces().withLimit(PAGE).runnableInformer(0).itemStore(storeOf(ClusterCache::labelsOf));
+        namespaces = client.namespaces().withLimit(PAGE).runnableInformer(0).itemStore(slimStore());
         webhooks = client.admissionRegistration()
                 .v1()
                 .mutatingWebhookConfigurations()
                 .withLimit(PAGE)
                 .runnableInformer(0)
-                .itemStore(storeOf(ClusterCache::rulesOf));
+                .itemStore(slimStore());
         for (SharedIndexInformer<?> informer : List.of(namespaces, webhooks)) {
             informer.exceptionHandler((started, fault) -> {
                         LOG.debugf("A watch will be tried again: %s", fault.getMessage());
@@ -156,38 +155,23 @@ public final class ClusterCache implements Caches, AutoCloseable {
         return !namespaces.hasSynced() || namespaces.getStore().getByKey(namespace) != null;
     }
 
-    private static <T extends HasMetadata> ItemStore<T> storeOf(UnaryOperator<T> slim) {
+    /** Drops the annotations, the ownership and the CA bundles, which are most of an object. */
+    private static <T extends HasMetadata> ItemStore<T> slimStore() {
         return new BasicItemStore<>(Cache::metaNamespaceKeyFunc) {
             @Override
-            public @Nullable T put(String key, T whole) {
-                return super.put(key, slim.apply(whole));
+            public @Nullable T put(String key, T object) {
+                ObjectMeta whole = object.getMetadata();
+                object.setMetadata(new ObjectMetaBuilder()
+                        .withName(whole.getName())
+                        .withResourceVersion(whole.getResourceVersion())
+                        .withLabels(whole.getLabels())
+                        .build());
+                if (object instanceof MutatingWebhookConfiguration configuration) {
+                    configuration.getWebhooks().forEach(webhook -> webhook.setClientConfig(null));
+                }
+                return super.put(key, object);
             }
         };
-    }
-
-    private static Namespace labelsOf(Namespace whole) {
-        return new NamespaceBuilder()
-                .withNewMetadata()
-                .withName(whole.getMetadata().getName())
-                .withResourceVersion(whole.getMetadata().getResourceVersion())
-                .withLabels(whole.getMetadata().getLabels())
-                .endMetadata()
-                .build();
-    }
-
-    /** Without the annotations and CA bundles, which are most of it. */
-    private static MutatingWebhookConfiguration rulesOf(MutatingWebhookConfiguration whole) {
-        return new MutatingWebhookConfigurationBuilder()
-                .withNewMetadata()
-                .withName(whole.getMetadata().getName())
-                .withResourceVersion(whole.getMetadata().getResourceVersion())
-                .endMetadata()
-                .addNewWebhook()
-                .withRules(whole.getWebhooks().stream()
-                        .flatMap(webhook -> webhook.getRules().stream())
-                        .toList())
-                .endWebhook()
-                .build();
     }
 
     private boolean mutatesJobs(MutatingWebhookConfiguration configuration) {

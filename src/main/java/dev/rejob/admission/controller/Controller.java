@@ -115,24 +115,22 @@ public final class Controller implements Decider {
 
     private Routed route(byte[] body) {
         Review review = parse(body);
-        return new Routed(
-                review,
-                review.request()
-                        .flatMap(request -> request.match(
-                                create -> laneOf(create, body.length),
-                                update -> lanes.of(effort(update), body.length),
-                                delete -> lanes.of(ReviewCost.QUICK, body.length))));
+        return new Routed(review, review.request().flatMap(request -> laneOf(request, body.length)));
     }
 
-    /** A work queue under a blanket setting is created untouched, and so must not be sent away as a burst of runs is. */
-    private Optional<Lane> laneOf(JobRequest.Create create, int bytes) {
-        if (!admission
-                .likelySettings(create)
-                .map(settings -> RunRule.remembers(create.job(), settings))
-                .orElse(true)) {
+    private Optional<Lane> laneOf(JobRequest request, int bytes) {
+        if (request instanceof Update update) {
+            return lanes.of(effort(update), bytes);
+        }
+        // A work queue under a blanket setting is created untouched, so it must not be sent away like a burst of runs.
+        if (request instanceof JobRequest.Delete
+                || !admission
+                        .likelySettings(request)
+                        .map(settings -> RunRule.remembers(request.job(), settings))
+                        .orElse(true)) {
             return lanes.of(ReviewCost.QUICK, bytes);
         }
-        return create.dryRun() ? lanes.of(ReviewCost.PREVIEW, bytes) : Optional.of(lanes.ofCreate(bytes));
+        return request.dryRun() ? lanes.of(ReviewCost.PREVIEW, bytes) : Optional.of(lanes.ofCreate(bytes));
     }
 
     private ReviewCost effort(Update update) {

@@ -36,18 +36,14 @@ import java.util.stream.Stream;
 public final class Rehearsal {
     private static final int ROUNDS = 10;
 
-    private final Job live;
-
-    private Rehearsal(Job live) {
-        this.live = live;
-    }
+    private Rehearsal() {}
 
     /** Returns the answers of the last round: to an update, and to a create. */
     public static List<Answer> run() {
         Review review = SampleReview.read();
         Update update = review.update().orElseThrow();
         JobRequest create = new JobRequest.Create(update.fresh(), update.requester(), false);
-        Cluster cluster = new Rehearsal(update.live())::answer;
+        Cluster cluster = (call, deadline) -> answer(call, update.live());
 
         List<Answer> answers = List.of();
         try (Events events = new Events(cluster, Clock.systemUTC())) {
@@ -66,7 +62,7 @@ public final class Rehearsal {
     }
 
     /** As a cluster would that has the live Job alone, and allows everything but a change to its template. */
-    private Reply answer(Call call, Deadline deadline) {
+    private static Reply answer(Call call, Job live) {
         String path = call.path();
         if (path.endsWith("accessreviews")) {
             return new Reply(call, 201, Json.parse("{\"status\": {\"allowed\": true}}"));

@@ -6,7 +6,6 @@ import dev.rejob.core.decision.DecisionResult;
 import dev.rejob.core.decision.Fallback;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.Outcome;
-import dev.rejob.core.decision.Trigger;
 import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.decision.Verdict.Kind;
 import dev.rejob.core.diff.Text;
@@ -50,7 +49,8 @@ public final class Reporter {
         return Answer.Allowed.untouched();
     }
 
-    void decided(JobRequest review, DecisionResult result) {
+    void decided(DecisionResult result) {
+        JobRequest review = result.request();
         Verdict verdict = result.verdict();
         boolean previewed = review.dryRun()
                 && (verdict.is(Kind.SKIP) || (verdict.is(Kind.RUN) && result.outcome() != Outcome.STARTED));
@@ -65,7 +65,7 @@ public final class Reporter {
                         result,
                         type,
                         reason,
-                        isCreate(result) ? key(result).objectName() : ""));
+                        result.request().isCreate() ? key(result).objectName() : ""));
     }
 
     void audited(JobRequest review, DecisionResult would) {
@@ -100,14 +100,14 @@ public final class Reporter {
         }
         Job job = review.job();
         String requester = "Requested by " + Text.clip(review.requester().name(), 160);
-        About about = isCreate(result)
+        About about = result.request().isCreate()
                 ? About.job(job.namespace(), job.baseName(), "")
                 : About.job(result.created().orElse(job));
         String swap = result.created()
                 .map(created -> " New uid %s, record %s.".formatted(created.uid(), result.record()))
                 .orElse("");
         notice(result, true, SUMMARY_LENGTH)
-                .map(notice -> isCreate(result)
+                .map(notice -> result.request().isCreate()
                         ? notice + " " + requester + "."
                         : notice + ". " + requester + " for uid " + job.uid() + "." + swap)
                 .ifPresent(text -> events.emit(about, type, reason, action, text));
@@ -117,7 +117,7 @@ public final class Reporter {
         Map<String, String> details = new LinkedHashMap<>();
         result.verdict().finding().ifPresent(finding -> {
             details.put("policy", result.policy());
-            if (isCreate(result)) {
+            if (result.request().isCreate()) {
                 details.put("key", key(result).key());
             } else {
                 details.put("changes", finding.hidingArguments().summary(SUMMARY_LENGTH));
@@ -134,10 +134,6 @@ public final class Reporter {
         details.put("record", result.record());
         details.values().removeIf(String::isEmpty);
         return details;
-    }
-
-    private static boolean isCreate(DecisionResult result) {
-        return result.request().trigger() == Trigger.CREATE;
     }
 
     private static RunKey key(DecisionResult result) {

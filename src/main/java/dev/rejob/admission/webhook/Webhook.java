@@ -31,18 +31,8 @@ import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
 /** Answers what needs no cluster, and hands the rest to the controller. */
-public final class Webhook {
+public record Webhook(Decider controller, DecisionLog log, Supplier<Optional<Instant>> certificateExpiry) {
     private static final Logger LOG = Logger.getLogger(Webhook.class);
-
-    private final Decider controller;
-    private final DecisionLog log;
-    private final Supplier<Optional<Instant>> certificateExpiry;
-
-    public Webhook(Decider controller, DecisionLog log, Supplier<Optional<Instant>> certificateExpiry) {
-        this.certificateExpiry = certificateExpiry;
-        this.controller = controller;
-        this.log = log;
-    }
 
     /**
      * Loads and links the code behind an answer before the first review comes. Reviews are rare, so the first one after a

@@ -8,6 +8,8 @@ import dev.rejob.core.decision.DoctorProbe;
 import dev.rejob.core.decision.Fallback;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.Outcome;
+import dev.rejob.core.decision.StartRequest;
+import dev.rejob.core.decision.Update;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Json;
 import io.micrometer.core.instrument.Counter;
@@ -64,13 +66,7 @@ public final class DecisionLog {
                 .put("time", Instant.now().toString())
                 .put("outcome", outcome.toString())
                 .put("namespace", Text.clip(request.job().namespace(), NAME_LENGTH))
-                .put(
-                        "job",
-                        Text.clip(
-                                request.job().name().isEmpty()
-                                        ? request.job().baseName()
-                                        : request.job().name(),
-                                NAME_LENGTH))
+                .put("job", Text.clip(request.job().nameOrPrefix(), NAME_LENGTH))
                 .put("uid", Text.clip(request.job().uid(), NAME_LENGTH))
                 .put("user", Text.clip(request.requester().name(), NAME_LENGTH))
                 .put("dryRun", request.dryRun());
@@ -84,24 +80,24 @@ public final class DecisionLog {
             return DoctorProbe.answer(fallback);
         }
         record(request, fallback.outcome(), Map.of());
-        return audit
-                ? Answer.Allowed.untouched()
-                : request.match(
-                        Fallback::undecided,
-                        update -> fallback.answer(update.hidingArguments(hideArguments), Instant.now()),
-                        delete -> Answer.Allowed.untouched());
+        if (audit || !(request instanceof StartRequest start)) {
+            return Answer.Allowed.untouched();
+        }
+        return start instanceof Update update
+                ? fallback.answer(update.hidingArguments(hideArguments), Instant.now())
+                : Fallback.undecided(start);
     }
 
     /** Sends a review away for lack of room, and records that. */
     public Answer shed(JobRequest request, Duration retryAfter) {
         shed.increment();
         record(request, request.dryRun() ? Outcome.UNAVAILABLE : Outcome.WAITING, Map.of("cause", Fallback.BUSY));
-        return audit
-                ? Answer.Allowed.untouched()
-                : request.match(
-                        create -> Fallback.busy(create, retryAfter),
-                        update -> Fallback.busy(update.hidingArguments(hideArguments), retryAfter, Instant.now()),
-                        delete -> Answer.Allowed.untouched());
+        if (audit || !(request instanceof StartRequest start)) {
+            return Answer.Allowed.untouched();
+        }
+        return start instanceof Update update
+                ? Fallback.busy(update.hidingArguments(hideArguments), retryAfter, Instant.now())
+                : Fallback.busy(start, retryAfter);
     }
 
     /** Sends away a review that there was no room to read, and counts that. */

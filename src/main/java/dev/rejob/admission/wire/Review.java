@@ -11,7 +11,6 @@ import java.util.Optional;
  */
 public record Review(String uid, Optional<JobRequest> request, String fieldManager) {
     public Optional<Update> update() {
-        return request.flatMap(
-                asked -> asked.match(create -> Optional.empty(), Optional::of, delete -> Optional.empty()));
+        return request.filter(Update.class::isInstance).map(Update.class::cast);
     }
 }

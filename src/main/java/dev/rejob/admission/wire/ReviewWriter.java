@@ -37,9 +37,8 @@ public final class ReviewWriter {
      * names no user agent, but the default field manager is made from it.
      */
     private static boolean fromPython(JobRequest request) {
-        Job sent = request.match(JobRequest.Create::job, Update::sent, JobRequest.Delete::job);
-        return Json.items(sent.metadata().path("managedFields"))
-                .anyMatch(entry -> Json.text(entry.path("manager")).equals("OpenAPI-Generator"));
+        Job sent = request instanceof Update update ? update.sent() : request.job();
+        return sent.managers().anyMatch("OpenAPI-Generator"::equals);
     }
 
     private static ObjectNode allowance(Allowed allowed) {

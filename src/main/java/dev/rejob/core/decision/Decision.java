@@ -22,8 +22,8 @@ public final class Decision {
             Update update = withoutOwnConflict(request.update().get(), facts);
             return DecisionResult.of(update, new UpdateRule(update, policy, limits, facts).decide(), facts.now());
         }
-        Settings settings = policy.apply(subject(request, facts.namespace()));
-        if (request.rerun().isEmpty()) {
+        Settings settings = policy.apply(request.subject(facts.namespace().labels()));
+        if (request.isCreate()) {
             return ofCreate(request, settings, limits, () -> facts.runs(settings), facts.now());
         }
         Verdict ruled = RunRule.decide(request, Finding.of(request.fresh(), settings), limits, facts.runs(settings));
@@ -68,7 +68,7 @@ public final class Decision {
         if (policy.rules().stream().noneMatch(Rule::audit)) {
             return false;
         }
-        Subject subject = subject(request, facts.cachedNamespace());
+        Subject subject = request.subject(facts.cachedNamespace().labels());
         return policy.trial(subject)
                 .filter(tried -> request.update().isPresent()
                         || !tried.run().equals(policy.resolve(subject).run()))
@@ -81,17 +81,11 @@ public final class Decision {
         if (!request.isCreate()) {
             return Optional.empty();
         }
-        return Optional.of(policy.apply(subject(request, facts.namespace())))
+        return Optional.of(policy.apply(request.subject(facts.namespace().labels())))
                 .filter(settings -> settings.run().once() || settings.run().mistyped())
                 .map(settings -> Verdict.refuse(Finding.of(request.job(), settings), RunObstacles.unreadable(cause))
                         .as(Kind.FAULT))
                 .map(verdict -> DecisionResult.of(request, verdict, facts.now()));
-    }
-
-    private static Subject subject(StartRequest request, Facts.Namespace namespace) {
-        return request.update()
-                .map(update -> update.subject(namespace.labels()))
-                .orElseGet(() -> JobRequest.subjectOf(request.job(), request.requester(), namespace.labels()));
     }
 
     /** Rejob writes a skipped Job's status just after it has completed, which is when {@code kubectl replace} may be reading it. */

@@ -2,6 +2,7 @@ package dev.rejob.core.decision;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Markers;
 import dev.rejob.core.run.HelmCommandKind;
@@ -56,16 +57,8 @@ public record DeployPlan(
         return new DeployPlan(Optional.of(helm), Set.of(), Set.of(), Set.of(), Set.of());
     }
 
-    /** Anyone can write the annotation, so it counts only in a dry run, which changes nothing. */
-    public static Optional<DeployPlan> in(JobRequest request) {
-        if (!request.dryRun()) {
-            return Optional.empty();
-        }
-        Optional<String> text = request.match(
-                create -> create.job().annotation(Markers.PLAN),
-                update -> update.sent().annotation(Markers.PLAN),
-                delete -> Optional.empty());
-        return text.flatMap(plan -> Json.decode(plan, VERSION, DeployPlan.class));
+    static Optional<DeployPlan> on(Job job) {
+        return job.annotation(Markers.PLAN).flatMap(plan -> Json.decode(plan, VERSION, DeployPlan.class));
     }
 
     /** The value of the annotation. */

@@ -61,10 +61,7 @@ public final class DoctorProbe {
     }
 
     private static Optional<String> mark(JobRequest request) {
-        return request.match(
-                create -> create.job().annotation(ANNOTATION),
-                update -> update.sent().annotation(ANNOTATION),
-                delete -> Optional.empty());
+        return request instanceof StartRequest start ? start.sent().annotation(ANNOTATION) : Optional.empty();
     }
 
     public static Answer answer(ControllerInfo controllerInfo) {

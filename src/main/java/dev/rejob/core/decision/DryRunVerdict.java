@@ -34,8 +34,8 @@ public record DryRunVerdict(Outcome outcome, String reason, String remedy, Strin
     }
 
     /** Only a dry run with a {@link DeployPlan} is told, since anyone else would find it noise. */
-    public Answer onto(Answer answer, JobRequest request) {
-        return DeployPlan.in(request).isPresent() ? onto(answer) : answer;
+    public Answer onto(Answer answer, StartRequest request) {
+        return request.plan().isPresent() ? onto(answer) : answer;
     }
 
     /** It takes the place of the other warnings, which say the same to people. */

@@ -66,7 +66,7 @@ public enum Fallback {
         }
         Denied denied =
                 Denied.forbidden(new FailureText(update.live(), now).failure(diff, new Obstacle(cause, remedy)));
-        if (DeployPlan.in(update).isPresent()) {
+        if (update.plan().isPresent()) {
             DryRunVerdict refusal = DryRunVerdict.refused(
                     new Obstacle(Character.toUpperCase(cause.charAt(0)) + cause.substring(1), remedy), "");
             return (this == NO_ANSWER || this == FAULT ? DryRunVerdict.UNDECIDED : refusal).onto(denied);
@@ -85,13 +85,13 @@ public enum Fallback {
         return DryRunVerdict.UNDECIDED.onto(later(message, update.dryRun(), retryAfter), update);
     }
 
-    public static Answer busy(JobRequest.Create create, Duration retryAfter) {
+    public static Answer busy(StartRequest create, Duration retryAfter) {
         String message = "Rejob has too many Jobs to decide on at once. Deploy again.";
         return DryRunVerdict.UNDECIDED.onto(later(message, create.dryRun(), retryAfter), create);
     }
 
     /** Unstamped, so that the API server itself refuses a Job that is to run once. Any other runs. */
-    public static Answer undecided(JobRequest.Create create) {
+    public static Answer undecided(StartRequest create) {
         String warning = "Rejob could not look up the Job's earlier runs, so it is not skipped.";
         return new DryRunVerdict(Outcome.STARTED, warning, "", "", false)
                 .onto(Allowed.as(create.job(), create.fresh()).withWarning(warning), create);

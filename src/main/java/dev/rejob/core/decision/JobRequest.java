@@ -6,11 +6,9 @@ import dev.rejob.core.job.SkipMark;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Subject;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
 
-/** A request that concerns one Job, as admission sees it. */
-public sealed interface JobRequest permits Update, JobRequest.Create, JobRequest.Delete {
+/** A request that concerns one Job: a {@link StartRequest}, or a delete. */
+public interface JobRequest {
     /** The stored Job, or for a create the sent one. */
     Job job();
 
@@ -18,26 +16,18 @@ public sealed interface JobRequest permits Update, JobRequest.Create, JobRequest
 
     boolean dryRun();
 
-    /** Calls the one of these that is for this kind of request. */
-    default <T> T match(Function<Create, T> create, Function<Update, T> update, Function<Delete, T> delete) {
-        if (this instanceof Create created) {
-            return create.apply(created);
-        }
-        return this instanceof Update updated ? update.apply(updated) : delete.apply((Delete) this);
-    }
-
     /** What policy is matched against. */
     default Subject subject(Map<String, String> namespaceLabels) {
         return subjectOf(job(), requester(), namespaceLabels);
     }
 
     static Subject subjectOf(Job job, Requester requester, Map<String, String> namespaceLabels) {
-        String name = job.name().isEmpty() ? job.baseName() : job.name();
-        return new Subject(job.namespace(), name, job.labels(), job.annotations(), namespaceLabels, requester);
+        return new Subject(
+                job.namespace(), job.nameOrPrefix(), job.labels(), job.annotations(), namespaceLabels, requester);
     }
 
     /** The Job has no uid yet, and perhaps no name. */
-    record Create(Job job, Requester requester, boolean dryRun) implements JobRequest, StartRequest {
+    record Create(Job job, Requester requester, boolean dryRun) implements StartRequest {
         @Override
         public Trigger trigger() {
             return Trigger.CREATE;
@@ -46,11 +36,6 @@ public sealed interface JobRequest permits Update, JobRequest.Create, JobRequest
         @Override
         public Create asDryRun() {
             return new Create(job, requester, true);
-        }
-
-        @Override
-        public Optional<DeployPlan> plan() {
-            return DeployPlan.in(this);
         }
 
         /** The Job that is asked for, also where the client has sent an export of a skipped one. */

@@ -37,6 +37,21 @@ public record Obstacle(String cause, String remedy, String causeForRequester) {
             "Rejob is read-only, and so cannot replace the Job.",
             "Set Rejob's chart value readOnly to false, or delete the Job. Then deploy again.");
 
+    static final Obstacle NAMESPACE_ENDING =
+            new Obstacle("The namespace is being deleted, so no Job can be created in it.", "Deploy elsewhere.");
+
+    static final Obstacle NOT_STARTED = new Obstacle("The Job controller has not yet seen the Job.", AGAIN);
+
+    public static final Obstacle BUSY = new Obstacle("Another request is replacing the Job.", AGAIN);
+
+    public static final Obstacle TOO_LARGE = new Obstacle(
+            "The two Jobs, compressed, exceed the 1 MiB that a backup can hold, and Rejob deletes no Job without one.",
+            "Move large scripts or data into a ConfigMap, or delete the Job and deploy again.");
+
+    public static final Obstacle OUT_OF_TIME = new Obstacle(
+            "Too little of the request's time was left to replace the Job safely.",
+            "Deploy again, with a longer request timeout if you set one.");
+
     public Obstacle(String cause, String remedy) {
         this(cause, remedy, cause);
     }
@@ -103,10 +118,6 @@ public record Obstacle(String cause, String remedy, String causeForRequester) {
                 "Have the finalizer removed, then deploy again.");
     }
 
-    public static Obstacle namespaceEnding() {
-        return new Obstacle("The namespace is being deleted, so no Job can be created in it.", "Deploy elsewhere.");
-    }
-
     public static Obstacle diverged(Job job) {
         List<String> removed = Divergence.on(job).map(Divergence::removed).orElse(List.of());
         String delete = "Delete it:  " + Advice.kubectl(job, "delete");
@@ -143,14 +154,6 @@ public record Obstacle(String cause, String remedy, String causeForRequester) {
                 "The Job was replaced a moment ago at this user's request, and this change would replace it again."
                         + " A JSON patch that removes by index has that effect.",
                 "Check the Job. If it still needs this change, deploy again in " + Text.age(left.plusSeconds(1)) + ".");
-    }
-
-    public static Obstacle busy() {
-        return new Obstacle("Another request is replacing the Job.", AGAIN);
-    }
-
-    public static Obstacle notStarted() {
-        return new Obstacle("The Job controller has not yet seen the Job.", AGAIN);
     }
 
     public static Obstacle invalid(String redactedMessage) {
@@ -215,18 +218,6 @@ public record Obstacle(String cause, String remedy, String causeForRequester) {
         return new Obstacle(
                 "the old Job may be gone, and the new one is not known to exist: " + quote(redactedCause),
                 "Both are backed up. Deploy again, or run:  " + Advice.rejob("restore", job));
-    }
-
-    public static Obstacle tooLarge() {
-        return new Obstacle(
-                "The two Jobs, compressed, exceed the 1 MiB that a backup can hold, and Rejob deletes no Job without one.",
-                "Move large scripts or data into a ConfigMap, or delete the Job and deploy again.");
-    }
-
-    public static Obstacle outOfTime() {
-        return new Obstacle(
-                "Too little of the request's time was left to replace the Job safely.",
-                "Deploy again, with a longer request timeout if you set one.");
     }
 
     private static String quote(String message) {

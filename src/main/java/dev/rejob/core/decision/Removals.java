@@ -3,7 +3,6 @@ package dev.rejob.core.decision;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.diff.Change;
 import dev.rejob.core.diff.Diff;
-import dev.rejob.core.diff.DiffText;
 import java.util.List;
 import java.util.Set;
 
@@ -36,15 +35,16 @@ final class Removals {
     static List<String> in(Diff diff) {
         return diff.changes().stream()
                 .filter(Removals::removes)
-                .map(DiffText::nameOf)
+                .map(Change::subject)
                 .toList();
     }
 
     private static boolean removes(Change change) {
-        String field = change.path().get(change.path().size() - 1).name();
+
         return change.kind() == Change.Kind.REMOVED
                 || (change.kind() == Change.Kind.MODIFIED
-                        && (DEFAULTS.contains(field + "=" + change.after().asText())
+                        && (DEFAULTS.contains(
+                                        change.last() + "=" + change.after().asText())
                                 || losesKey(change.before(), change.after())));
     }
 

@@ -87,7 +87,7 @@ record Replacement(StartRequest request, Verdict ruled, SwapLimits limits, Facts
                 .map(verb -> Obstacle.noRight(request.requester(), verb))
                 .or(() -> Safeguards.against(live, ruled.settings(), facts.now()))
                 .or(() -> unfit(live))
-                .or(() -> facts.namespace().terminating() ? Optional.of(Obstacle.namespaceEnding()) : Optional.empty());
+                .or(() -> facts.namespace().terminating() ? Optional.of(Obstacle.NAMESPACE_ENDING) : Optional.empty());
     }
 
     /** A person may run a Job again that has diverged from its manifest, but has to let it finish. */
@@ -135,13 +135,13 @@ record Replacement(StartRequest request, Verdict ruled, SwapLimits limits, Facts
             return Optional.of(
                     request.update().flatMap(update -> update.ownTicket(now)).isPresent()
                             ? ruled.failing(Kind.REFUSE, Obstacle.justReplaced(left))
-                            : settling(Obstacle.busy(), SwapLimits.retryDelay(left)));
+                            : settling(Obstacle.BUSY, SwapLimits.retryDelay(left)));
         }
         if (stored.terminating()) {
             return Optional.of(settling(Obstacle.TERMINATING, SOON));
         }
         // Replaced before its controller has seen it, the new Job may never get a pod: kubernetes/kubernetes#131917.
-        return stored.awaitsController() ? Optional.of(settling(Obstacle.notStarted(), SOON)) : Optional.empty();
+        return stored.awaitsController() ? Optional.of(settling(Obstacle.NOT_STARTED, SOON)) : Optional.empty();
     }
 
     /** Which fields are immutable differs by version and feature gate, so the server has the last word. */
@@ -160,7 +160,7 @@ record Replacement(StartRequest request, Verdict ruled, SwapLimits limits, Facts
                         : Optional.of(Verdict.pass(dryRun.accepted()));
             case INVALID -> SkipMark.on(old) ? Optional.empty() : refusal.apply(Obstacle::invalid);
             case DENIED -> refusal.apply(Obstacle::denied);
-            case MOVED -> update.dryRun() ? Optional.empty() : Optional.of(settling(Obstacle.busy(), SOON));
+            case MOVED -> update.dryRun() ? Optional.empty() : Optional.of(settling(Obstacle.BUSY, SOON));
         };
     }
 

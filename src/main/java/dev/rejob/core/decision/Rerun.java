@@ -35,17 +35,11 @@ public record Rerun(
         Job fresh = job.annotation(Markers.DIVERGED)
                 .map(mark -> same.withAnnotation(Markers.DIVERGED, mark))
                 .orElse(same);
-        return new Rerun(
-                job, fresh, job.metadata().path("managedFields"), requester, trigger, cause, Optional.empty(), dryRun);
+        return new Rerun(job, fresh, job.managedFields(), requester, trigger, cause, Optional.empty(), dryRun);
     }
 
     @Override
     public Rerun asDryRun() {
         return new Rerun(job, fresh, managedFields, requester, trigger, cause, backup, true);
-    }
-
-    @Override
-    public Optional<Rerun> rerun() {
-        return Optional.of(this);
     }
 }

@@ -5,7 +5,6 @@ import dev.rejob.core.diff.Change;
 import dev.rejob.core.diff.Diff;
 import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.policy.Requester;
 import dev.rejob.core.run.WaitingDeploy;
 import java.time.Instant;
 import java.util.Optional;
@@ -13,21 +12,20 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A request that may start a Job: a create, an update, or a {@link Rerun}. All of them go the same way. */
-public interface StartRequest {
-    /** The stored Job, or for a create the sent one. */
-    Job job();
+public interface StartRequest extends JobRequest {
+
+    /** What the client sent. A rerun has only the stored Job. */
+    default Job sent() {
+        return job();
+    }
 
     /** The Job that would run. */
     Job fresh();
 
     /** The ownership that the new Job is to have. */
     default JsonNode managedFields() {
-        return update().map(Update::sent).orElseGet(this::job).metadata().path("managedFields");
+        return sent().managedFields();
     }
-
-    Requester requester();
-
-    boolean dryRun();
 
     Trigger trigger();
 
@@ -39,17 +37,12 @@ public interface StartRequest {
 
     /** There only for an update. */
     default Optional<Update> update() {
-        return Optional.empty();
+        return this instanceof Update update ? Optional.of(update) : Optional.empty();
     }
 
-    /** There only for a rerun. */
-    default Optional<Rerun> rerun() {
-        return Optional.empty();
-    }
-
-    /** There only in a dry run of {@code rejob check}. */
+    /** That of {@code rejob check}. Anyone can write the annotation, so it counts only in a dry run, which changes nothing. */
     default Optional<DeployPlan> plan() {
-        return Optional.empty();
+        return dryRun() && trigger().isDeploy() ? DeployPlan.on(sent()) : Optional.empty();
     }
 
     /** There only for a restore: the name of the record that it is made from. */
@@ -65,7 +58,7 @@ public interface StartRequest {
                 .limit(WaitingDeploy.MOST_EDITS)
                 .map(change -> facts.digest(Diff.editDigest(change)))
                 .collect(Collectors.toUnmodifiableSet());
-        String target = facts.digest(Diff.fingerprint(update().map(Update::sent).orElseGet(this::job)));
+        String target = facts.digest(Diff.fingerprint(sent()));
         Instant now = facts.now();
         return facts.memory()
                 .deploys()

@@ -30,7 +30,7 @@ import java.util.Optional;
  * @param version the resourceVersion that the request counts as naming, or empty
  */
 public record Update(Job live, Job sent, Requester requester, boolean dryRun, Diff diff, String version)
-        implements JobRequest, StartRequest {
+        implements StartRequest {
     /** Mutable fields that are valid only together with an immutable one. */
     private static final Map<String, List<String>> DEPENDENT_FIELDS = Map.of(
             "selector", List.of("manualSelector"),
@@ -50,16 +50,6 @@ public record Update(Job live, Job sent, Requester requester, boolean dryRun, Di
     @Override
     public Trigger trigger() {
         return Trigger.UPDATE;
-    }
-
-    @Override
-    public Optional<Update> update() {
-        return Optional.of(this);
-    }
-
-    @Override
-    public Optional<DeployPlan> plan() {
-        return DeployPlan.in(this);
     }
 
     /** The sent Job, skipped exactly if the live one is, whatever the request does to the mark. */

@@ -35,7 +35,7 @@ public record Change(Kind kind, List<Step> path, JsonNode before, JsonNode after
 
     /** What has changed, without its values. */
     public String subject() {
-        return ChangeText.subject(this);
+        return ChangeText.subject(field().equals("template") && path.size() > 2 ? path.subList(2, path.size()) : path);
     }
 
     public boolean isLabel() {

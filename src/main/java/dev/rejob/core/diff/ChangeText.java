@@ -48,13 +48,8 @@ final class ChangeText {
                 : List.of();
         String subject = containers.size() > 1
                 ? several(containers) + ": " + subject(path.subList(4, path.size()))
-                : subject(change);
+                : change.subject();
         return sign(change.kind()) + " " + subject + values(change);
-    }
-
-    static String subject(Change change) {
-        List<Step> path = change.path();
-        return subject(change.field().equals("template") && path.size() > 2 ? path.subList(2, path.size()) : path);
     }
 
     static String sign(Kind kind) {
@@ -71,7 +66,7 @@ final class ChangeText {
                 : "containers " + Text.clip(String.join(", ", containers), NAME_WIDTH);
     }
 
-    private static String subject(List<Step> path) {
+    static String subject(List<Step> path) {
         StringBuilder text = new StringBuilder();
         String separator = "";
         for (int i = 0; i < path.size(); i++) {

@@ -76,11 +76,6 @@ public final class DiffText {
         return shown < entries.size() ? text + more(entries.size() - shown) : text.toString();
     }
 
-    /** What a change is to, without its values: "container main: env DEBUG". */
-    public static String nameOf(Change change) {
-        return ChangeText.subject(change);
-    }
-
     private static String more(int count) {
         return "; and " + count + " more";
     }

@@ -67,7 +67,7 @@ public record Outline(ObjectNode spec) {
         return diff.changes().stream()
                 .map(change -> change.isLabel() || change.last().equals("image")
                         ? words.describe(List.of(change))
-                        : ChangeText.sign(change.kind()) + " " + ChangeText.subject(change))
+                        : ChangeText.sign(change.kind()) + " " + change.subject())
                 .toList();
     }
 

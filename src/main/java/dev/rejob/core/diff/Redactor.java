@@ -41,6 +41,11 @@ public final class Redactor {
     private final boolean argumentsHidden;
 
     public Redactor(Job... jobs) {
+        this(Stream.empty(), jobs);
+    }
+
+    /** The other values are masked as those of env entries are. */
+    public Redactor(Stream<String> others, Job... jobs) {
         containers = Stream.of(jobs).flatMap(Job::containers).toList();
         List<String> commands =
                 containers.stream().flatMap(Redactor::commands).distinct().toList();
@@ -52,7 +57,7 @@ public final class Redactor {
         Stream<String> env = containers.stream()
                 .flatMap(container -> Json.items(container.path("env")))
                 .map(entry -> Json.text(entry.path("value")));
-        values = spellings(Stream.concat(env, secrets.stream()));
+        values = spellings(Stream.concat(Stream.concat(env, others), secrets.stream()));
         argumentsHidden = Stream.of(jobs).anyMatch(Job::argumentsHidden);
     }
 

@@ -63,6 +63,15 @@ public record Job(ObjectNode json, boolean argumentsHidden) {
         return json.path("status");
     }
 
+    public JsonNode managedFields() {
+        return metadata().path("managedFields");
+    }
+
+    /** The field managers that have written it, which are named after their programs. */
+    public Stream<String> managers() {
+        return Json.items(managedFields()).map(entry -> Json.text(entry.path("manager")));
+    }
+
     public String namespace() {
         return Json.text(metadata().path("namespace"));
     }
@@ -122,6 +131,11 @@ public record Job(ObjectNode json, boolean argumentsHidden) {
         return spec().path("completions").asInt(1) == 0;
     }
 
+    /** The name, or its {@code generateName} while it has none. */
+    public String nameOrPrefix() {
+        return name().isEmpty() ? baseName() : name();
+    }
+
     /** The name, or for a Job whose name the API server or Argo CD makes up, its {@code generateName}. */
     public String baseName() {
         String prefix = Json.text(metadata().path("generateName"));
@@ -172,7 +186,7 @@ public record Job(ObjectNode json, boolean argumentsHidden) {
 
     /** Whether it has succeeded, and the write that said so is, to the second, its last. Its metadata alone can show that. */
     public boolean unwrittenSinceItsSuccess() {
-        List<JsonNode> writes = Json.items(metadata().path("managedFields")).toList();
+        List<JsonNode> writes = Json.items(managedFields()).toList();
         Optional<Instant> success = finishedAt()
                 .or(() -> writes.stream()
                         .filter(entry -> entry.at("/fieldsV1/f:status").has("f:completionTime"))

@@ -29,7 +29,7 @@ public final class Ownership {
     public static Ownership in(Job... versions) {
         List<JsonNode> owners = new ArrayList<>();
         for (Job job : versions) {
-            List<JsonNode> specs = Json.items(job.metadata().path("managedFields"))
+            List<JsonNode> specs = Json.items(job.managedFields())
                     .map(entry -> entry.path("fieldsV1").path("f:spec"))
                     .filter(JsonNode::isObject)
                     .toList();

@@ -1,7 +1,6 @@
 package dev.rejob.core.run;
 
 import dev.rejob.core.job.Job;
-import dev.rejob.core.job.Json;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -56,8 +55,7 @@ public record HelmRelease(List<ReleaseSecret> revisions) {
     }
 
     private static Stream<String> managers(Job job) {
-        return Json.items(job.metadata().path("managedFields"))
-                .map(entry -> Json.text(entry.path("manager")).toLowerCase(Locale.ROOT));
+        return job.managers().map(manager -> manager.toLowerCase(Locale.ROOT));
     }
 
     public String name() {

@@ -7,6 +7,7 @@ import dev.rejob.core.job.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -23,17 +24,14 @@ import java.util.TreeMap;
  * @param started a pod has been seen to start ahead of a change. The pod, and with it the evidence, may be gone since.
  * @param digests by the source's spelling. A source that has never been there has none.
  */
-public record Baseline(String incarnation, Instant since, boolean owned, boolean started, Map<String, String> digests) {
-    private record Stored(
-            String key,
-            String incarnation,
-            Instant since,
-            boolean owned,
-            boolean started,
-            @JsonSetter(contentNulls = Nulls.FAIL) Map<String, String> digests) {}
-
+public record Baseline(
+        String incarnation,
+        Instant since,
+        boolean owned,
+        boolean started,
+        @JsonSetter(contentNulls = Nulls.FAIL) Map<String, String> digests) {
     public Baseline {
-        digests = Map.copyOf(digests);
+        digests = Collections.unmodifiableMap(new TreeMap<>(digests));
     }
 
     /** For a workload that is seen for the first time. Whatever it has now counts as known. */
@@ -101,20 +99,22 @@ public record Baseline(String incarnation, Instant since, boolean owned, boolean
      */
     public String checksum(String revision, Map<ConfigSource, Reading> readings, DigestKey key) {
         List<String> parts = new ArrayList<>(List.of(incarnation, revision));
-        parts.addAll(new TreeMap<>(accepting(readings).digests).values());
+        parts.addAll(accepting(readings).digests.values());
         return "v1-" + key.digest(parts);
     }
 
     public String encode(DigestKey key) {
-        return Json.encode(1, new Stored(key.id(), incarnation, since, owned, started, new TreeMap<>(digests)));
+        return Json.object()
+                .put("v", 1)
+                .put("key", key.id())
+                .setAll(Json.tree(this))
+                .toString();
     }
 
     /** Empty if the text is damaged, of another version or made with another key. None of those is a change. */
     public static Optional<Baseline> decode(String text, DigestKey key) {
-        return Json.decode(text, 1, Stored.class)
-                .filter(stored -> stored.key.equals(key.id()))
-                .map(stored ->
-                        new Baseline(stored.incarnation, stored.since, stored.owned, stored.started, stored.digests));
+        return Json.decode(text, 1, Baseline.class)
+                .filter(stored -> Json.text(Json.parse(text).path("key")).equals(key.id()));
     }
 
     private static boolean isOwned(Workload workload) {

@@ -20,7 +20,7 @@ public final class FieldOwners {
     private FieldOwners() {}
 
     public static boolean heldByRejob(Job job) {
-        return entries(job.metadata().path("managedFields")).stream().anyMatch(FieldOwners::isRejobs);
+        return Json.items(job.managedFields()).anyMatch(FieldOwners::isRejobs);
     }
 
     /**
@@ -31,10 +31,10 @@ public final class FieldOwners {
     public static Reply restore(Jobs jobs, Job stored, JsonNode managedFields, ObjectNode patch, Deadline deadline) {
         Map<List<String>, JsonNode> merged = new LinkedHashMap<>();
         // The old Job's status, and so its owner, does not carry over.
-        entries(managedFields).stream()
+        Json.items(managedFields)
                 .filter(entry -> !entry.has("subresource"))
                 .forEach(entry -> merged.put(identity(entry), entry));
-        for (JsonNode entry : entries(stored.metadata().path("managedFields"))) {
+        for (JsonNode entry : stored.managedFields()) {
             // An apply states all that its manager owns, so the later one counts. An update states only what it
             // changed.
             if (Json.text(entry.path("operation")).equals("Apply") || !merged.containsKey(identity(entry))) {
@@ -49,10 +49,6 @@ public final class FieldOwners {
             list.addObject();
         }
         return Attempts.untilConclusive(() -> jobs.amend(stored, patch, deadline), deadline);
-    }
-
-    private static List<JsonNode> entries(JsonNode managedFields) {
-        return Json.items(managedFields).toList();
     }
 
     private static boolean isRejobs(JsonNode entry) {

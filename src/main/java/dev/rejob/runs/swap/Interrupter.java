@@ -9,7 +9,6 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Markers;
 import dev.rejob.kube.Call;
-import dev.rejob.kube.Cluster;
 import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Jobs;
 import dev.rejob.runs.backups.RecordHeader;
@@ -21,17 +20,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Stops a running Job's pods by suspending it, in a way that is undone if no swap follows. */
-public final class Interrupter {
+public record Interrupter(Jobs jobs, Records records) {
     /** Beyond the client's last retry, for that request to be served. */
     private static final Duration MARGIN = Duration.ofSeconds(5);
-
-    private final Jobs jobs;
-    private final Records records;
-
-    public Interrupter(Cluster cluster, Records records) {
-        this.jobs = new Jobs(cluster);
-        this.records = records;
-    }
 
     /**
      * Suspends the Job and marks it as interrupted.
@@ -96,7 +87,7 @@ public final class Interrupter {
         patch.putObject("spec").put("suspend", mark != null);
         Json.objectAt(patch, "metadata", "annotations").put(Markers.INTERRUPTED, mark);
         Job amended = new Job(jobs.amend(job, patch, deadline).orThrow());
-        FieldOwners.restore(jobs, amended, job.metadata().path("managedFields"), Json.object(), deadline)
+        FieldOwners.restore(jobs, amended, job.managedFields(), Json.object(), deadline)
                 .orThrow();
     }
 }

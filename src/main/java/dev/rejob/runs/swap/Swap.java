@@ -1,6 +1,5 @@
 package dev.rejob.runs.swap;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.decision.DecisionResult;
 import dev.rejob.core.decision.Obstacle;
@@ -36,10 +35,8 @@ import org.jboss.logging.Logger;
  * reply, and the worst that comes of it is a missing Job with a record to restore it from.
  *
  * @param ticket the one that the new Job was dry-run with. Its edit is empty unless this swap is part of an update.
- * @param managedFields the ownership that the new Job is to have
  */
-public record Swap(
-        Jobs jobs, Records records, DecisionResult planned, Ticket ticket, JsonNode managedFields, Deadline deadline) {
+public record Swap(Jobs jobs, Records records, DecisionResult planned, Ticket ticket, Deadline deadline) {
     /** The time that must be left before a delete. A create takes milliseconds; this allows for slow admission. */
     static final Duration RESERVE = Duration.ofSeconds(3);
 
@@ -66,15 +63,22 @@ public record Swap(
     /** The whole swap, with a new record under that header. */
     public DecisionResult replace(RecordHeader header) {
         if (!deadline.leaves(RESERVE)) {
-            return stopped(Obstacle.outOfTime());
+            return stopped(Obstacle.OUT_OF_TIME);
         }
         List<Pod> pods = plan().pods().stream()
                 .sorted(Comparator.comparing(pod -> pod.state() != Pod.State.FAILED))
                 .limit(PODS_RECORDED)
                 .toList();
         try {
-            if (!records.store(new SwapRecord(header, plan().old(), plan().fresh(), managedFields, pods), deadline)) {
-                return stopped(Obstacle.tooLarge());
+            if (!records.store(
+                    new SwapRecord(
+                            header,
+                            plan().old(),
+                            plan().fresh(),
+                            planned.request().managedFields(),
+                            pods),
+                    deadline)) {
+                return stopped(Obstacle.TOO_LARGE);
             }
         } catch (ClusterException e) {
             return stopped(Obstacle.denied("its backup could not be stored: " + e.getMessage()));
@@ -124,7 +128,7 @@ public record Swap(
     private Optional<DecisionResult> delete() {
         Job old = plan().old();
         if (!deadline.leaves(RESERVE)) {
-            return Optional.of(stopped(Obstacle.outOfTime()));
+            return Optional.of(stopped(Obstacle.OUT_OF_TIME));
         }
         // The preconditions pick one winner among replicas. A repeat needs the reserve as much as the first attempt.
         Attempts deletion = Attempts.untilConclusive(() -> jobs.delete(old, deadline), deadline, RESERVE);
@@ -143,7 +147,7 @@ public record Swap(
             if (mayBeOurs) {
                 throw e;
             }
-            return Optional.of(stopped(Obstacle.busy()));
+            return Optional.of(stopped(Obstacle.BUSY));
         }
         // Even if another Job has the name by now, this swap's record may be the only copy of the old one.
         if (mayBeOurs && stored.filter(job -> job.uid().equals(old.uid())).isEmpty()) {
@@ -213,7 +217,8 @@ public record Swap(
                     .put(Markers.STAMP, planned.stamp().encode());
         }
         try {
-            return Optional.of(FieldOwners.restore(jobs, created, managedFields, patch, Deadline.after(CLEAN_UP_TIME))
+            return Optional.of(FieldOwners.restore(
+                            jobs, created, planned.request().managedFields(), patch, Deadline.after(CLEAN_UP_TIME))
                     .found()
                     .map(Job::new)
                     .orElse(created));

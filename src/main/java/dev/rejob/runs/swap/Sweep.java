@@ -9,7 +9,7 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Markers;
 import dev.rejob.core.job.Ticket;
-import dev.rejob.kube.Call;
+import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
@@ -30,28 +30,12 @@ import org.jboss.logging.Logger;
  * Tidies up after swaps that did not run to their end. It never creates a Job: the release may be uninstalled by now,
  * and nobody is waiting. Every replica sweeps; each step is safe to take twice.
  */
-public final class Sweep {
+public record Sweep(Cluster cluster, Records records, Events events, Clock clock) {
     private static final Logger LOG = Logger.getLogger(Sweep.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
     /** For a call that was sent just before its deadline, and for clocks that differ between replicas. */
     static final Duration MARGIN = Duration.ofSeconds(3);
-
-    private final Cluster cluster;
-    private final Jobs jobs;
-    private final Records records;
-    private final Interrupter interrupter;
-    private final Events events;
-    private final Clock clock;
-
-    public Sweep(Cluster cluster, Records records, Events events, Clock clock) {
-        this.cluster = cluster;
-        this.jobs = new Jobs(cluster);
-        this.records = records;
-        this.interrupter = new Interrupter(cluster, records);
-        this.events = events;
-        this.clock = clock;
-    }
 
     /** Returns how many Jobs are missing because their swap did not finish */
     public int run() {
@@ -80,7 +64,7 @@ public final class Sweep {
 
     /** Returns false if the record's Job is missing, and expected back */
     private boolean settle(RecordHeader record, Deadline deadline) {
-        Optional<Job> stored = jobs.get(record.namespace(), record.job(), deadline);
+        Optional<Job> stored = new Jobs(cluster).get(record.namespace(), record.job(), deadline);
         Optional<Job> old = stored.filter(job -> job.uid().equals(record.oldUid()));
         if (record.state() == State.INTERRUPTING) {
             old.filter(job -> job.annotation(Markers.INTERRUPTED).isPresent()).ifPresent(job -> resume(job, deadline));
@@ -108,8 +92,7 @@ public final class Sweep {
 
     /** A namespace that is younger than the Job is another of the same name. */
     private boolean namespaceGone(RecordHeader header, Deadline deadline) {
-        Optional<JsonNode> metadata = cluster.send(Call.namespace(header.namespace()), deadline)
-                .found()
+        Optional<JsonNode> metadata = cluster.find(ApiResource.NAMESPACES.one(header.namespace()), deadline)
                 .map(namespace -> namespace.path("metadata"));
         if (metadata.isEmpty() || metadata.get().hasNonNull("deletionTimestamp")) {
             return true;
@@ -124,7 +107,7 @@ public final class Sweep {
     }
 
     private void resume(Job job, Deadline deadline) {
-        interrupter.resume(job, deadline);
+        new Interrupter(new Jobs(cluster), records).resume(job, deadline);
         events.emit(
                 Events.About.job(job),
                 Events.Type.WARNING,
@@ -159,7 +142,7 @@ public final class Sweep {
                         .orElseGet(() -> header.state() == State.PENDING
                                 && (FieldOwners.heldByRejob(job) || madeFrom(record, job))));
         if (own.isPresent() && FieldOwners.heldByRejob(job)) {
-            FieldOwners.restore(jobs, job, own.get().managedFields(), Json.object(), deadline)
+            FieldOwners.restore(new Jobs(cluster), job, own.get().managedFields(), Json.object(), deadline)
                     .orThrow();
         }
         records.move(header, header.in(own.isPresent() ? State.DONE : State.SUPERSEDED, job.uid()), deadline);

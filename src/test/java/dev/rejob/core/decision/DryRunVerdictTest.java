@@ -32,10 +32,10 @@ class DryRunVerdictTest {
 
         assertThat(Json.parse(plan.encode()))
                 .isEqualTo(Json.parse(PLAN.replace("\"claims\"", "\"touched\":[],\"claims\"")));
-        assertThat(DeployPlan.in(create(PLAN, true))).contains(plan);
-        assertThat(DeployPlan.in(create(PLAN, false))).isEmpty();
-        assertThat(DeployPlan.in(create("{\"v\":2}", true))).isEmpty();
-        assertThat(DeployPlan.in(create("[", true))).isEmpty();
+        assertThat(create(PLAN, true).plan()).contains(plan);
+        assertThat(create(PLAN, false).plan()).isEmpty();
+        assertThat(create("{\"v\":2}", true).plan()).isEmpty();
+        assertThat(create("[", true).plan()).isEmpty();
     }
 
     @Test

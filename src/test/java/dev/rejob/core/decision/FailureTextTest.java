@@ -31,10 +31,10 @@ class FailureTextTest {
                 arguments(Obstacle.overQuota("exceeded quota"), """
                 Even without the old Job there would be no room for the new one: exceeded quota.
                 Raise the quota or delete other Jobs, then deploy again."""),
-                arguments(Obstacle.tooLarge(), """
+                arguments(Obstacle.TOO_LARGE, """
                 The two Jobs, compressed, exceed the 1 MiB that a backup can hold, and Rejob deletes no Job without one.
                 Move large scripts or data into a ConfigMap, or delete the Job and deploy again."""),
-                arguments(Obstacle.outOfTime(), """
+                arguments(Obstacle.OUT_OF_TIME, """
                 Too little of the request's time was left to replace the Job safely.
                 Deploy again, with a longer request timeout if you set one."""));
     }
