@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a policy file into a {@link Policy}. Whatever it does not know is an error: a skipped line could cost a Job. */
 public final class PolicyParser {
-    private static final List<String> TOP = List.of("version", "defaults", "rules");
+    public static final List<String> TOP = List.of("version", "defaults", "rules");
     private static final List<String> SETTINGS =
             List.of("onChange", "whenRunning", "onRevert", "ignoreChanges", "watchConfig", "run", "waitLimit");
     private static final List<String> RULE_SETTINGS = Stream.concat(
@@ -162,14 +162,18 @@ public final class PolicyParser {
     }
 
     private static Match match(Map<String, PolicyValue> fields) throws InputException {
-        return new Match(
+        Match match = new Match(
                 kinds(fields.get("kinds")),
-                namespaces(fields.get("namespaces")),
+                globs(fields.get("namespaces"), true),
                 globs(fields.get("names"), true),
                 labels(fields.get("labels")),
                 globs(fields.get("helmReleases"), true),
                 globs(fields.get("users"), false),
                 globs(fields.get("groups"), false));
+        for (PolicyValue namespace : alternatives(fields.get("namespaces"))) {
+            namespace.text(NO_DOT, "no namespace has a dot. In a glob, * alone stands for any text.");
+        }
+        return match;
     }
 
     private static List<String> kinds(@Nullable PolicyValue value) throws InputException {
@@ -178,14 +182,6 @@ public final class PolicyParser {
             kinds.add(item.parse(item.text(), text -> Spelling.choose(text, Subject.KINDS)));
         }
         return kinds;
-    }
-
-    private static List<Glob> namespaces(@Nullable PolicyValue value) throws InputException {
-        List<Glob> globs = globs(value, true);
-        for (PolicyValue item : alternatives(value)) {
-            item.text(NO_DOT, "no namespace has a dot. In a glob, * alone stands for any text.");
-        }
-        return globs;
     }
 
     private static List<Glob> globs(@Nullable PolicyValue value, boolean objectNames) throws InputException {

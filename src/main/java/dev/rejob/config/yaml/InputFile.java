@@ -86,37 +86,31 @@ public record InputFile(String name, String text) {
         void visit(InputNode document) throws InputException;
     }
 
-    /** Like {@link #documents}, but holds only one document of a YAML stream at a time. */
+    /** Visits the documents that are not empty, and holds only one of a YAML stream at a time. */
     public void eachDocument(KeyRules rules, Visitor visitor) throws InputException {
         if (!text.stripLeading().startsWith("{")) {
             new YamlDocuments(this, rules).forEach(visitor);
             return;
         }
-        for (InputNode document : documents(rules)) {
-            visitor.visit(document);
-        }
-    }
-
-    /** The documents that are not empty. */
-    public List<InputNode> documents(KeyRules rules) throws InputException {
-        if (!text.stripLeading().startsWith("{")) {
-            return yaml(rules);
-        }
+        List<InputNode> documents = new ArrayList<>();
         try {
-            return new JsonDocuments(this, rules).read();
+            documents.addAll(new JsonDocuments(this, rules).read());
         } catch (InputException asJson) {
             // YAML's flow style starts with a brace too.
             try {
-                return yaml(rules);
+                new YamlDocuments(this, rules).forEach(documents::add);
             } catch (InputException asYaml) {
                 throw text.contains("\n---") || text.stripLeading().startsWith("{{") ? asYaml : asJson;
             }
         }
+        for (InputNode document : documents) {
+            visitor.visit(document);
+        }
     }
 
-    private List<InputNode> yaml(KeyRules rules) throws InputException {
+    public List<InputNode> documents(KeyRules rules) throws InputException {
         List<InputNode> documents = new ArrayList<>();
-        new YamlDocuments(this, rules).forEach(documents::add);
+        eachDocument(rules, documents::add);
         return documents;
     }
 

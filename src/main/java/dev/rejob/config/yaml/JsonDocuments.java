@@ -83,10 +83,8 @@ final class JsonDocuments {
             int line = parser.currentTokenLocation().getLineNr();
             values++;
             parser.nextToken();
-            fields.put(
-                    key,
-                    rules.field(
-                            file, new InputNode.Field(line, key, value(parser), Optional.ofNullable(fields.get(key)))));
+            var field = new InputNode.Field(line, key, value(parser), Optional.ofNullable(fields.get(key)));
+            fields.put(key, rules.field(file, field));
         }
         return Collections.unmodifiableMap(fields);
     }
