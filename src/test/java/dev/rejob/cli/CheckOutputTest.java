@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine.Help.Ansi.Style;
 
 class CheckOutputTest {
     @TempDir
@@ -66,9 +67,10 @@ class CheckOutputTest {
         PrintWriter out = new PrintWriter(written);
         Terminal terminal = new Terminal(InputStream.nullInputStream(), out, out, true);
 
-        terminal.print(Json.object().put("name", text));
+        record Named(String name) {}
+        terminal.document(List.of(text), new Named(text));
         assertThat(Json.parse(written.toString()).path("name").asText()).isEqualTo(text);
-        out.println(terminal.paint(Terminal.Style.RED, text));
+        out.println(terminal.paint(Style.fg_red, text));
         terminal.indented(text);
         terminal.flagged("Warning", text);
         terminal.notes(List.of(text));

@@ -50,11 +50,7 @@ public record Installation(
     }
 
     /** A Rejob that does all it is asked, with this policy, for when there is no cluster to ask, or it will not say. */
-    public static Installation assumed(String namespace, Policy policy) {
-        return assumed(Presence.ENFORCING, namespace, policy, false);
-    }
-
-    static Installation assumed(Presence presence, String namespace, Policy policy, boolean hideArguments) {
+    public static Installation assumed(Presence presence, String namespace, Policy policy, boolean hideArguments) {
         return new Installation(
                 presence,
                 namespace,

@@ -15,7 +15,7 @@ public record JobEvent(
     public static List<JobEvent> list(Session session, String namespace, String selector) {
         List<JobEvent> events = new ArrayList<>();
         Call call = Call.get(ApiResource.EVENTS.inOrAll(namespace)).with("fieldSelector", "source=rejob," + selector);
-        session.cluster().list(call, Session.deadline(), event -> events.add(of(event)));
+        session.list(call, event -> events.add(of(event)));
         return events;
     }
 

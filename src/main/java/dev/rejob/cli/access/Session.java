@@ -19,6 +19,7 @@ import dev.rejob.kube.Deadline;
 import dev.rejob.kube.Jobs;
 import dev.rejob.kube.Reply;
 import dev.rejob.kube.Right;
+import dev.rejob.kube.Snapshot;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.nio.file.Path;
@@ -29,7 +30,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A connection with the user's own credentials, and notes on what they were not allowed to see. */
@@ -54,12 +57,6 @@ public final class Session implements AutoCloseable {
     }
 
     /** Connects as the kubeconfig says, impersonating {@code as} unless that is {@link Requester#NOBODY}. */
-    public static Session open(
-            @Nullable Path kubeconfig, @Nullable String context, @Nullable String namespace, Requester as)
-            throws InputException {
-        return open(kubeconfig, context, namespace, as, TlsFlags.NONE);
-    }
-
     public static Session open(
             @Nullable Path kubeconfig, @Nullable String context, @Nullable String namespace, Requester as, TlsFlags tls)
             throws InputException {
@@ -129,6 +126,18 @@ public final class Session implements AutoCloseable {
 
     public Reply send(Call call) {
         return cluster.send(call, deadline());
+    }
+
+    public void list(Call call, Consumer<JsonNode> visitor) {
+        cluster.list(call, deadline(), visitor);
+    }
+
+    public Snapshot snapshot() {
+        return Snapshot.now(cluster, deadline());
+    }
+
+    public Optional<Job> job(String inNamespace, String name) {
+        return jobs().get(inNamespace, name, deadline());
     }
 
     /** The reply is the object, 403 or 404. */
@@ -221,10 +230,8 @@ public final class Session implements AutoCloseable {
     /** Spares {@link #namespace(String)} a call for each, where the user may list them. */
     public void readAllNamespaces() {
         if (may("list", ApiResource.NAMESPACES, "")) {
-            cluster.list(
-                    Call.get(ApiResource.NAMESPACES.all()).itemMetadataOnly(),
-                    deadline(),
-                    item -> namespaces.put(Json.text(item.at("/metadata/name")), Facts.Namespace.of(item)));
+            Call call = Call.get(ApiResource.NAMESPACES.all()).itemMetadataOnly();
+            list(call, item -> namespaces.put(Json.text(item.at("/metadata/name")), Facts.Namespace.of(item)));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.rejob.cli.check;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
 /** What a deploy would do to one Job. */
@@ -51,6 +52,7 @@ public enum Action {
         return participle;
     }
 
+    @JsonValue
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

@@ -1,10 +1,16 @@
 package dev.rejob.cli.check;
 
+import dev.rejob.cli.access.Installation;
+import dev.rejob.core.decision.Decision;
+import dev.rejob.core.decision.DecisionResult;
 import dev.rejob.core.decision.DeployPlan;
+import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.PlannedEvidence;
 import dev.rejob.core.decision.RunFacts;
 import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.Job;
+import dev.rejob.core.policy.Requester;
+import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.CurrentInstallation;
 import dev.rejob.core.run.HelmRelease;
 import dev.rejob.core.run.HelmRevision;
@@ -19,6 +25,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -45,6 +52,13 @@ record AssumedRun(
         Map<String, String> config = new Workload(WorkloadName.Kind.JOB, job.json())
                 .uses().keySet().stream().collect(Collectors.toMap(Object::toString, source -> RunInputs.UNCHANGED));
         return RunInputs.of(keyId, job, Digest::of).withConfig(config);
+    }
+
+    /** Asks Rejob's rule about the create. */
+    static PredictedAction predict(Job job, Settings settings, Installation installation, Supplier<RunFacts> facts) {
+        JobRequest.Create create = new JobRequest.Create(job, Requester.NOBODY, true);
+        DecisionResult result = Decision.ofCreate(create, settings, installation.limits(), facts, Instant.now());
+        return PredictedAction.of(result.preview());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.rejob.cli.check;
 
 import dev.rejob.cli.access.Installation;
+import dev.rejob.cli.access.Installation.Presence;
 import dev.rejob.cli.access.Session;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.cli.check.manifest.ManifestSet;
@@ -9,17 +10,12 @@ import dev.rejob.cli.options.ClusterOptions;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.policy.Policy;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,8 +35,7 @@ import picocli.CommandLine.Parameters;
             "",
             "Exit status: 0 if the deploy would pass, 1 if it would be refused, 2 on bad input or if the cluster gave no answer."
         })
-public final class CheckCommand implements Callable<Integer> {
-    private final Terminal terminal;
+public final class CheckCommand extends ForecastCommand {
 
     @Parameters(
             arity = "1..2",
@@ -70,7 +65,6 @@ public final class CheckCommand implements Callable<Integer> {
     @Option(
             names = "--tool",
             paramLabel = "TOOL",
-            converter = ToolName.class,
             description =
                     "What deploys: kubectl, kubectl-server-side, helm, helm-server-side, argocd or flux. Default: what deployed last.")
     private @Nullable DeployTool tool;
@@ -82,14 +76,10 @@ public final class CheckCommand implements Callable<Integer> {
     private String release = "";
 
     @Mixin
-    private final ForecastOptions forecast;
-
-    @Mixin
     private final ClusterOptions cluster = new ClusterOptions();
 
     public CheckCommand(Terminal terminal) {
-        this.terminal = terminal;
-        this.forecast = new ForecastOptions(terminal);
+        super(terminal);
     }
 
     @Override
@@ -97,17 +87,17 @@ public final class CheckCommand implements Callable<Integer> {
         if (Collections.frequency(inputs, Manifests.STANDARD_INPUT) > 1) {
             throw new InputException("standard input", "can stand for only one of OLD and NEW.");
         }
-        if (inputs.size() == 2 && forecast.waits()) {
+        if (inputs.size() == 2 && waits) {
             throw new InputException("--wait", "needs a cluster. Give the new manifests alone.");
         }
-        Optional<Policy> tried = forecast.policy.read();
-        return forecast.conclude(inputs.size() == 1 ? online(tried) : offline(tried.orElse(Policy.NONE)));
+        Optional<Policy> tried = policy.read(terminal);
+        return conclude(inputs.size() == 1 ? online(tried) : offline(tried.orElse(Policy.NONE)));
     }
 
     private CheckReport online(Optional<Policy> tried) throws InputException {
         List<Manifest> manifests = read(inputs.get(0));
         try (Session session = cluster.open()) {
-            return forecast.online(session, cluster.discover(session), tried, manifests, method());
+            return online(session, tried, manifests, method());
         }
     }
 
@@ -118,11 +108,9 @@ public final class CheckCommand implements Callable<Integer> {
         var target = new EarlierManifests(
                 new ManifestSet(earlier, namespace),
                 new ManifestSet(later, namespace),
-                Installation.assumed(Installation.USUAL_NAMESPACE, rules),
-                namespace,
+                Installation.assumed(Presence.ENFORCING, Installation.USUAL_NAMESPACE, rules, false),
                 cluster.impersonated(),
-                method(),
-                Instant.now());
+                method());
         return new Forecaster(target, method(), target.later()).report();
     }
 
@@ -135,7 +123,7 @@ public final class CheckCommand implements Callable<Integer> {
             case WAIT_FOR_JOBS -> waitForJobs;
             case WATCH, NO_HOOKS -> false;
         });
-        boolean helmFlag = takeOwnership || waitForJobs;
+        boolean helmFlag = takeOwnership || waitForJobs || !release.isEmpty();
         Optional<DeployTool> named = Optional.ofNullable(tool == null && helmFlag ? DeployTool.HELM : tool);
         return new DeployMethod(named, flags, release, Optional.empty());
     }
@@ -148,16 +136,5 @@ public final class CheckCommand implements Callable<Integer> {
                     input.equals(Manifests.STANDARD_INPUT) ? "standard input" : input, "holds no Kubernetes object.");
         }
         return manifests;
-    }
-
-    static final class ToolName implements CommandLine.ITypeConverter<DeployTool> {
-        @Override
-        public DeployTool convert(String word) {
-            return DeployTool.named(word)
-                    .orElseThrow(() -> new CommandLine.TypeConversionException("expected one of "
-                            + Stream.of(DeployTool.values())
-                                    .map(DeployTool::word)
-                                    .collect(Collectors.joining(", "))));
-        }
     }
 }

@@ -4,7 +4,6 @@ import dev.rejob.core.diff.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /**
  * A check's result in Markdown, as a comment on a pull request. Whatever comes from a manifest, a policy or a cluster
@@ -16,7 +15,6 @@ record CheckComment(CheckReport report) {
 
     private static final int MOST_LINES = 60;
     private static final int LONGEST_LINE = 400;
-    private static final Pattern BACKTICKS = Pattern.compile("`+");
 
     String markdown() {
         StringBuilder comment = new StringBuilder("### Rejob: " + report.summary() + "\n");
@@ -41,7 +39,7 @@ record CheckComment(CheckReport report) {
         List<String> details = details(forecast);
         return "\nJob %s **%s**. Policy: %s.\n%s"
                 .formatted(
-                        span(forecast.source().namespace() + "/" + forecast.name()),
+                        span(forecast.fullName()),
                         forecast.action().phrase(),
                         span(report.policyOf(forecast)),
                         details.isEmpty() ? "" : block("diff", details));
@@ -59,7 +57,7 @@ record CheckComment(CheckReport report) {
 
     private static String span(String text) {
         String line = Text.clip(text, LONGEST_LINE);
-        String mark = "`".repeat(longestRun(line) + 1);
+        String mark = around(line, "`");
         String gap = mark.length() > 1 ? " " : "";
         return mark + gap + line + gap + mark;
     }
@@ -75,16 +73,12 @@ record CheckComment(CheckReport report) {
         }
         shown.replaceAll(line -> Text.clip(line, LONGEST_LINE));
         String body = String.join("\n", shown);
-        String fence = "`".repeat(Math.max(3, longestRun(body) + 1));
+        String fence = around(body, "```");
         return "\n" + fence + language + "\n" + body + "\n" + fence + "\n";
     }
 
-    private static int longestRun(String text) {
-        return BACKTICKS
-                .matcher(text)
-                .results()
-                .mapToInt(run -> run.group().length())
-                .max()
-                .orElse(0);
+    /** Lengthens the mark until the text does not hold it. */
+    private static String around(String text, String mark) {
+        return text.contains(mark) ? around(text, mark + "`") : mark;
     }
 }

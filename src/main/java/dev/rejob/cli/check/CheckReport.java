@@ -1,37 +1,33 @@
 package dev.rejob.cli.check;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.rejob.cli.options.OutputOption;
 import dev.rejob.cli.output.PolicyJson;
 import dev.rejob.cli.output.Terminal;
-import dev.rejob.cli.output.Terminal.Style;
 import dev.rejob.core.diff.Text;
-import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import picocli.CommandLine.Help.Ansi.Style;
 
 /** The result of {@code rejob check}, in text, JSON or Markdown. */
 public record CheckReport(List<Forecast> forecasts, List<String> notes, boolean policyGuessed) {
 
-    private record Document(int version, List<String> notes, boolean passes, List<Entry> jobs) {}
+    private record Document(boolean passes, List<Entry> jobs) {}
 
     private record Entry(
             String namespace,
             String name,
             String file,
             int line,
-            String action,
-            String reason,
-            String remedy,
+            @JsonUnwrapped PredictedAction predicted,
             PolicyJson policy,
-            List<String> diff,
-            List<String> warnings,
             Optional<Audit> audit) {}
 
-    private record Audit(String action, PolicyJson policy) {}
+    private record Audit(Action action, PolicyJson policy) {}
 
     public boolean passes() {
         return forecasts.stream().allMatch(forecast -> forecast.action().passes());
@@ -39,33 +35,22 @@ public record CheckReport(List<Forecast> forecasts, List<String> notes, boolean 
 
     void print(Terminal terminal, OutputOption output) {
         if (output.json()) {
-            terminal.print(Json.tree(new Document(
-                    OutputOption.FORMAT_VERSION,
-                    notes,
-                    passes(),
-                    forecasts.stream().map(this::entry).toList())));
+            List<Entry> jobs = forecasts.stream().map(this::entry).toList();
+            terminal.document(notes, new Document(passes(), jobs));
         } else if (output.markdown()) {
             terminal.out().print(new CheckComment(this).markdown());
         } else {
-            print(terminal);
+            forecasts.forEach(forecast -> print(forecast, terminal));
+            terminal.out().println(terminal.paint(passes() ? Style.fg_green : Style.fg_red, summary()));
+            terminal.notes(notes);
         }
-    }
-
-    void print(Terminal terminal) {
-        forecasts.forEach(forecast -> print(forecast, terminal));
-        terminal.out().println(terminal.paint(passes() ? Style.GREEN : Style.RED, summary()));
-        terminal.notes(notes);
     }
 
     private void print(Forecast forecast, Terminal terminal) {
         PredictedAction predicted = forecast.predicted();
-        String heading = "Job %s/%s %s."
-                .formatted(
-                        Text.plain(forecast.source().namespace()),
-                        Text.plain(forecast.name()),
-                        predicted.action().phrase());
+        String heading = "Job " + forecast.fullName() + " " + forecast.action().phrase() + ".";
         terminal.out()
-                .println(terminal.paint(predicted.action().passes() ? Style.BOLD : Style.RED, heading) + " Policy: "
+                .println(terminal.paint(predicted.action().passes() ? Style.bold : Style.fg_red, heading) + " Policy: "
                         + Text.plain(policyOf(forecast)) + ".");
         terminal.indented(predicted.reason());
         terminal.diff(predicted.diff());
@@ -101,7 +86,7 @@ public record CheckReport(List<Forecast> forecasts, List<String> notes, boolean 
             return "The manifests hold no Job.";
         }
         Map<Action, Long> counts = forecasts.stream()
-                .collect(Collectors.groupingBy(forecast -> forecast.action(), TreeMap::new, Collectors.counting()));
+                .collect(Collectors.groupingBy(Forecast::action, TreeMap::new, Collectors.counting()));
         String tally = counts.entrySet().stream()
                 .map(count -> count.getValue() + " " + count.getKey().participle())
                 .collect(Collectors.joining(", "));
@@ -113,20 +98,14 @@ public record CheckReport(List<Forecast> forecasts, List<String> notes, boolean 
     }
 
     private Entry entry(Forecast forecast) {
-        PredictedAction predicted = forecast.predicted();
         return new Entry(
                 forecast.source().namespace(),
                 forecast.name(),
                 forecast.source().file(),
                 forecast.source().line(),
-                predicted.action().toString(),
-                predicted.reason(),
-                predicted.remedy(),
+                forecast.predicted(),
                 PolicyJson.of(forecast.settings(), Optional.of(policyGuessed)),
-                predicted.diff(),
-                predicted.warnings(),
                 forecast.trial()
-                        .map(trial -> new Audit(
-                                trial.action().toString(), PolicyJson.of(trial.settings(), Optional.empty()))));
+                        .map(trial -> new Audit(trial.action(), PolicyJson.of(trial.settings(), Optional.empty()))));
     }
 }

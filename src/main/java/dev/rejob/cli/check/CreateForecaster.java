@@ -25,9 +25,7 @@ record CreateForecaster(JobInDeploy in, Settings settings) {
 
     /** The dry run shows neither obstacle, since it is of the Job as its author meant it. */
     PredictedAction predict() {
-        boolean needsName = in.source().name().isEmpty()
-                && in.tool().kubectl()
-                && !in.delivery().replace();
+        boolean needsName = in.source().name().isEmpty() && in.tool().kubectl() && !in.replaces();
         if (keepsUid()) {
             return PredictedAction.refused(KEEPS_UID);
         }
@@ -50,12 +48,8 @@ record CreateForecaster(JobInDeploy in, Settings settings) {
     }
 
     private PredictedAction ask(DeployPlan plan) {
-        Optional<DryRunReply> answer = in.deploy()
-                .dryRun(
-                        job -> Call.post(ApiResource.JOBS.in(job.namespace()), job.json())
-                                .with("fieldManager", in.delivery().manager()),
-                        in.job(),
-                        plan);
+        String path = ApiResource.JOBS.in(in.job().namespace());
+        Optional<DryRunReply> answer = in.dryRun(job -> Call.post(path, job.json()), in.job(), plan);
         return in.withUnknownFields(answer.flatMap(this::answered).orElseGet(() -> simulated(plan)), answer);
     }
 
@@ -80,9 +74,8 @@ record CreateForecaster(JobInDeploy in, Settings settings) {
     }
 
     private PredictedAction simulated(DeployPlan plan) {
-        return PredictedAction.of(
-                in.bypass().isPresent() || in.target().installation().readOnly()
-                        ? DryRunVerdict.of(Outcome.ALLOWED)
-                        : in.target().simulateCreate(in.job(), settings, plan));
+        return in.bypass().isPresent() || in.target().installation().readOnly()
+                ? PredictedAction.of(Action.CREATE)
+                : in.target().simulateCreate(in.job(), settings, plan);
     }
 }

@@ -2,32 +2,16 @@ package dev.rejob.cli.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.check.manifest.Deploy;
+import dev.rejob.cli.check.manifest.Deployer;
 import dev.rejob.cli.check.manifest.HelmOwner;
 import dev.rejob.cli.check.manifest.Hook;
-import dev.rejob.cli.check.manifest.SyncOptions;
+import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.core.job.GitOpsTool;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.job.Json;
 import java.util.Optional;
-import java.util.Set;
 
-/**
- * How one Job is deployed.
- *
- * @param manager the tool's name in {@code managedFields}
- * @param replace by PUT instead of by patch
- * @param force by a delete and a create: always beside {@code replace}, and otherwise after a 422
- */
-record Delivery(
-        DeployTool tool,
-        Basis basis,
-        String manager,
-        boolean serverSide,
-        boolean replace,
-        boolean force,
-        boolean forceConflicts) {
-
-    /** Why the tool is taken to be this one. */
+/** Which tool deploys one Job, and how that is known. */
+record Delivery(DeployTool tool, Basis basis) {
     enum Basis {
         NAMED,
         /** It deployed this Job last, or all the others. */
@@ -37,67 +21,28 @@ record Delivery(
         NOTHING
     }
 
+    static final Delivery UNKNOWN = new Delivery(DeployTool.KUBECTL, Basis.NOTHING);
+
     /** The prevailing tool is the one that deployed the other Jobs, if they agree. */
     static Delivery of(DeployMethod method, Job manifest, Optional<Job> live, Optional<DeployTool> prevailing) {
-        Optional<DeployTool> last = live.flatMap(Delivery::lastTool);
-        Optional<DeployTool> named =
-                method.tool().isEmpty() && !method.release().isEmpty() ? Optional.of(DeployTool.HELM) : method.tool();
-        if (named.isPresent()) {
+        Optional<DeployTool> last = live.flatMap(Delivery::lastTool).or(() -> prevailing);
+        if (method.tool().isPresent()) {
+            DeployTool named = method.tool().get();
             // Helm 4 goes on applying a release in the way that it did last.
-            boolean asLast = named.get() == DeployTool.HELM
-                    && method.revision().isEmpty()
-                    && !method.has(DeployMethod.Flag.REPLACE);
-            return by(
-                    last.or(() -> prevailing)
-                            .filter(tool -> asLast && tool.helm())
-                            .orElse(named.get()),
-                    Basis.NAMED,
-                    method,
-                    manifest,
-                    live);
+            boolean asLast = named == DeployTool.HELM && !method.helmAsked() && !method.has(DeployMethod.Flag.REPLACE);
+            return new Delivery(last.filter(tool -> asLast && tool.helm()).orElse(named), Basis.NAMED);
         }
-        SyncOptions options = new SyncOptions(manifest);
-        boolean forArgo = options.argoCd("Force") || options.argoCd("Replace");
-        Optional<DeployTool> seen = last.or(() -> prevailing)
-                .filter(tool -> !forArgo || tool.helm() || tool == DeployTool.ARGO_CD || tool == DeployTool.FLUX);
-        if (seen.isPresent()) {
-            return by(seen.get(), Basis.LIVE_JOB, method, manifest, live);
+        Deployer marks = new Deployer(manifest);
+        boolean forArgo = marks.syncOption("Force") || marks.syncOption("Replace");
+        if (last.isPresent() && !(forArgo && last.get().kubectl())) {
+            return new Delivery(last.get(), Basis.LIVE_JOB);
         }
-        Optional<DeployTool> annotated = forArgo
-                ? Optional.of(DeployTool.ARGO_CD)
-                : Hook.on(manifest.json())
-                        .or(() -> live.flatMap(job -> Hook.on(job.json())))
-                        .map(hook -> hook.byHelm() ? DeployTool.HELM : DeployTool.ARGO_CD)
-                        .or(() -> options.fluxForce() ? Optional.of(DeployTool.FLUX) : Optional.empty());
-        return by(
-                annotated.orElse(DeployTool.KUBECTL),
-                annotated.isPresent() ? Basis.ANNOTATION : Basis.NOTHING,
-                method,
-                manifest,
-                live);
-    }
-
-    static Delivery by(DeployTool tool, Basis basis, DeployMethod method, Job manifest, Optional<Job> live) {
-        SyncOptions options = new SyncOptions(manifest);
-        boolean argo = tool == DeployTool.ARGO_CD;
-        Optional<String> applier = live.flatMap(Deploy::applier);
-        boolean serverSide = tool.serverSide() || (argo && (applier.isPresent() || options.argoCd("ServerSideApply")));
-        String manager = applier.filter(
-                        name -> serverSide && live.flatMap(Delivery::lastTool).equals(Optional.of(tool)))
-                .orElse(tool.manager());
-        boolean force = method.has(DeployMethod.Flag.FORCE);
-        return new Delivery(
-                tool,
-                basis,
-                manager,
-                serverSide,
-                method.has(DeployMethod.Flag.REPLACE) || (force && tool.helm()) || (argo && options.argoCd("Replace")),
-                (force && !tool.helm())
-                        || (argo && options.argoCd("Force"))
-                        || (tool == DeployTool.FLUX && options.fluxForce()),
-                // Controllers always do.
-                method.has(DeployMethod.Flag.FORCE_CONFLICTS)
-                        || !Set.of("kubectl", "helm").contains(manager));
+        Optional<Hook> hook = Hook.on(manifest.json()).or(() -> live.flatMap(job -> Hook.on(job.json())));
+        if (forArgo || hook.isPresent()) {
+            boolean helm = !forArgo && hook.get().byHelm();
+            return new Delivery(helm ? DeployTool.HELM : DeployTool.ARGO_CD, Basis.ANNOTATION);
+        }
+        return marks.fluxForce() ? new Delivery(DeployTool.FLUX, Basis.ANNOTATION) : UNKNOWN;
     }
 
     /** The tool that deployed a live Job, if it shows. */
@@ -105,13 +50,10 @@ record Delivery(
         if (Deploy.assumed(live)) {
             return Optional.empty();
         }
-        String manager = Deploy.author(live)
-                .map(entry -> Json.text(entry.path("manager")))
-                .orElse("");
-        boolean applied = Deploy.applier(live).isPresent();
+        String manager = Deploy.manager(live);
+        boolean applied = Deploy.serverSide(live);
         boolean clientSide = live.annotation(Deploy.LAST_APPLIED).isPresent();
-        if (manager.startsWith("helm")
-                || HelmOwner.of(live).filter(owner -> !clientSide).isPresent()) {
+        if (manager.startsWith("helm") || (HelmOwner.of(live).isPresent() && !clientSide)) {
             return Optional.of(applied ? DeployTool.HELM_SERVER_SIDE : DeployTool.HELM);
         }
         if (manager.startsWith("argocd") || GitOpsTool.of(live).equals(Optional.of(GitOpsTool.ARGO_CD))) {
@@ -127,6 +69,11 @@ record Delivery(
     /** The manifest's hook, if it means anything to this tool. Argo CD runs Helm's too. */
     Optional<Hook> hook(JsonNode manifest) {
         return Hook.on(manifest).filter(hook -> tool == DeployTool.ARGO_CD || (tool.helm() && hook.byHelm()));
+    }
+
+    /** Whether the tool deletes the object and creates it anew, as a hook. */
+    boolean recreatesHook(Manifest object) {
+        return hook(object.json()).filter(Hook::deletedFirst).isPresent();
     }
 
     /** Whether kubectl deploys, and that is more than a guess. */

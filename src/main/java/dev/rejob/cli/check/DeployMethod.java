@@ -1,8 +1,8 @@
 package dev.rejob.cli.check;
 
 import dev.rejob.cli.check.manifest.Manifest;
+import dev.rejob.cli.check.manifest.ManifestSet;
 import dev.rejob.core.run.HelmCommandKind;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -44,10 +44,25 @@ public record DeployMethod(Optional<DeployTool> tool, Set<Flag> flags, String re
      * @param lastHooks the hooks of the latest revision
      */
     public record Revision(
-            int number, HelmCommandKind command, boolean helm4, List<Manifest> previous, List<Manifest> lastHooks) {}
+            int number, HelmCommandKind command, boolean helm4, ManifestSet previous, ManifestSet lastHooks) {}
 
     boolean has(Flag flag) {
         return flags.contains(flag);
+    }
+
+    boolean helmAsked() {
+        return revision.isPresent();
+    }
+
+    ManifestSet previous() {
+        return revision.map(Revision::previous).orElse(ManifestSet.NONE);
+    }
+
+    /** The object or hook as Helm wrote it last time, if Helm itself was asked. */
+    Optional<Manifest> lastWritten(Manifest object) {
+        return previous()
+                .find(object)
+                .or(() -> revision.flatMap(last -> last.lastHooks().find(object)));
     }
 
     boolean helm4() {

@@ -1,6 +1,7 @@
 package dev.rejob.cli.check;
 
 import dev.rejob.cli.check.ConfigWrite.Effect;
+import dev.rejob.cli.check.TargetWrites.Write;
 import dev.rejob.cli.check.WriteOrder.Time;
 import dev.rejob.cli.check.manifest.HelmOwner;
 import dev.rejob.core.decision.DeployPlan;
@@ -11,7 +12,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * What a deploy does before and after it sends one Job, as far as that bears on whether the Job runs. That is never worked
@@ -32,9 +32,7 @@ final class DeploySteps {
 
     /** Whenever that happens in the deploy. */
     List<ConfigWrite> changedConfig() {
-        return Stream.concat(
-                        written(Time.BEFORE, Effect.CHANGES).stream(), written(Time.AFTER, Effect.CHANGES).stream())
-                .toList();
+        return those(writes, write -> write.effect() == Effect.CHANGES && order.of(write.manifest()) != Time.NEVER);
     }
 
     PredictedAction foresee(Function<DeployPlan, PredictedAction> ask) {
@@ -46,12 +44,9 @@ final class DeploySteps {
         if (!RunRule.remembers(in.job(), settings) && !in.target().policyUnknown()) {
             return ask.apply(config.withChanged(names(changed)));
         }
-        List<TargetWrites.Write> toTarget = new TargetWrites(in, settings).find();
-        DeployPlan asStored = TargetWrites.added(
-                config,
-                toTarget.stream()
-                        .filter(write -> write.time() == Time.BEFORE && write.sure())
-                        .toList());
+        List<Write> toTarget = new TargetWrites(in, settings).find();
+        DeployPlan asStored =
+                TargetWrites.added(config, those(toTarget, write -> write.time() == Time.BEFORE && write.sure()));
         DeployPlan plan = asStored.withChanged(names(changed));
         Predicate<DeployPlan> skips = other -> ask.apply(other).action() == Action.SKIP;
         PredictedAction predicted = ask.apply(plan);
@@ -60,8 +55,7 @@ final class DeploySteps {
         if (predicted.action().runs()
                 && !changed.isEmpty()
                 && skips.test(plan.withUnchanged(names(changed)))
-                && !skips.test(asStored.withUnchanged(
-                        names(changed.stream().filter(write -> !write.stored()).toList())))) {
+                && !skips.test(asStored.withUnchanged(names(those(changed, write -> !write.stored()))))) {
             return dependingOn(changed, predicted.as(Action.SKIP));
         }
         if (!uncompared.isEmpty() && predicted.action() != Action.UNKNOWN) {
@@ -84,24 +78,21 @@ final class DeploySteps {
                         .formatted(
                                 ConfigWrite.names(unseen, " or "),
                                 ifUnchanged.action().phrase()),
-                in.tool().helm() && in.method().revision().isEmpty() ? DeployMethod.ASK_HELM : "");
+                in.tool().helm() && !in.method().helmAsked() ? DeployMethod.ASK_HELM : "");
     }
 
     /** A skip is in doubt where a write that may come first would prevent it, and draws a warning where a later one would. */
     private PredictedAction skipped(
-            PredictedAction skip, DeployPlan plan, List<TargetWrites.Write> toTarget, Predicate<DeployPlan> skips) {
-        Predicate<List<TargetWrites.Write>> count = some -> some.stream().anyMatch(TargetWrites.Write::loss)
-                || (!some.isEmpty() && !skips.test(TargetWrites.added(plan, some)));
-        Optional<String> doubt = firstThatCounts(
-                        toTarget.stream()
-                                .filter(write -> write.time() == Time.BEFORE && !write.sure())
-                                .toList(),
-                        count)
-                .map(TargetWrites.Write::words);
+            PredictedAction skip, DeployPlan plan, List<Write> toTarget, Predicate<DeployPlan> skips) {
+        Predicate<List<Write>> count = some ->
+                some.stream().anyMatch(Write::loss) || (!some.isEmpty() && !skips.test(TargetWrites.added(plan, some)));
+        Optional<Write> doubt =
+                firstThatCounts(those(toTarget, write -> write.time() == Time.BEFORE && !write.sure()), count);
         if (doubt.isPresent()) {
             return skip.instead(
                     Action.UNKNOWN,
-                    "It is skipped unless it depends on a step that may come first: the deploy " + doubt.get() + ".",
+                    "It is skipped unless it depends on a step that may come first: the deploy "
+                            + doubt.get().words() + ".",
                     "");
         }
         List<String> warnings = new ArrayList<>();
@@ -112,11 +103,7 @@ final class DeploySteps {
                         + order.adviceToWriteFirst(late.manifest()));
             }
         }
-        firstThatCounts(
-                        toTarget.stream()
-                                .filter(write -> write.time() == Time.AFTER)
-                                .toList(),
-                        count)
+        firstThatCounts(those(toTarget, write -> write.time() == Time.AFTER), count)
                 .ifPresent(
                         late -> warnings.add((late.sure() ? "The deploy " : "It may be that the deploy ") + late.words()
                                 + " only after the Job has been skipped. If the Job works on that, it would not run until the next deploy. "
@@ -143,9 +130,11 @@ final class DeploySteps {
     }
 
     private List<ConfigWrite> written(Time time, Effect effect) {
-        return writes.stream()
-                .filter(write -> write.effect() == effect && order.of(write.manifest()) == time)
-                .toList();
+        return those(writes, write -> write.effect() == effect && order.of(write.manifest()) == time);
+    }
+
+    private static <T> List<T> those(List<T> writes, Predicate<T> wanted) {
+        return writes.stream().filter(wanted).toList();
     }
 
     private static List<String> names(List<ConfigWrite> writes) {

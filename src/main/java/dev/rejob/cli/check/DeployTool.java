@@ -1,8 +1,5 @@
 package dev.rejob.cli.check;
 
-import java.util.Optional;
-import java.util.stream.Stream;
-
 /** A program that deploys Jobs. They differ in the requests that they send, and in the annotations that they obey. */
 public enum DeployTool {
     KUBECTL("kubectl", "kubectl apply", "kubectl-client-side-apply"),
@@ -23,12 +20,8 @@ public enum DeployTool {
         this.manager = manager;
     }
 
-    public static Optional<DeployTool> named(String word) {
-        return Stream.of(values()).filter(tool -> tool.word.equals(word)).findFirst();
-    }
-
-    public String word() {
-        return word;
+    String title() {
+        return title;
     }
 
     /** Its name in {@code managedFields}. */
@@ -48,8 +41,9 @@ public enum DeployTool {
         return this == KUBECTL_SERVER_SIDE || this == HELM_SERVER_SIDE || this == FLUX;
     }
 
+    /** As {@code --tool} takes it. */
     @Override
     public String toString() {
-        return title;
+        return word;
     }
 }

@@ -27,6 +27,11 @@ record DryRunReply(Reply reply, Job manifest, boolean hypothetical) {
         return DryRunVerdict.in(reply.warnings());
     }
 
+    /** The policy by which Rejob answered, in its words; or empty. */
+    String policy() {
+        return verdict().map(DryRunVerdict::policy).orElse("");
+    }
+
     /** Whether a Rejob that knows no plans has answered, with words that are meant for people. */
     boolean fromOtherRelease() {
         return verdict().isEmpty()

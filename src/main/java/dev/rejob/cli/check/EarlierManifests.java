@@ -1,6 +1,5 @@
 package dev.rejob.cli.check;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.check.manifest.Deploy;
 import dev.rejob.cli.check.manifest.HelmOwner;
@@ -8,15 +7,8 @@ import dev.rejob.cli.check.manifest.Hook;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.cli.check.manifest.ManifestSet;
 import dev.rejob.cli.check.manifest.ServerDefaults;
-import dev.rejob.core.decision.Decision;
 import dev.rejob.core.decision.DeployPlan;
-import dev.rejob.core.decision.DryRunVerdict;
-import dev.rejob.core.decision.Facts;
-import dev.rejob.core.decision.JobRequest;
-import dev.rejob.core.decision.Outcome;
-import dev.rejob.core.decision.QuietFacts;
 import dev.rejob.core.decision.RunFacts;
-import dev.rejob.core.decision.Update;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
@@ -44,19 +36,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/**
- * Stands in for a cluster that has had these manifests deployed, and has no other webhook.
- *
- * @param namespace that of the manifests which name none
- */
+/** Stands in for a cluster that has had these manifests deployed, and has no other webhook. */
 record EarlierManifests(
-        ManifestSet earlier,
-        ManifestSet later,
-        Installation installation,
-        String namespace,
-        Requester requester,
-        DeployMethod method,
-        Instant now)
+        ManifestSet earlier, ManifestSet later, Installation installation, Requester requester, DeployMethod method)
         implements DeployTarget {
 
     /** An export names its namespace and a manifest often does not; they are still the same Job. */
@@ -103,12 +85,12 @@ record EarlierManifests(
     }
 
     @Override
-    public Optional<JsonNode> liveConfig(ConfigSource source) {
-        return earlier.find(source).map(Manifest::json);
+    public Optional<Manifest> liveConfig(ConfigSource source) {
+        return earlier.find(source);
     }
 
     @Override
-    public Optional<ManifestSet> liveObjects(String kind, String inNamespace) {
+    public Optional<ManifestSet> liveObjects(String kind, String namespace) {
         return Optional.of(earlier);
     }
 
@@ -120,41 +102,28 @@ record EarlierManifests(
     }
 
     @Override
-    public Facts facts(Update update) {
-        return new QuietFacts(
-                update.live(),
-                new Facts.Namespace(namespaceLabels(update.live().namespace()), false),
-                now,
-                ServerDefaults::apply);
-    }
-
-    @Override
-    public DryRunVerdict simulateCreate(Job manifest, Settings settings, DeployPlan plan) {
+    public PredictedAction simulateCreate(Job manifest, Settings settings, DeployPlan plan) {
         Job job = ServerDefaults.apply(manifest);
-
         RunMemory memory = memory(RunKey.of(manifest, settings), plan);
+        RunInputs spec = AssumedRun.inputsOf(job, "");
         RunFacts facts =
-                new AssumedRun(job, inputsOf(job), memory, List.of(), Optional.empty(), Optional.empty(), plan, now);
-        DryRunVerdict verdict = Decision.ofCreate(
-                        new JobRequest.Create(job, requester, true), settings, installation.limits(), () -> facts, now)
-                .preview();
-        if (verdict.outcome() != Outcome.SKIPPED) {
-            return verdict;
+                new AssumedRun(job, spec, memory, List.of(), Optional.empty(), Optional.empty(), plan, Instant.now());
+        PredictedAction predicted = AssumedRun.predict(job, settings, installation, () -> facts);
+        if (predicted.action() != Action.SKIP) {
+            return predicted;
         }
         if (!settings.run().once()
                 && (!plan.claims().isEmpty() || (!plan.touched().isEmpty() && mayAddressAService(job)))) {
-            return new DryRunVerdict(
-                    Outcome.UNAVAILABLE,
+            return PredictedAction.of(
+                    Action.UNKNOWN,
                     "The deploy first changes a volume claim, a Service or what stands behind one. Only a cluster shows whether the Job works on that.",
-                    "Check against the cluster.",
-                    "",
-                    false);
+                    "Check against the cluster.");
         }
         // The rule's own words would give a time at which it ran.
         String reason = "Job \"" + Text.plain(memory.latest().orElseThrow().job())
                 + "\" of the earlier manifests is taken to have succeeded"
                 + (settings.run().once() ? "." : ", with the same inputs.");
-        return new DryRunVerdict(Outcome.SKIPPED, reason, "", verdict.policy(), false);
+        return PredictedAction.of(Action.SKIP, reason, "");
     }
 
     /** Any Service is taken to be addressed by a Job that names one, or reads a ConfigMap or Secret. */
@@ -181,16 +150,12 @@ record EarlierManifests(
         JobDetails details = new JobDetails() {
             @Override
             public RunRequest request(Job job, Instant time) {
-                return RunRequest.unseen(job.name(), "", time).withInputs(Optional.of(inputsOf(job)));
+                return RunRequest.unseen(job.name(), "", time).withInputs(Optional.of(AssumedRun.inputsOf(job, "")));
             }
         };
         Job named = ran.get()
                 .editMetadata(metadata -> metadata.put("name", ran.get().baseName()));
-        return blank.withObserved(named, true, details, now).in(known);
-    }
-
-    private static RunInputs inputsOf(Job job) {
-        return AssumedRun.inputsOf(job, "");
+        return blank.withObserved(named, true, details, Instant.now()).in(known);
     }
 
     private Stream<Manifest> both(String kind) {

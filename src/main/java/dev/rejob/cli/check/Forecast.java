@@ -23,11 +23,23 @@ record Forecast(
         return source.name().isEmpty() ? source.job().baseName() + "*" : source.name();
     }
 
+    String fullName() {
+        return source.namespace() + "/" + name();
+    }
+
     Action action() {
         return predicted.action();
     }
 
     Forecast with(PredictedAction other) {
         return new Forecast(source, settings, other, trial, place);
+    }
+
+    /** Once Helm has stopped there. A Job that would fail too keeps its own forecast, since that has to be mended as well. */
+    Forecast stoppedAt(WriteOrder.Turn stop) {
+        boolean unreached = place.isPresent() && place.get().turn().isAfter(stop);
+        return unreached && action().passes() && action() != Action.UNCHANGED
+                ? with(predicted.instead(Action.UNREACHED, "Otherwise: it " + action().phrase() + ".", ""))
+                : this;
     }
 }

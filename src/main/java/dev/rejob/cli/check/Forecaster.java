@@ -17,8 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Foresees a whole deploy: which tool makes it, what that does to each Job, and which Jobs it leaves out. */
 final class Forecaster {
@@ -29,7 +27,7 @@ final class Forecaster {
     private final Set<String> guesses = new ConcurrentSkipListSet<>();
 
     Forecaster(DeployTarget target, DeployMethod method, ManifestSet manifests) {
-        this.deploy = PlannedDeploy.of(target, method, manifests);
+        this.deploy = new PlannedDeploy(target, method, manifests, PlannedDeploy.release(target, method, manifests));
         this.target = target;
         this.method = method;
         this.deletingHooks = DeletingHooks.among(manifests);
@@ -40,27 +38,31 @@ final class Forecaster {
         List<Forecast> forecasts = new ArrayList<>(Parallel.map(
                 deploy.manifests().ofKind("Job"), source -> forecast(JobInDeploy.of(deploy, source, prevailing))));
         Parallel.map(deploy.dropped("Job"), this::removal).forEach(removal -> removal.ifPresent(forecasts::add));
-        Stream<String> repeatedKeys = deploy.manifests().all().stream()
+        forecasts.stream()
+                .filter(forecast -> !forecast.action().passes())
+                .flatMap(forecast -> forecast.place().stream())
+                .map(Forecast.Place::stop)
+                .min(Turn.ORDER)
+                .ifPresent(stop -> forecasts.replaceAll(forecast -> forecast.stoppedAt(stop)));
+        List<String> notes = new ArrayList<>(target.notes());
+        notes.addAll(guesses);
+        deploy.manifests().all().stream()
                 .filter(manifest -> !manifest.isJob())
-                .flatMap(manifest -> manifest.flaws().repeatedKeys().stream());
-        List<String> notes = Stream.of(target.notes().stream(), guesses.stream(), repeatedKeys)
-                .flatMap(Function.identity())
-                .toList();
-        return new CheckReport(upToTheFailure(forecasts), notes, target.policyUnknown());
+                .forEach(manifest -> notes.addAll(manifest.flaws().repeatedKeys()));
+        return new CheckReport(forecasts, notes, target.policyUnknown());
     }
 
     private Forecast forecast(JobInDeploy in) {
         Forecast forecast = new JobForecaster(in).forecast();
         PredictedAction predicted = forecast.predicted();
         if (in.delivery().basis() == Delivery.Basis.ANNOTATION) {
-            guesses.add(in.tool()
+            guesses.add(in.tool().title()
                     + " is taken to deploy the Jobs that have its annotations. If another tool does, give --tool.");
             predicted = predicted.warning(underKubectl(in, predicted.action()));
         } else if (in.delivery().basis() == Delivery.Basis.LIVE_JOB
-                && (Hook.on(in.job().json()).isPresent()
-                        || predicted.action() == Action.REFUSE
-                        || in.delivery().force())) {
-            guesses.add(in.tool() + " is taken to deploy, as it did last time. If another tool does, give --tool.");
+                && (Hook.on(in.job().json()).isPresent() || predicted.action() == Action.REFUSE || in.forces())) {
+            guesses.add(
+                    in.tool().title() + " is taken to deploy, as it did last time. If another tool does, give --tool.");
         }
         return forecast.with(
                 predicted.action().passes() ? predicted : unlessTheJobMakesWay(in, predicted, forecast.settings()));
@@ -71,14 +73,13 @@ final class Forecaster {
         if (in.live().isEmpty()) {
             return List.of();
         }
-        Delivery plain = Delivery.by(DeployTool.KUBECTL, Delivery.Basis.NOTHING, method, in.job(), in.live());
-        Action other = new JobForecaster(new JobInDeploy(deploy, in.source(), in.job(), in.live(), plain))
-                .forecast()
-                .action();
+        JobInDeploy plain = new JobInDeploy(deploy, in.source(), in.job(), in.live(), Delivery.UNKNOWN);
+        Action other = new JobForecaster(plain).forecast().action();
         return other.passes() == guessed.passes()
                 ? List.of()
-                : List.of("This is a guess that " + in.tool() + " deploys. If kubectl applies the manifest, the Job "
-                        + other.phrase() + ". Say which with --tool.");
+                : List.of("This is a guess that " + in.tool().title()
+                        + " deploys. If kubectl applies the manifest, the Job " + other.phrase()
+                        + ". Say which with --tool.");
     }
 
     /** Some charts get round the immutable fields with a hook that deletes the old Job, or with the revision in its name. */
@@ -94,15 +95,14 @@ final class Forecaster {
                     failure.remedy());
         }
         // A later revision that still has the Job shows that its name holds none. A hook is left behind either way.
-        boolean mayHoldRevision = method.revision().isEmpty()
+        boolean mayHoldRevision = !method.helmAsked()
                 && in.tool().helm()
                 && new VersionedName(in.job().name()).holdsRevision(1)
+                && in.live().filter(stored -> !Deploy.assumed(stored)).isPresent()
                 && in.live()
-                        .filter(stored -> !Deploy.assumed(stored)
-                                && HelmOwner.of(stored)
-                                        .filter(target::pastFirstRevision)
-                                        .isEmpty())
-                        .isPresent();
+                        .flatMap(HelmOwner::of)
+                        .filter(target::pastFirstRevision)
+                        .isEmpty();
         return mayHoldRevision
                 ? failure.instead(
                         Action.UNKNOWN,
@@ -120,19 +120,17 @@ final class Forecaster {
         }
         Job live = stored.get();
         Settings settings = target.settings(deploy.marked(live));
-        if (deploy.release().isPresent() && method.revision().isEmpty()) {
+        if (deploy.release().isPresent() && !method.helmAsked()) {
             guesses.add("The manifests are taken to be all of Helm release "
                     + Text.plain(deploy.release().get().release()) + ". To know, put rejob before the Helm command.");
         }
         boolean byHelm = deploy.release().isPresent() && !Deploy.assumed(live);
-        PredictedAction predicted = PredictedAction.of(Action.REMOVE, "", "").warning(Warnings.onRemoval(settings));
+        PredictedAction predicted = PredictedAction.of(Action.REMOVE).warning(Warnings.onRemoval(settings));
         if (deploy.release().isPresent() && HelmOwner.spares(live)) {
             predicted = PredictedAction.of(Action.REMOVE, "Helm leaves it behind, by its resource policy.", "");
         } else if (byHelm) {
             Optional<Obstacle> obstacle = deploy.objectionToDelete(live);
-            boolean helm4 = method.revision().isPresent()
-                    ? method.helm4()
-                    : Deploy.applier(live).isPresent();
+            boolean helm4 = method.helmAsked() ? method.helm4() : Deploy.serverSide(live);
             if (obstacle.isEmpty()) {
                 predicted =
                         predicted.because("Helm would delete it.").warning(Warnings.onDeletion(live, DeployTool.HELM));
@@ -142,33 +140,7 @@ final class Forecaster {
             }
         }
         Turn pruning = Turn.at(WriteOrder.Phase.PRUNING);
-        return Optional.of(new Forecast(
-                source,
-                settings,
-                predicted,
-                Optional.empty(),
-                Optional.of(new Forecast.Place(pruning, pruning)).filter(place -> byHelm)));
-    }
-
-    /** A Job that would fail too keeps its own forecast, since that has to be mended as well. */
-    private static List<Forecast> upToTheFailure(List<Forecast> forecasts) {
-        Optional<Turn> stop = forecasts.stream()
-                .filter(forecast -> !forecast.action().passes())
-                .flatMap(forecast -> forecast.place().stream())
-                .map(Forecast.Place::stop)
-                .min(Turn.ORDER);
-        return forecasts.stream()
-                .map(forecast -> {
-                    Action action = forecast.action();
-                    boolean unreached = stop.isPresent()
-                            && forecast.place()
-                                    .filter(place -> place.turn().isAfter(stop.get()))
-                                    .isPresent();
-                    return unreached && action.passes() && action != Action.UNCHANGED
-                            ? forecast.with(forecast.predicted()
-                                    .instead(Action.UNREACHED, "Otherwise: it " + action.phrase() + ".", ""))
-                            : forecast;
-                })
-                .toList();
+        Optional<Forecast.Place> place = byHelm ? Optional.of(new Forecast.Place(pruning, pruning)) : Optional.empty();
+        return Optional.of(new Forecast(source, settings, predicted, Optional.empty(), place));
     }
 }

@@ -54,15 +54,15 @@ record HelmRules(JobInDeploy in) {
     }
 
     private boolean inLastRevision() {
-        return in.deploy().previous().find(in.source()).isPresent();
+        return in.method().previous().find(in.source()).isPresent();
     }
 
     /** Helm notices this only once it has run the first hooks. */
     Optional<Obstacle> impossible() {
         boolean both = in.tool() == DeployTool.HELM_SERVER_SIDE
-                && in.delivery().replace()
+                && in.replaces()
                 && in.hook().isEmpty()
-                && in.method().revision().isPresent()
+                && in.method().helmAsked()
                 && !in.method().installs();
         return Optional.of(new Obstacle(
                         "Helm 4 cannot both replace and apply server-side.",
@@ -71,21 +71,19 @@ record HelmRules(JobInDeploy in) {
     }
 
     /** A Job of the release that has become a late hook is gone by the time that the hook is created. */
-    boolean prunesBeforeHook() {
+    boolean prunesBeforeHook(Job stored) {
         return turn().filter(turn -> turn.phase() == WriteOrder.Phase.LAST_HOOKS)
                         .isPresent()
-                && in.live()
-                        .filter(stored -> !HelmOwner.spares(stored))
-                        .filter(stored -> in.method().revision().isPresent()
-                                ? inLastRevision()
-                                : Hook.on(stored.json()).isEmpty() && owned(stored))
-                        .isPresent();
+                && !HelmOwner.spares(stored)
+                && (in.method().helmAsked()
+                        ? inLastRevision()
+                        : Hook.on(stored.json()).isEmpty() && owned(stored));
     }
 
     /** Whether it is a hook for other occasions than an upgrade, in a deploy that may be one. */
     boolean mayLeaveHook() {
         return in.tool().helm()
-                && in.method().revision().isEmpty()
+                && !in.method().helmAsked()
                 && in.hook().filter(hook -> !hook.runsOnUpgrade()).isPresent();
     }
 
@@ -111,11 +109,7 @@ record HelmRules(JobInDeploy in) {
         Action action = predicted.action();
         boolean watches = in.method().has(Flag.WATCH);
         boolean waitsForJob = in.hook().isPresent() || in.method().has(Flag.WAIT_FOR_JOBS);
-        if ((waitsForJob || watches)
-                && action.stays()
-                && in.live()
-                        .filter(stored -> stored.phase() == Job.Phase.FAILED)
-                        .isPresent()) {
+        if ((waitsForJob || watches) && action.stays() && in.hasFailed()) {
             return predicted.instead(
                     Action.REFUSE,
                     "The Job has failed and would stay so, and Helm would wait for it to succeed.",
@@ -136,7 +130,7 @@ record HelmRules(JobInDeploy in) {
                             "It would be deployed, but its TTL of 0 deletes it before Helm looks again, and --wait-for-jobs then fails with \"not found\".",
                             remedy);
         }
-        if (vanishes && in.method().revision().isEmpty()) {
+        if (vanishes && !in.method().helmAsked()) {
             return predicted.warning(List.of(
                     "Its TTL of 0 deletes it as it ends, so helm --wait-for-jobs would fail with \"not found\"."));
         }

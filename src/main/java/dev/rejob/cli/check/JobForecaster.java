@@ -8,12 +8,12 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.WhenRunning;
 import dev.rejob.core.run.HelmCommandKind;
+import java.util.List;
 import java.util.Optional;
 
 /** Follows one tool through what it does with one Job. Used once. */
 final class JobForecaster {
     private final JobInDeploy in;
-    private final Delivery delivery;
     private final HelmRules helm;
     private Settings settings;
     private Optional<Forecast.Trial> trial = Optional.empty();
@@ -22,7 +22,6 @@ final class JobForecaster {
 
     JobForecaster(JobInDeploy in) {
         this.in = in;
-        this.delivery = in.delivery();
         this.helm = new HelmRules(in);
         this.settings = in.target().settings(in.job());
     }
@@ -37,14 +36,11 @@ final class JobForecaster {
         if (predicted.action() != sent.action() && in.hook().isEmpty()) {
             stopsAfter = Optional.of(Phase.WAIT);
         }
-        return new Forecast(
-                in.source(),
-                settings,
-                predicted.warning(new Warnings(in, settings, predicted.action()).find()),
-                trial,
-                helm.turn()
-                        .map(turn -> new Forecast.Place(
-                                turn, stopsAfter.map(WriteOrder.Turn::at).orElse(turn))));
+        List<String> warnings = new Warnings(in, settings, predicted.action()).find();
+        Optional<Forecast.Place> place = helm.turn()
+                .map(turn -> new Forecast.Place(
+                        turn, stopsAfter.map(WriteOrder.Turn::at).orElse(turn)));
+        return new Forecast(in.source(), settings, predicted.warning(warnings), trial, place);
     }
 
     private PredictedAction deployed() {
@@ -58,18 +54,13 @@ final class JobForecaster {
         if (obstacle.isPresent()) {
             return PredictedAction.refused(obstacle.get());
         }
-        if (hook.isPresent()
-                && in.method().revision().isPresent()
-                && helm.turn().isEmpty()) {
+        if (hook.isPresent() && in.method().helmAsked() && helm.turn().isEmpty()) {
+            boolean off = in.method().has(DeployMethod.Flag.NO_HOOKS);
             return PredictedAction.of(
-                    Action.IDLE,
-                    in.method().has(DeployMethod.Flag.NO_HOOKS)
-                            ? "Hooks are turned off."
-                            : "It runs on " + hook.get() + ".",
-                    "");
+                    Action.IDLE, off ? "Hooks are turned off." : "It runs on " + hook.get() + ".", "");
         }
         if (in.live().isEmpty()) {
-            return delivery.surelyKubectl() && delivery.replace() && !delivery.force()
+            return in.delivery().surelyKubectl() && in.replaces() && !in.forces()
                     ? PredictedAction.of(
                             Action.REFUSE,
                             "There is no such Job, and kubectl replace creates none.",
@@ -77,7 +68,7 @@ final class JobForecaster {
                     : created();
         }
         Job stored = in.live().get();
-        if (helm.prunesBeforeHook()) {
+        if (helm.prunesBeforeHook(stored)) {
             Optional<Obstacle> unpruned = in.deploy().objectionToDelete(stored);
             // Helm 3 only logs a delete that fails, and then finds the hook's name taken.
             stopsAfter = unpruned.filter(failure -> in.method().helm4()).map(failure -> Phase.PRUNING);
@@ -92,7 +83,7 @@ final class JobForecaster {
         if (hook.isPresent() && in.tool() == DeployTool.HELM) {
             return PredictedAction.refused(helm.leftover(stored));
         }
-        if (delivery.replace() && delivery.force()) {
+        if (in.replaces() && in.forces()) {
             return deletedAndCreated(
                     stored,
                     in.tool() == DeployTool.ARGO_CD
@@ -107,14 +98,14 @@ final class JobForecaster {
         settings = update.settings();
         trial = update.trial();
         PredictedAction updated = update.predict();
-        if (updated.action() == Action.REJECT && delivery.force()) {
+        if (updated.action() == Action.REJECT && in.forces()) {
             return deletedAndCreated(
                             stored, "The change is rejected, whereupon the force option deletes and creates it.")
                     .withDiff(updated.diff());
         }
         return in.hook().isPresent() && updated.action().stays()
-                ? updated.because("Its delete policy leaves the last hook in place, so " + in.tool()
-                        + " applies this one over it.")
+                ? updated.because("Its delete policy leaves the last hook in place, so "
+                        + in.tool().title() + " applies this one over it.")
                 : updated;
     }
 

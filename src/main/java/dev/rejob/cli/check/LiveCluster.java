@@ -1,6 +1,5 @@
 package dev.rejob.cli.check;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.access.Session;
@@ -9,7 +8,6 @@ import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.cli.check.manifest.ManifestSet;
 import dev.rejob.cli.check.manifest.ServerDefaults;
 import dev.rejob.core.decision.DeployPlan;
-import dev.rejob.core.decision.DryRunVerdict;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.diff.Text;
@@ -22,7 +20,6 @@ import dev.rejob.kube.Call;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.ForbiddenException;
 import dev.rejob.kube.Reply;
-import dev.rejob.kube.Snapshot;
 import dev.rejob.runs.Installations;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,6 +31,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** A real cluster, which is only given dry runs, and read once. */
 final class LiveCluster implements DeployTarget {
+    private static final String FILE = "the cluster";
     private static final Duration PATIENCE_WHEN_BUSY = Duration.ofSeconds(30);
     private static final Map<String, String> VERBS =
             Map.of("POST", "create", "PUT", "update", "PATCH", "patch", "DELETE", "delete");
@@ -54,11 +52,6 @@ final class LiveCluster implements DeployTarget {
     @Override
     public Installation installation() {
         return installation;
-    }
-
-    @Override
-    public String namespace() {
-        return session.namespace();
     }
 
     @Override
@@ -91,13 +84,13 @@ final class LiveCluster implements DeployTarget {
     }
 
     @Override
-    public Optional<JsonNode> liveConfig(ConfigSource source) {
+    public Optional<Manifest> liveConfig(ConfigSource source) {
         Reply reply = read(ApiResource.path(source));
         if (reply.code() == 403) {
             session.note("You may not read " + Text.plain(source.toString()) + ", so it is not compared.");
             return Optional.empty();
         }
-        return reply.found().map(JsonNode.class::cast);
+        return reply.found().map(object -> Manifest.of(FILE, object));
     }
 
     private Reply read(String path) {
@@ -143,15 +136,12 @@ final class LiveCluster implements DeployTarget {
         return lists.computeIfAbsent(call.pathAndQuery(), unread -> {
             List<Manifest> items = new ArrayList<>();
             try {
-                session.cluster()
-                        .list(
-                                call,
-                                Session.deadline(),
-                                item -> items.add(Manifest.of(
-                                        "the cluster",
-                                        ((ObjectNode) item)
-                                                .put("apiVersion", resource.apiVersion())
-                                                .put("kind", kind))));
+                session.list(call, item -> {
+                    ObjectNode typed = ((ObjectNode) item)
+                            .put("apiVersion", resource.apiVersion())
+                            .put("kind", kind);
+                    items.add(Manifest.of(FILE, typed));
+                });
             } catch (ForbiddenException noRight) {
                 return Optional.empty();
             }
@@ -161,9 +151,7 @@ final class LiveCluster implements DeployTarget {
 
     @Override
     public boolean pastFirstRevision(HelmOwner release) {
-        return Installations.releases(Snapshot.now(session.cluster(), Session.deadline()), release.namespace())
-                .orElse(List.of())
-                .stream()
+        return Installations.releases(session.snapshot(), release.namespace()).orElse(List.of()).stream()
                 .filter(stored -> stored.name().equals(release.release()))
                 .flatMap(stored -> stored.revisions().stream())
                 .anyMatch(secret ->
@@ -207,8 +195,7 @@ final class LiveCluster implements DeployTarget {
     }
 
     @Override
-    public DryRunVerdict simulateCreate(Job manifest, Settings settings, DeployPlan plan) {
-        return new SimulatedCreate(session, ServerDefaults.apply(manifest), settings)
-                .verdict(plan, installation.limits());
+    public PredictedAction simulateCreate(Job manifest, Settings settings, DeployPlan plan) {
+        return new SimulatedCreate(session, ServerDefaults.apply(manifest), settings).predict(plan, installation);
     }
 }

@@ -7,11 +7,9 @@ import dev.rejob.cli.check.manifest.Hook;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.cli.check.manifest.ManifestSet;
 import dev.rejob.core.decision.Advice;
-import dev.rejob.core.decision.DeployPlan;
 import dev.rejob.core.decision.Obstacle;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
-import dev.rejob.core.job.Markers;
 import dev.rejob.core.policy.Keys;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Jobs;
@@ -23,39 +21,21 @@ import java.util.stream.Stream;
 /**
  * A deploy, and what holds for all of its Jobs.
  *
- * @param previous the objects of the revision that Helm starts from, without hooks; empty unless Helm itself was asked
  * @param release Helm's, as named or guessed
  */
-record PlannedDeploy(
-        DeployTarget target,
-        DeployMethod method,
-        ManifestSet manifests,
-        ManifestSet previous,
-        ManifestSet lastHooks,
-        Optional<HelmOwner> release) {
-
-    static PlannedDeploy of(DeployTarget target, DeployMethod method, ManifestSet manifests) {
-        Optional<DeployMethod.Revision> revision = method.revision();
-        return new PlannedDeploy(
-                target,
-                method,
-                manifests,
-                new ManifestSet(revision.map(DeployMethod.Revision::previous).orElse(List.of()), target.namespace()),
-                new ManifestSet(revision.map(DeployMethod.Revision::lastHooks).orElse(List.of()), target.namespace()),
-                release(target, method, manifests));
-    }
+record PlannedDeploy(DeployTarget target, DeployMethod method, ManifestSet manifests, Optional<HelmOwner> release) {
 
     /** The one that was named, or that the live Jobs agree on, or that the usual labels show. */
-    private static Optional<HelmOwner> release(DeployTarget target, DeployMethod method, ManifestSet manifests) {
+    static Optional<HelmOwner> release(DeployTarget target, DeployMethod method, ManifestSet manifests) {
         if (method.tool().filter(tool -> !tool.helm()).isPresent()) {
             return Optional.empty();
         }
         if (!method.release().isEmpty()) {
-            return Optional.of(new HelmOwner(method.release(), target.namespace()));
+            return Optional.of(new HelmOwner(method.release(), manifests.namespace()));
         }
         return agreedOn(target, manifests, HelmOwner::of)
                 .or(() -> sole(manifests.all().stream()
-                        .flatMap(manifest -> HelmOwner.byLabels(manifest, target.namespace()).stream())));
+                        .flatMap(manifest -> HelmOwner.byLabels(manifest, manifests.namespace()).stream())));
     }
 
     /** What all of the live Jobs that show anything have in common. */
@@ -70,34 +50,17 @@ record PlannedDeploy(
         return distinct.size() == 1 ? Optional.of(distinct.get(0)) : Optional.empty();
     }
 
-    /** The object as Helm wrote it last time, if Helm itself was asked. */
-    Optional<Manifest> lastWritten(Manifest object) {
-        return previous.find(object).or(() -> lastHooks.find(object));
-    }
-
     /** What the last deploy had, and this one lacks. */
     List<Manifest> dropped(String kind) {
-        List<Manifest> had = method.revision().isPresent() ? previous.ofKind(kind) : target.deployed(kind, release);
+        List<Manifest> had = method.helmAsked() ? method.previous().ofKind(kind) : target.deployed(kind, release);
         return had.stream().filter(old -> manifests.find(old).isEmpty()).toList();
     }
 
     /** With the marks that Helm adds, where the release was named. It adds none to a hook. */
     Job marked(Job job) {
-        return method.release().isEmpty()
-                        || Hook.on(job.json()).filter(Hook::byHelm).isPresent()
+        return method.release().isEmpty() || Hook.ofHelm(job.json()).isPresent()
                 ? job
-                : new HelmOwner(method.release(), target.namespace()).mark(job);
-    }
-
-    /**
-     * The answer to a dry run of the request that is made of this Job. Rejob takes the plan off the Job. Where the request does
-     * not reach it, an admission policy that lists the allowed annotations may refuse the plan, so a refusal counts only if it is
-     * repeated without one.
-     */
-    Optional<DryRunReply> dryRun(Function<Job, Call> request, Job job, DeployPlan plan) {
-        return target.dryRun(request.apply(job.withAnnotation(Markers.PLAN, plan.encode())), job)
-                .flatMap(answer ->
-                        answer.mayBeAboutPlan() ? target.dryRun(request.apply(job), job) : Optional.of(answer));
+                : new HelmOwner(method.release(), manifests.namespace()).mark(job);
     }
 
     /** What stands in the way of deleting the Job. */

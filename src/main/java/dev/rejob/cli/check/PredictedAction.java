@@ -14,6 +14,10 @@ import java.util.stream.Stream;
  */
 record PredictedAction(Action action, List<String> diff, String reason, String remedy, List<String> warnings) {
 
+    static PredictedAction of(Action action) {
+        return of(action, "", "");
+    }
+
     static PredictedAction of(Action action, String reason, String remedy) {
         return new PredictedAction(action, List.of(), reason, remedy, List.of());
     }
@@ -60,12 +64,8 @@ record PredictedAction(Action action, List<String> diff, String reason, String r
     }
 
     PredictedAction warning(List<String> more) {
-        return new PredictedAction(
-                action,
-                diff,
-                reason,
-                remedy,
-                Stream.concat(warnings.stream(), more.stream()).toList());
+        List<String> all = Stream.concat(warnings.stream(), more.stream()).toList();
+        return new PredictedAction(action, diff, reason, remedy, all);
     }
 
     PredictedAction byUnreadPolicy(String policy) {

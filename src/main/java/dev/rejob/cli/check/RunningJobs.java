@@ -26,8 +26,7 @@ record RunningJobs(Session session, Consumer<String> progress) {
     /** Waits for those that run under the forecasts' names or run keys, and refuses if the time is up first. */
     void await(List<Forecast> forecasts, Duration timeout) {
         Deadline deadline = Deadline.after(timeout);
-        Instant start = deadline.now();
-        Instant remind = start;
+        Instant remind = deadline.now();
         List<Job> left = running(forecasts.stream().flatMap(this::concerned).toList());
         while (!left.isEmpty()) {
             String jobs = "Job " + Text.plain(left.get(0).toString())
@@ -37,10 +36,7 @@ record RunningJobs(Session session, Consumer<String> progress) {
                         jobs + " had not ended after " + Text.age(timeout) + ". To wait longer, give --timeout.");
             }
             if (!deadline.now().isBefore(remind)) {
-                String waited = remind.equals(start)
-                        ? ""
-                        : " (" + Text.age(Duration.between(start, deadline.now())) + " so far)";
-                progress.accept("Waiting for " + jobs + " to end" + waited + ".");
+                progress.accept("Waiting for " + jobs + " to end.");
                 remind = deadline.now().plus(REMINDER);
             }
             if (!Deadline.pause(PAUSE)) {
@@ -64,10 +60,7 @@ record RunningJobs(Session session, Consumer<String> progress) {
 
     private List<Job> running(List<Job> jobs) {
         return Parallel.map(
-                        jobs,
-                        job -> session.jobs()
-                                .get(job.namespace(), job.name(), Session.deadline())
-                                .filter(this::runs))
+                        jobs, job -> session.job(job.namespace(), job.name()).filter(this::runs))
                 .stream()
                 .flatMap(Optional::stream)
                 .distinct()

@@ -2,18 +2,13 @@ package dev.rejob.cli.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.access.Session;
-import dev.rejob.core.decision.Decision;
 import dev.rejob.core.decision.DeployPlan;
-import dev.rejob.core.decision.DryRunVerdict;
-import dev.rejob.core.decision.JobRequest;
-import dev.rejob.core.decision.Outcome;
 import dev.rejob.core.decision.RunFacts;
-import dev.rejob.core.decision.SwapLimits;
 import dev.rejob.core.diff.Outline;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
-import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.run.JobDetails;
 import dev.rejob.core.run.KnownInstallation;
@@ -32,31 +27,23 @@ import java.util.Optional;
 /** Asks Rejob's rule about a create, with what the user may read. That never includes the key of a JobRun's digests. */
 record SimulatedCreate(Session session, Job job, Settings settings) {
 
-    DryRunVerdict verdict(DeployPlan plan, SwapLimits limits) {
-        DryRunVerdict verdict = Decision.ofCreate(
-                        new JobRequest.Create(job, Requester.NOBODY, true),
-                        settings,
-                        limits,
-                        () -> facts(plan),
-                        Instant.now())
-                .preview();
+    PredictedAction predict(DeployPlan plan, Installation installation) {
+        PredictedAction predicted = AssumedRun.predict(job, settings, installation, () -> facts(plan));
         // Only a skip under "once" does not rest on the inputs, which were assumed.
-        if (verdict.outcome() == Outcome.SKIPPED && !settings.run().once()) {
-            return new DryRunVerdict(
-                    Outcome.UNAVAILABLE,
+        if (predicted.action() == Action.SKIP && !settings.run().once()) {
+            return PredictedAction.of(
+                    Action.UNKNOWN,
                     "It has the images of an earlier run, and is skipped if all else is the same too. Only Rejob can compare that, in a dry run.",
-                    "Check as the user who deploys, under the installed policy.",
-                    "",
-                    false);
+                    "Check as the user who deploys, under the installed policy.");
         }
-        return verdict;
+        return predicted;
     }
 
     private RunFacts facts(DeployPlan plan) {
         String namespace = job.namespace();
         RunMemory memory = memory();
         Optional<RunInputs> last = memory.latest().flatMap(run -> run.request().inputs());
-        Snapshot snapshot = Snapshot.now(session.cluster(), Session.deadline());
+        Snapshot snapshot = session.snapshot();
         KnownInstallation known = memory.installation().orElse(KnownInstallation.BLANK);
         boolean readsReleases = plan.helm().isPresent() && session.may("list", ApiResource.SECRETS, namespace);
         return new AssumedRun(
@@ -77,7 +64,7 @@ record SimulatedCreate(Session session, Job job, Settings settings) {
 
     private RunMemory memory() {
         RunMemory memory = UserFacts.memory(session, RunKey.of(job, settings));
-        for (Job created : memory.admittedJobs(name -> session.jobs().get(job.namespace(), name, Session.deadline()))) {
+        for (Job created : memory.admittedJobs(name -> session.job(job.namespace(), name))) {
             memory = memory.withObserved(created, true, JobDetails.NONE, Instant.now());
         }
         // Rejob will have read the target of a success that has only just come.
@@ -87,8 +74,7 @@ record SimulatedCreate(Session session, Job job, Settings settings) {
     }
 
     private RunFacts.EarlierRun earlier(RecordedRun run) {
-        Optional<Job> stored = session.jobs()
-                .get(job.namespace(), run.job(), Session.deadline())
+        Optional<Job> stored = session.job(job.namespace(), run.job())
                 .filter(found -> found.uid().equals(run.uid()));
         return new RunFacts.EarlierRun(run, stored, List.of());
     }

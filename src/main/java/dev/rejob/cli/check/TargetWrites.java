@@ -5,7 +5,6 @@ import dev.rejob.cli.check.ConfigWrite.Effect;
 import dev.rejob.cli.check.WriteOrder.Time;
 import dev.rejob.cli.check.manifest.Deploy;
 import dev.rejob.cli.check.manifest.HelmOwner;
-import dev.rejob.cli.check.manifest.Hook;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.cli.check.manifest.ManifestSet;
 import dev.rejob.cli.check.manifest.TargetSpec;
@@ -64,7 +63,7 @@ final class TargetWrites {
             in.deploy().dropped(kind).forEach(this::removed);
         }
         // Only Helm knows these. They count for a Job that may create Secrets, and only once they are gone.
-        if (in.method().revision().isPresent()
+        if (in.method().helmAsked()
                 && order.ofRemoval() == Time.BEFORE
                 && !settings.run().once()) {
             in.deploy().dropped("Secret").forEach(this::removed);
@@ -80,9 +79,8 @@ final class TargetWrites {
     private void written(Manifest object) {
         Optional<ManifestSet> listed = in.target().liveObjects(object.kind(), object.namespace());
         Optional<Manifest> stored = listed.flatMap(all -> all.find(object));
-        Delivery delivery = in.delivery();
-        boolean recreated = (delivery.replace() && delivery.force() && in.tool() != DeployTool.ARGO_CD)
-                || delivery.hook(object.json()).filter(Hook::deletedFirst).isPresent();
+        boolean recreated = (in.replaces() && in.forces() && in.tool() != DeployTool.ARGO_CD)
+                || in.delivery().recreatesHook(object);
         if (recreated && (stored.isPresent() || listed.isEmpty())) {
             lose("replaces", object, order.of(object));
         }
@@ -96,7 +94,7 @@ final class TargetWrites {
             // Without the previous manifest, a field that the new one drops looks like one that someone else has added.
             Optional<JsonNode> previous = previous(stored.get());
             boolean sure =
-                    delivery.replace() || new TargetSpec(object).changes(stored.get(), previous.orElse(Json.object()));
+                    in.replaces() || new TargetSpec(object).changes(stored.get(), previous.orElse(Json.object()));
             if (sure || previous.isEmpty()) {
                 add(nameOf(object), "changes", object, sure);
             }
@@ -104,15 +102,12 @@ final class TargetWrites {
     }
 
     private Optional<JsonNode> previous(Manifest stored) {
-        return in.deploy()
-                .lastWritten(stored)
-                .or(() -> Optional.of(stored).filter(earlier -> !earlier.exported()))
-                .<JsonNode>map(Manifest::json)
-                .or(() -> new Job(stored.json())
-                        .annotation(Deploy.LAST_APPLIED)
-                        .filter(applied ->
-                                !in.delivery().serverSide() && !in.tool().helm())
-                        .map(Json::parse));
+        Optional<Manifest> written = in.method().lastWritten(stored);
+        if (written.isPresent() || !stored.exported()) {
+            return Optional.of(written.orElse(stored).json());
+        }
+        Optional<String> applied = new Job(stored.json()).annotation(Deploy.LAST_APPLIED);
+        return in.serverSide() || in.tool().helm() ? Optional.empty() : applied.map(Json::parse);
     }
 
     /** Pods and their claims come and go some time after the write, so the Job may or may not be ahead of that. */
@@ -174,15 +169,8 @@ final class TargetWrites {
         Optional<Manifest> stored =
                 in.target().liveObjects(object.kind(), object.namespace()).flatMap(all -> all.find(object));
         if (!stored.map(addresses).equals(Optional.of(addresses.apply(object)))) {
-            add(
-                    service(
-                            object,
-                            object.json()
-                                    .at("/metadata/labels/kubernetes.io~1service-name")
-                                    .asText(object.name())),
-                    "changes",
-                    object,
-                    false);
+            JsonNode label = object.json().at("/metadata/labels/kubernetes.io~1service-name");
+            add(service(object, label.asText(object.name())), "changes", object, false);
         }
     }
 
@@ -209,29 +197,19 @@ final class TargetWrites {
 
     /** A workload that goes matters only behind a Service, unless it takes its claims along. */
     private void lose(String verb, Manifest object, Time time) {
-        add(
-                new Write(
-                        nameOf(object),
-                        verb + " " + object,
-                        time,
-                        false,
-                        !WORKLOADS.contains(object.kind()) || deletesClaims(object)),
-                object);
+        boolean loss = !WORKLOADS.contains(object.kind()) || deletesClaims(object);
+        add(new Write(nameOf(object), verb + " " + object, time, false, loss), object);
     }
 
     /** Rejob knows no names in another namespace, but for those of Services. */
     private void add(Write write, Manifest object) {
         boolean local = object.namespace().equals(in.job().namespace());
-        boolean named = local || (write.name().startsWith("service/") && !write.loss());
-        writes.add(
-                named
-                        ? write
-                        : new Write(
-                                DeployPlan.ANY_SERVICE,
-                                write.words(),
-                                write.time(),
-                                false,
-                                write.loss() && settings.run().once()));
+        if (local || (write.name().startsWith("service/") && !write.loss())) {
+            writes.add(write);
+        } else {
+            boolean loss = write.loss() && settings.run().once();
+            writes.add(new Write(DeployPlan.ANY_SERVICE, write.words(), write.time(), false, loss));
+        }
     }
 
     private String nameOf(Manifest object) {

@@ -2,7 +2,9 @@ package dev.rejob.cli.check;
 
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.check.manifest.Deploy;
+import dev.rejob.cli.check.manifest.FieldSet;
 import dev.rejob.cli.check.manifest.HelmOwner;
+import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.cli.check.manifest.ServerDefaults;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.core.decision.Decision;
@@ -12,7 +14,6 @@ import dev.rejob.core.decision.DryRunVerdict;
 import dev.rejob.core.decision.Facts;
 import dev.rejob.core.decision.Finding;
 import dev.rejob.core.decision.Outcome;
-import dev.rejob.core.decision.QuietFacts;
 import dev.rejob.core.decision.Update;
 import dev.rejob.core.diff.Diff;
 import dev.rejob.core.job.Job;
@@ -26,7 +27,6 @@ import dev.rejob.core.policy.Subject;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Jobs;
 import dev.rejob.kube.Reply;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +38,6 @@ final class UpdateForecaster {
     private final JobInDeploy in;
     private final DeployTarget target;
     private final Installation installation;
-    private final Delivery delivery;
     private final Job stored;
     private final Job wanted;
     /** The stored Job once the tool has put the manifest over it. */
@@ -52,46 +51,41 @@ final class UpdateForecaster {
         this.in = in;
         this.target = in.target();
         this.installation = target.installation();
-        this.delivery = in.delivery();
         this.stored = stored;
-        this.wanted = HelmOwner.markedLike(stored, in.job());
+        // Helm adds its marks as it deploys, so "helm template" does not show them.
+        this.wanted = HelmOwner.of(stored)
+                .filter(owner -> HelmOwner.of(in.job()).isEmpty())
+                .map(owner -> owner.mark(in.job()))
+                .orElse(in.job());
         this.written = written();
         // Through the same defaults as the manifest, so that a server of another version does not look like a change.
         Job live = ServerDefaults.apply(stored).hidingArguments(installation.hideArguments());
-        this.update = new Update(
-                live,
-                Deploy.admitted(written, delivery.replace() ? ServerDefaults.apply(wanted) : wanted, live),
-                target.requester(),
-                true);
+        Job owned = in.replaces() ? ServerDefaults.apply(wanted) : wanted;
+        Job admitted = FieldSet.claim(ServerDefaults.apply(written), owned, live);
+        this.update = new Update(live, admitted, target.requester(), true);
         this.facts = target.facts(update);
         this.settings = installation.policy().resolve(update.subject(target.namespaceLabels(stored.namespace())));
     }
 
     private Job written() {
-        if (delivery.replace()) {
+        if (in.replaces()) {
             return wanted;
         }
-        if (in.tool() == DeployTool.HELM && in.method().revision().isPresent()) {
+        if (in.tool() == DeployTool.HELM && in.method().helmAsked()) {
             // Helm takes a Job over with the new manifest standing for the previous one too.
-            return Deploy.patched(
-                    in.deploy()
-                            .previous()
-                            .find(in.source())
-                            .map(known -> known.job().json())
-                            .orElseGet(Json::object),
-                    wanted,
-                    stored);
+            Optional<Job> previous = in.method().previous().find(in.source()).map(Manifest::job);
+            return Deploy.patched(previous.map(Job::json).orElseGet(Json::object), wanted, stored);
         }
-        return byAnnotation()
-                        && (delivery.basis() == Delivery.Basis.NAMED
-                                || stored.annotation(Deploy.LAST_APPLIED).isPresent())
+        boolean sure = in.delivery().basis() == Delivery.Basis.NAMED
+                || stored.annotation(Deploy.LAST_APPLIED).isPresent();
+        return byAnnotation() && sure
                 ? Deploy.patched(Deploy.lastApplied(stored), wanted, stored)
                 : Deploy.applied(wanted, stored);
     }
 
     /** Whether the tool keeps its previous manifest on the Job. */
     private boolean byAnnotation() {
-        return !in.tool().helm() && !delivery.serverSide() && !delivery.replace();
+        return !in.tool().helm() && !in.serverSide() && !in.replaces();
     }
 
     Settings settings() {
@@ -99,12 +93,12 @@ final class UpdateForecaster {
     }
 
     PredictedAction predict() {
-        boolean sendsNothing = !delivery.replace()
-                && !delivery.serverSide()
+        boolean sendsNothing = !in.replaces()
+                && !in.serverSide()
                 && ServerDefaults.apply(written).json().equals(update.live().json());
         DeploySteps steps = new DeploySteps(in, settings);
         PredictedAction predicted = sendsNothing
-                ? in.withUnknownFields(PredictedAction.of(Action.UNCHANGED, "", ""), Optional.empty())
+                ? in.withUnknownFields(PredictedAction.of(Action.UNCHANGED), Optional.empty())
                 : steps.foresee(this::ask);
         return predicted.action().stays() && predicted.action() != Action.KEEP
                 ? new StayingJob(in, update.live(), settings, facts).explain(predicted, steps.changedConfig())
@@ -112,17 +106,16 @@ final class UpdateForecaster {
     }
 
     private PredictedAction ask(DeployPlan plan) {
-        Job sent = delivery.serverSide() ? wanted : written;
+        Job sent = in.serverSide() ? wanted : written;
         if (byAnnotation()) {
             sent = sent.withAnnotation(
                     Deploy.LAST_APPLIED,
                     wanted.withoutAnnotation(Deploy.LAST_APPLIED).json().toString());
         }
-        Optional<DryRunReply> answer = in.deploy()
-                .dryRun(job -> request(job).about(stored).with("fieldManager", delivery.manager()), sent, plan);
+        Optional<DryRunReply> answer = in.dryRun(job -> request(job).about(stored), sent, plan);
         PredictedAction predicted = answer.filter(given -> given.decides()
                         || (given.refusedByOthers() && !given.reply().immutable()))
-                .map(this::answered)
+                .map(given -> answered(given).byUnreadPolicy(target.policyUnknown() ? given.policy() : ""))
                 .orElseGet(() -> unlessPolicyUnknown(simulated(facts)));
         return in.withUnknownFields(predicted, answer);
     }
@@ -130,58 +123,47 @@ final class UpdateForecaster {
     /** A client-side patch goes as a JSON patch with the same result, since admission sees only that. */
     private Call request(Job sent) {
         String path = Jobs.path(stored);
-        if (delivery.replace()) {
+        if (in.replaces()) {
             return Call.put(path, sent.json());
         }
-        return delivery.serverSide()
-                ? new Call(
-                                "PATCH",
-                                path,
-                                Map.of(),
-                                "application/json",
-                                "application/apply-patch+yaml",
-                                sent.json(),
-                                null)
-                        .with("force", delivery.forceConflicts() ? "true" : "")
-                : Call.jsonPatch(path, JobPatch.between(stored, sent));
+        if (!in.serverSide()) {
+            return Call.jsonPatch(path, JobPatch.between(stored, sent));
+        }
+        // Controllers always force.
+        boolean force = in.method().has(DeployMethod.Flag.FORCE_CONFLICTS)
+                || !in.manager().matches("kubectl|helm");
+        return new Call("PATCH", path, Map.of(), "application/json", "application/apply-patch+yaml", sent.json(), null)
+                .with("force", force ? "true" : "");
     }
 
     /** The answer decides. A simulation lends its whole diff, and its words for a rejection that is not Rejob's. */
     private PredictedAction answered(DryRunReply answer) {
-        PredictedAction simulated = simulated(new QuietFacts(
-                update.live(),
-                new Facts.Namespace(target.namespaceLabels(stored.namespace()), false),
-                Instant.now(),
-                ServerDefaults::apply));
+        PredictedAction simulated = simulated(target.quietFacts(update.live()));
         List<String> diff = simulated.diff().isEmpty() ? Terminal.lines(update.diff()) : simulated.diff();
+        PredictedAction changed = PredictedAction.of(Action.UPDATE).withDiff(diff);
         Reply reply = answer.reply();
-        DryRunVerdict verdict = answer.verdict().orElse(DryRunVerdict.of(Outcome.ALLOWED));
-        PredictedAction predicted;
         if (answer.busy()) {
-            predicted = PredictedAction.of(
-                            Action.UNKNOWN,
-                            "Its dry run got no decision in time.",
-                            "Check again. If it stays so:  rejob doctor")
-                    .withDiff(diff);
-        } else if (reply.ok() || answer.deniedByRejob()) {
-            predicted =
-                    decided(verdict, diff, reply.ok() ? ServerDefaults.apply(new Job(reply.orThrow())) : update.live());
-        } else if (!reply.immutable()) {
-            predicted = PredictedAction.refused(answer.obstacle(stored)).withDiff(diff);
-        } else if (answer.verdict().isEmpty() && in.bypass().isEmpty() && !target.policyUnknown()) {
-            predicted = PredictedAction.of(
-                            Action.REJECT,
-                            "Kubernetes refuses the change, and Rejob did not answer.",
-                            "To see why:  rejob doctor")
-                    .withDiff(diff);
-        } else {
-            predicted = simulated.action() == Action.REJECT
-                    ? simulated
-                    : PredictedAction.of(
-                                    Action.REJECT, "", answer.obstacle(stored).remedy())
-                            .withDiff(diff);
+            return changed.instead(
+                    Action.UNKNOWN,
+                    "Its dry run got no decision in time.",
+                    "Check again. If it stays so:  rejob doctor");
         }
-        return predicted.byUnreadPolicy(target.policyUnknown() ? verdict.policy() : "");
+        if (reply.ok() || answer.deniedByRejob()) {
+            Job result = reply.ok() ? ServerDefaults.apply(new Job(reply.orThrow())) : update.live();
+            return decided(answer.verdict().orElse(DryRunVerdict.of(Outcome.ALLOWED)), diff, result);
+        }
+        if (!reply.immutable()) {
+            return PredictedAction.refused(answer.obstacle(stored)).withDiff(diff);
+        }
+        if (answer.verdict().isEmpty() && in.bypass().isEmpty() && !target.policyUnknown()) {
+            return changed.instead(
+                    Action.REJECT,
+                    "Kubernetes refuses the change, and Rejob did not answer.",
+                    "To see why:  rejob doctor");
+        }
+        return simulated.action() == Action.REJECT
+                ? simulated
+                : changed.instead(Action.REJECT, "", answer.obstacle(stored).remedy());
     }
 
     /** A Job's own annotation or a rule that could be read most likely holds. The default is a mere guess. */
@@ -216,14 +198,9 @@ final class UpdateForecaster {
 
     private PredictedAction decided(DecisionResult result) {
         DryRunVerdict told = result.preview();
-        return decided(
-                told,
-                result.verdict()
-                        .finding()
-                        .map(Finding::diff)
-                        .map(Terminal::lines)
-                        .orElse(List.of()),
-                told.outcome() == Outcome.ALLOWED ? update.incoming() : update.mutablePart());
+        Optional<Diff> diff = result.verdict().finding().map(Finding::diff);
+        Job left = told.outcome() == Outcome.ALLOWED ? update.incoming() : update.mutablePart();
+        return decided(told, diff.map(Terminal::lines).orElse(List.of()), left);
     }
 
     /** The result is the Job that would be stored if Rejob had nothing to rule on. */
@@ -246,7 +223,7 @@ final class UpdateForecaster {
                 .sorted()
                 .collect(Collectors.joining(", "));
         return fields.isEmpty()
-                ? PredictedAction.of(Action.UNCHANGED, "", "")
+                ? PredictedAction.of(Action.UNCHANGED)
                 : PredictedAction.of(Action.UPDATE, "Only mutable fields differ: " + fields + ".", "");
     }
 

@@ -33,7 +33,7 @@ record Warnings(JobInDeploy in, Settings settings, Action action) {
     static List<String> onDeletion(Job live, DeployTool tool) {
         return live.phase() == Job.Phase.ACTIVE
                 ? List.of(
-                        "It has not finished, and " + tool
+                        "It has not finished, and " + tool.title()
                                 + " would delete it, which stops its run. To hold the pipeline until it has ended, give --wait.")
                 : List.of();
     }
@@ -58,8 +58,7 @@ record Warnings(JobInDeploy in, Settings settings, Action action) {
                 && in.hook().filter(Hook::runsOnUpgrade).isPresent()) {
             warnings.add("A hook is deleted and created, never updated, so " + notStopped(settings));
         }
-        if (action.stays()
-                && in.live().filter(live -> live.phase() == Job.Phase.FAILED).isPresent()) {
+        if (action.stays() && in.hasFailed()) {
             warnings.add(
                     "The Job has failed, and this deploy would succeed without running it again. To run it again:  "
                             + Advice.rejob("rerun", job) + (runsOnce ? " --force" : ""));

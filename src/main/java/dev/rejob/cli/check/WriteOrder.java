@@ -54,7 +54,7 @@ record WriteOrder(JobInDeploy in) {
         Optional<Turn> own = ownTurn();
         // Helm deletes such a hook once the other hooks of its phase have ended.
         boolean shortLived = in.tool().helm()
-                && helmHook(object).filter(Hook::deletedOnSuccess).isPresent();
+                && Hook.ofHelm(object.json()).filter(Hook::deletedOnSuccess).isPresent();
         for (Turn written : own.isEmpty() ? List.<Turn>of() : turns(object)) {
             if (written.isAfter(own.get())) {
                 return Time.AFTER;
@@ -105,7 +105,7 @@ record WriteOrder(JobInDeploy in) {
         Turn byKind = new Turn(Phase.OBJECTS, object.isJob() ? position : -1, "", object.isJob());
         return switch (in.tool()) {
             case HELM, HELM_SERVER_SIDE ->
-                helmHook(object).map(hook -> helmTurns(object, hook)).orElse(List.of(byKind));
+                Hook.ofHelm(object.json()).map(hook -> helmTurns(object, hook)).orElse(List.of(byKind));
             case ARGO_CD -> argoCdTurns(object);
             case FLUX -> List.of(byKind);
             case KUBECTL, KUBECTL_SERVER_SIDE -> List.of(new Turn(Phase.OBJECTS, position, "", object.isJob()));
@@ -126,7 +126,7 @@ record WriteOrder(JobInDeploy in) {
     /** Argo CD's own annotations win over Helm's, and it does not tell an install from an upgrade. */
     private static List<Turn> argoCdTurns(Manifest object) {
         Map<String, String> annotations = new Job(object.json()).annotations();
-        Optional<Hook> helms = helmHook(object);
+        Optional<Hook> helms = Hook.ofHelm(object.json());
         List<String> own = Hook.words(annotations.getOrDefault("argocd.argoproj.io/hook", ""));
         List<String> events = own.isEmpty() ? helms.map(Hook::events).orElse(List.of("Sync")) : own;
         int wave = Hook.number(
@@ -142,9 +142,5 @@ record WriteOrder(JobInDeploy in) {
                 .sorted()
                 .map(phase -> new Turn(phase, wave, "", object.isJob()))
                 .toList();
-    }
-
-    private static Optional<Hook> helmHook(Manifest object) {
-        return Hook.on(object.json()).filter(Hook::byHelm);
     }
 }

@@ -2,6 +2,7 @@ package dev.rejob.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.doctor.Diagnosis.Topic;
+import dev.rejob.core.decision.DoctorProbe;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Json;
 import dev.rejob.kube.ApiResource;
@@ -37,8 +38,9 @@ record CertificateChecks(Installed installed, Probes probes, Instant now) {
         if (registration.readable()) {
             found.add(bundle(trusted));
         }
-        Optional<Instant> served =
-                probes.results().flatMap(result -> result.expiry().stream()).findFirst();
+        Optional<Instant> served = probes.results()
+                .flatMap(result -> DoctorProbe.expiry(result.warnings()).stream())
+                .findFirst();
         served.ifPresent(end -> found.add(lifetime("The certificate that the webhook serves", end)));
         if (!registration.external()) {
             found.addAll(stored(trusted, served));

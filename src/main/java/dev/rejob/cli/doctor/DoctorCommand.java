@@ -4,14 +4,13 @@ import dev.rejob.cli.doctor.Diagnosis.Level;
 import dev.rejob.cli.options.ClusterCommand;
 import dev.rejob.cli.options.OutputOption;
 import dev.rejob.cli.output.ExitStatus;
-import dev.rejob.cli.output.Terminal.Style;
 import dev.rejob.config.BuildVersion;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.diff.Text;
-import dev.rejob.core.job.Json;
 import java.time.Instant;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi.Style;
 import picocli.CommandLine.Mixin;
 
 @Command(
@@ -25,15 +24,14 @@ public final class DoctorCommand extends ClusterCommand {
     @Mixin
     private final OutputOption output = new OutputOption();
 
-    private record Document(int version, List<String> notes, boolean healthy, boolean inPath, List<Diagnosis> checks) {}
+    private record Document(boolean healthy, boolean inPath, List<Diagnosis> checks) {}
 
     @Override
     protected int run() throws InputException {
         boolean named = cluster.namespace().isPresent();
-        Checkup checkup = Checkup.of(session, cluster.discover(session), named, BuildVersion.read(), Instant.now());
+        Checkup checkup = Checkup.of(session, home.discover(session), named, BuildVersion.read(), Instant.now());
         if (output.json()) {
-            terminal.print(Json.tree(new Document(
-                    OutputOption.FORMAT_VERSION, List.of(), checkup.healthy(), checkup.proven(), checkup.diagnoses())));
+            terminal.document(List.of(), new Document(checkup.healthy(), checkup.proven(), checkup.diagnoses()));
         } else {
             print(checkup);
         }
@@ -59,9 +57,9 @@ public final class DoctorCommand extends ClusterCommand {
 
     private static Style style(Level level) {
         return switch (level) {
-            case OK -> Style.GREEN;
-            case UNKNOWN, WARNING -> Style.YELLOW;
-            case FAILED -> Style.RED;
+            case OK -> Style.fg_green;
+            case UNKNOWN, WARNING -> Style.fg_yellow;
+            case FAILED -> Style.fg_red;
         };
     }
 }

@@ -7,7 +7,6 @@ import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.kube.Reply;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -40,10 +39,6 @@ record ProbeResult(
         STOPPED
     }
 
-    static ProbeResult of(Kind kind, String detail) {
-        return new ProbeResult(kind, detail, Optional.empty(), List.of());
-    }
-
     /** The reply may quote the Job. */
     static ProbeResult of(Reply reply, Job job) {
         Kind kind = kind(reply);
@@ -54,11 +49,6 @@ record ProbeResult(
                 Text.clip(new Redactor(job).message(detail), 400),
                 DoctorProbe.controllerInfo(reply.message()),
                 reply.warnings());
-    }
-
-    /** When the certificate that the webhook serves expires. */
-    Optional<Instant> expiry() {
-        return DoctorProbe.expiry(warnings);
     }
 
     private static Kind kind(Reply reply) {

@@ -46,7 +46,7 @@ record Probes(String namespace, ProbeResult create, Optional<ProbeResult> update
         String none = pinned ? "namespace " + namespace + " has no Job" : "there is no Job";
         Probes probes = new Probes(namespace, create, Optional.empty(), none);
         for (Job listed : candidates) {
-            Optional<Job> job = session.jobs().get(listed.namespace(), listed.name(), Session.deadline());
+            Optional<Job> job = session.job(listed.namespace(), listed.name());
             if (job.isPresent()) {
                 ProbeResult result = tryUpdate(session, job.get());
                 probes = new Probes(namespace, create, Optional.of(result), listed.toString());
@@ -120,16 +120,14 @@ record Probes(String namespace, ProbeResult create, Optional<ProbeResult> update
     /** The token brings in a guard entry if Rejob does not answer, and its failure tells why. */
     private static ProbeResult tryUpdate(Session session, Job job) {
         ObjectNode patch = DoctorProbe.patch("doctor-" + UUID.randomUUID(), false);
-        return probe(
-                job,
-                () -> session.send(
-                        Call.mergePatch(Jobs.path(job), patch).about(job).dryRun()));
+        Call call = Call.mergePatch(Jobs.path(job), patch).about(job).dryRun();
+        return probe(job, () -> session.send(call));
     }
 
     /** The API server has answered other calls, so it is a webhook that keeps it from answering this one. */
     private static ProbeResult probe(Job job, Supplier<Reply> probe) {
-        ProbeResult late = ProbeResult.of(
-                ProbeResult.Kind.BYPASSED, "the dry run timed out, as it does when packets to a webhook are dropped");
+        String detail = "the dry run timed out, as it does when packets to a webhook are dropped";
+        ProbeResult late = new ProbeResult(ProbeResult.Kind.BYPASSED, detail, Optional.empty(), List.of());
         try {
             Reply reply = probe.get();
             return reply.code() == 504 ? late : ProbeResult.of(reply, job);

@@ -11,7 +11,6 @@ import dev.rejob.cli.options.OutputOption;
 import dev.rejob.cli.options.RecordOptions;
 import dev.rejob.cli.output.Refusal;
 import dev.rejob.config.yaml.InputException;
-import dev.rejob.core.job.Json;
 import dev.rejob.runs.JobRuns;
 import dev.rejob.runs.backups.RecordHeader;
 import dev.rejob.runs.backups.Records;
@@ -64,26 +63,20 @@ public final class HistoryCommand extends ClusterCommand {
     @Mixin
     private final RecordOptions recordOptions = new RecordOptions();
 
-    record Document(
-            int version,
-            List<String> notes,
-            List<HistoryEntry.SwapJson> swaps,
-            List<RunEntry.RunJson> runs,
-            List<SkipEntry> skips) {}
+    record Document(List<HistoryEntry> swaps, List<RunEntry> runs, List<SkipEntry> skips) {}
 
     @Override
     protected int run() throws InputException {
-        Discovery discovery = cluster.discover(session);
+        Discovery discovery = home.discover(session);
         RememberedRuns remembered = new RememberedRuns(session);
         String scope = allNamespaces ? "" : session.namespace();
-        boolean seesRuns = remembered.may("list", scope);
-        List<JobRuns.Stored> jobRuns = new ArrayList<>(seesRuns ? remembered.in(scope) : List.of());
+        List<JobRuns.Stored> jobRuns = remembered.in(scope);
         jobRuns.removeIf(stored -> job != null && !RememberedRuns.concerns(stored, job));
         List<HistoryEntry> swaps = List.of();
         try {
             swaps = swaps(recordOptions.open(session, discovery, "list", "get"), discovery.hidesArguments());
         } catch (Refusal noRight) {
-            if (!seesRuns) {
+            if (!remembered.may("list", scope)) {
                 throw noRight;
             }
             session.note("The backups of swaps are left out. " + noRight.getMessage());
@@ -91,12 +84,7 @@ public final class HistoryCommand extends ClusterCommand {
         List<RunEntry> runs = newest(jobRuns.stream().flatMap(RunEntry::in), RunEntry::time);
         List<SkipEntry> skips = newest(jobRuns.stream().flatMap(SkipEntry::in), SkipEntry::time);
         if (output.json()) {
-            terminal.print(Json.tree(new Document(
-                    OutputOption.FORMAT_VERSION,
-                    session.notes(),
-                    swaps.stream().map(HistoryEntry::toJson).toList(),
-                    runs.stream().map(RunEntry::toJson).toList(),
-                    skips)));
+            terminal.document(session.notes(), new Document(swaps, runs, skips));
         } else {
             print(swaps, runs, skips);
         }

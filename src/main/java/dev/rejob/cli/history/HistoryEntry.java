@@ -1,5 +1,6 @@
 package dev.rejob.cli.history;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.rejob.cli.check.manifest.ServerDefaults;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.core.decision.Advice;
@@ -61,7 +62,7 @@ record HistoryEntry(RecordHeader header, Optional<SwapRecord> content, List<Show
     }
 
     private void print(SwapRecord record, Terminal terminal) {
-        terminal.print(diff(record));
+        terminal.diff(Terminal.lines(diff(record)));
         terminal.indented("The old run: "
                 + (SkipMark.on(record.old()) ? "skipped" : record.old().phase())
                 + failure(record).map(reason -> " (" + reason + ")").orElse("")
@@ -69,6 +70,7 @@ record HistoryEntry(RecordHeader header, Optional<SwapRecord> content, List<Show
         pods.forEach(pod -> pod.lines().forEach(line -> terminal.indented("  " + line)));
     }
 
+    @JsonValue
     SwapJson toJson() {
         return new SwapJson(
                 header.id(),

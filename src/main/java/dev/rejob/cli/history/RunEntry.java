@@ -1,5 +1,6 @@
 package dev.rejob.cli.history;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.run.RecordedRun;
@@ -75,6 +76,7 @@ record RunEntry(RunKey key, RecordedRun run) {
         terminal.out().println();
     }
 
+    @JsonValue
     RunJson toJson() {
         RunRequest request = run.request();
         return new RunJson(

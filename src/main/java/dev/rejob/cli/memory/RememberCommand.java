@@ -11,7 +11,6 @@ import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunContext;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.RunRequest;
-import dev.rejob.kube.Snapshot;
 import dev.rejob.runs.JobRuns;
 import dev.rejob.runs.NamespaceObjects;
 import java.time.Instant;
@@ -83,8 +82,8 @@ public final class RememberCommand extends ClusterCommand {
                 List.of(),
                 Optional.empty(),
                 RunContext.UNSEEN);
-        List<ObjectRef> claims = NamespaceObjects.claims(Snapshot.now(session.cluster(), Session.deadline()), namespace)
-                .orElse(List.of());
+        List<ObjectRef> claims =
+                NamespaceObjects.claims(session.snapshot(), namespace).orElse(List.of());
         return stored.memory().markSucceeded(request, claims);
     }
 }

@@ -32,10 +32,11 @@ public record RememberedRuns(Session session) {
         }
     }
 
-    /** Those of a namespace, or of all if none is named. There are none before the chart has defined the kind. */
+    /** Those of a namespace, or of all if none is named. There are none without the right, or before the chart has defined the kind. */
     public List<JobRuns.Stored> in(String namespace) {
         List<JobRuns.Stored> found = new ArrayList<>();
-        if (session.send(Call.get(ApiResource.JOB_RUNS.discovery())).ok()) {
+        if (may("list", namespace)
+                && session.send(Call.get(ApiResource.JOB_RUNS.discovery())).ok()) {
             new JobRuns(session.cluster()).forEach(namespace, "", Session.deadline(), found::add);
         }
         return found;
@@ -43,11 +44,10 @@ public record RememberedRuns(Session session) {
 
     /** The newest such run in the session's namespace, if the user may see it. */
     public Optional<RecordedRun> latest(Predicate<RecordedRun> wanted) {
-        return (may("list", session.namespace()) ? in(session.namespace()) : List.<JobRuns.Stored>of())
-                .stream()
-                        .flatMap(stored ->
-                                stored.memory().runs().stream().filter(wanted).limit(1))
-                        .max(Comparator.comparing(run -> run.result().time()));
+        return in(session.namespace()).stream()
+                .flatMap(
+                        stored -> stored.memory().runs().stream().filter(wanted).limit(1))
+                .max(Comparator.comparing(run -> run.result().time()));
     }
 
     public JobRuns.Stored one(String typed) {

@@ -14,13 +14,14 @@ import picocli.CommandLine;
 @SuppressWarnings("NullAway.Init") // Both the terminal and the session are there when run() is called.
 public abstract class ClusterCommand implements Callable<Integer> {
     protected final ClusterOptions cluster = new ClusterOptions();
+    protected final HomeOption home = new HomeOption();
     protected Terminal terminal;
     protected Session session;
 
     /** Adds the cluster's options last, so that the help starts with the command's own. */
     public CommandLine on(Terminal streams) {
         terminal = streams;
-        return new CommandLine(this).addMixin("cluster", cluster);
+        return new CommandLine(this).addMixin("cluster", cluster).addMixin("home", home);
     }
 
     @Override
@@ -39,10 +40,10 @@ public abstract class ClusterCommand implements Callable<Integer> {
     protected abstract int run() throws InputException;
 
     protected Installation installation(Optional<Policy> tried) throws InputException {
-        return cluster.discover(session).installation(tried);
+        return home.discover(session).installation(tried);
     }
 
     protected Optional<Job> liveJob(String name) {
-        return session.jobs().get(session.namespace(), name, Session.deadline());
+        return session.job(session.namespace(), name);
     }
 }

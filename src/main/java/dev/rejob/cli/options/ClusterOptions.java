@@ -1,7 +1,7 @@
 package dev.rejob.cli.options;
 
-import dev.rejob.cli.access.Discovery;
 import dev.rejob.cli.access.Session;
+import dev.rejob.cli.access.TlsFlags;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Spelling;
@@ -13,10 +13,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** kubectl's options for choosing a cluster, and where Rejob is in it. */
+/** kubectl's options for choosing a cluster. */
 public final class ClusterOptions {
     private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?");
 
@@ -45,15 +44,8 @@ public final class ClusterOptions {
     @Option(names = "--as-uid", paramLabel = "UID", description = "Impersonate this uid as well.")
     private String uid = "";
 
-    @Mixin
-    private final HomeOption home = new HomeOption();
-
     public Session open() throws InputException {
-        return Session.open(kubeconfig, context, namespace, impersonated());
-    }
-
-    public Discovery discover(Session session) {
-        return home.discover(session);
+        return Session.open(kubeconfig, context, namespace, impersonated(), TlsFlags.NONE);
     }
 
     public Optional<String> namespace() {

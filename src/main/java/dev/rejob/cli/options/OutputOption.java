@@ -1,13 +1,6 @@
 package dev.rejob.cli.options;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.rejob.cli.output.Terminal;
-import dev.rejob.core.diff.Diff;
-import dev.rejob.core.job.Json;
-import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -16,8 +9,6 @@ import picocli.CommandLine.Spec;
 
 /** Text for people, or JSON for scripts. */
 public final class OutputOption {
-    /** Raised when a field of the JSON goes away or changes its meaning. */
-    public static final int FORMAT_VERSION = 1;
 
     public enum Format {
         TEXT,
@@ -55,16 +46,5 @@ public final class OutputOption {
 
     public boolean json() {
         return format == Format.JSON;
-    }
-
-    public static ObjectNode document(List<String> notes) {
-        ObjectNode document = Json.object().put("version", FORMAT_VERSION);
-        notes.forEach(document.putArray("notes")::add);
-        return document;
-    }
-
-    public static void put(ObjectNode target, Optional<Diff> diff) {
-        ArrayNode lines = target.putArray("diff");
-        diff.map(Terminal::lines).orElse(List.of()).forEach(lines::add);
     }
 }

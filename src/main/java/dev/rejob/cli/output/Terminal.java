@@ -2,11 +2,12 @@ package dev.rejob.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.access.TerminalDevice;
 import dev.rejob.core.diff.Diff;
 import dev.rejob.core.diff.DiffText;
 import dev.rejob.core.diff.Text;
+import dev.rejob.core.job.Json;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import picocli.CommandLine.Help.Ansi.Style;
 
 /** The standard streams of one run. */
 public record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean colour) {
@@ -22,18 +24,8 @@ public record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean
     /** What a terminal or a log viewer acts on, and JSON does not require to be escaped. */
     private static final Pattern UNSEEN = Pattern.compile("[\\x7f-\\x9f\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]");
 
-    public enum Style {
-        BOLD(1),
-        RED(31),
-        GREEN(32),
-        YELLOW(33);
-
-        private final int code;
-
-        Style(int code) {
-            this.code = code;
-        }
-    }
+    /** Raised when a field of the JSON goes away or changes its meaning. */
+    private static final int FORMAT_VERSION = 1;
 
     public static Terminal system() {
         boolean declined =
@@ -47,19 +39,17 @@ public record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean
 
     public String paint(Style style, String text) {
         String line = Text.plain(text);
-        return colour ? "\u001b[" + style.code + "m" + line + "\u001b[0m" : line;
+        return colour ? style.on() + line + Style.reset.on() : line;
     }
 
-    public void print(JsonNode json) {
-        String text = json.toPrettyString();
+    /** Prints a command's result as JSON, after the version of the format and the notes. */
+    public void document(List<String> notes, Record result) {
+        ObjectNode document = Json.object().put("version", FORMAT_VERSION);
+        notes.forEach(document.putArray("notes")::add);
+        String text = document.setAll(Json.tree(result)).toPrettyString();
         out.println(UNSEEN.matcher(text)
                 .replaceAll(found ->
                         found.group().chars().mapToObj("\\\\u%04x"::formatted).collect(Collectors.joining())));
-    }
-
-    /** Every change, indented under a heading. */
-    public void print(Diff diff) {
-        diff(lines(diff));
     }
 
     public void diff(List<String> lines) {
@@ -67,7 +57,7 @@ public record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean
             String text = line.stripLeading();
             String indented = "  " + line;
             if (text.startsWith("+ ") || text.startsWith("- ")) {
-                out.println(paint(text.startsWith("+") ? Style.GREEN : Style.RED, indented));
+                out.println(paint(text.startsWith("+") ? Style.fg_green : Style.fg_red, indented));
             } else {
                 out.println(Text.plain(indented));
             }
@@ -82,7 +72,7 @@ public record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean
     public void heading(String text, Instant time, Instant now) {
         out.printf(
                 "%s, %s (%s ago)%n",
-                paint(Style.BOLD, text), time.truncatedTo(ChronoUnit.SECONDS), Text.age(Duration.between(time, now)));
+                paint(Style.bold, text), time.truncatedTo(ChronoUnit.SECONDS), Text.age(Duration.between(time, now)));
     }
 
     public void indented(String text) {
@@ -90,7 +80,7 @@ public record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean
     }
 
     public void flagged(String label, String text) {
-        out.println("  " + paint(Style.YELLOW, label + ":") + " " + Text.plain(text));
+        out.println("  " + paint(Style.fg_yellow, label + ":") + " " + Text.plain(text));
     }
 
     /** Prints notes on standard error, so that a table can be piped. */

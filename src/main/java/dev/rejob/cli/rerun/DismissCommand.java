@@ -34,7 +34,7 @@ public final class DismissCommand extends ClusterCommand {
 
     @Override
     protected int run() throws InputException {
-        Records records = recordOptions.open(session, cluster.discover(session), "list", "get", "patch");
+        Records records = recordOptions.open(session, home.discover(session), "list", "get", "patch");
         String job = session.namespace() + "/" + name;
         List<RecordHeader> outstanding = records.of(session.namespace(), name, Session.deadline()).stream()
                 .filter(RecordHeader::outstanding)

@@ -82,7 +82,7 @@ final class FollowedJob {
                 ? Json.items(list.get().path("items"))
                         .map(item -> new Job((ObjectNode) item))
                         .findFirst()
-                : session.jobs().get(last.namespace(), last.name(), Session.deadline());
+                : session.job(last.namespace(), last.name());
         if (stored.filter(job -> job.uid().equals(last.uid())).isPresent()) {
             last = stored.get().hidingArguments(last.argumentsHidden());
             list.ifPresent(page -> version = Json.text(page.at("/metadata/resourceVersion")));

@@ -80,8 +80,8 @@ public final class RerunCommand extends ClusterCommand {
 
     @Override
     protected int run() throws InputException {
-        Optional<Policy> given = options.policy.read();
-        Discovery discovery = cluster.discover(session);
+        Optional<Policy> given = options.policy.read(terminal);
+        Discovery discovery = home.discover(session);
         Optional<Job> stored = find().map(job -> job.hidingArguments(discovery.hidesArguments()));
         Optional<Job> running;
         if (stored.isEmpty()) {

@@ -57,8 +57,8 @@ public final class RestoreCommand extends ClusterCommand {
 
     @Override
     protected int run() throws InputException {
-        Optional<Policy> given = options.policy.read();
-        Discovery discovery = cluster.discover(session);
+        Optional<Policy> given = options.policy.read(terminal);
+        Discovery discovery = home.discover(session);
         Records records = options.records.open(session, discovery, "list", "get");
         SwapRecord record = find(records, session.namespace()).hidingArguments(discovery.hidesArguments());
         Job recorded = named(previous ? FreshJob.of(record.old()) : SkipMark.undo(record.fresh()));

@@ -1,5 +1,6 @@
 package dev.rejob.cli.scan;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.rejob.cli.check.manifest.Deploy;
 import dev.rejob.cli.check.manifest.Deployer;
 import dev.rejob.cli.check.manifest.ServerDefaults;
@@ -18,13 +19,14 @@ import java.util.Optional;
  * @param because {@code kept}, {@code ignored}, {@code reverted} or {@code skipped}
  * @param once the Job must not run a second time
  */
-record Dependence(String because, WithoutRejob deploy, boolean once) {
+record Dependence(String because, WithoutRejob withoutRejob, boolean once) {
     enum WithoutRejob {
         FAILS,
         /** The manifest is not at hand, as after a server-side apply. */
         MAY_FAIL,
         RUNS_IT_AGAIN;
 
+        @JsonValue
         @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT).replace('_', '-');
@@ -48,8 +50,8 @@ record Dependence(String because, WithoutRejob deploy, boolean once) {
                 || deployer.versionedName()
                 || job.spec().hasNonNull("ttlSecondsAfterFinished");
         Optional<Dependence> ofUpdate = updated ? ofUpdate(job, manifest, settings, guessed) : Optional.empty();
-        boolean fails =
-                ofUpdate.filter(found -> found.deploy == WithoutRejob.FAILS).isPresent();
+        boolean fails = ofUpdate.filter(found -> found.withoutRejob == WithoutRejob.FAILS)
+                .isPresent();
         return !fails && createdAgain && (settings.run().remembers() || SkipMark.on(job))
                 ? Optional.of(ofCreate(settings.run().once()))
                 : ofUpdate;

@@ -1,21 +1,21 @@
 package dev.rejob.cli.scan;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.access.Session;
 import dev.rejob.cli.check.helm.ReleaseJob;
 import dev.rejob.cli.check.manifest.Deploy;
 import dev.rejob.cli.memory.RememberedRuns;
-import dev.rejob.cli.options.OutputOption;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.cli.scan.Dependence.WithoutRejob;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.Subject;
 import dev.rejob.core.run.RunKey;
 import dev.rejob.core.run.RunMemory;
+import dev.rejob.runs.JobRuns;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,17 +26,10 @@ import java.util.Set;
 
 /** {@code rejob scan --leaving}: the Jobs whose next deploy depends on Rejob. */
 final class Leaving {
-    private record Document(int version, List<String> notes, List<Entry> jobs) {}
+    private record Document(List<Entry> jobs) {}
 
-    private record Entry(String namespace, String name, String because, String withoutRejob, boolean once) {
-        Entry(String namespace, String name, Dependence dependence) {
-            this(namespace, name, dependence.because(), dependence.deploy().toString(), dependence.once());
-        }
-
-        boolean is(WithoutRejob deploy) {
-            return withoutRejob.equals(deploy.toString());
-        }
-    }
+    private record Entry(
+            String namespace, String name, @JsonUnwrapped Dependence dependence) {}
 
     private final Session session;
     private final Installation installation;
@@ -80,7 +73,7 @@ final class Leaving {
         addVanished(namespace);
         entries.sort(Comparator.comparing(Entry::namespace).thenComparing(Entry::name));
         if (json) {
-            terminal.print(Json.tree(new Document(OutputOption.FORMAT_VERSION, session.notes(), entries)));
+            terminal.document(session.notes(), new Document(entries));
         } else {
             print(terminal.out());
             terminal.notes(session.notes());
@@ -92,14 +85,13 @@ final class Leaving {
         RememberedRuns runs = new RememberedRuns(session);
         if (!runs.may("list", namespace)) {
             session.note("You may not list JobRuns, so Jobs that are gone and in no Helm release are left out.");
-        } else {
-            runs.in(namespace).forEach(stored -> {
-                RunKey key = stored.key();
-                RunMemory memory = stored.memory();
-                if (!keys.contains(key) && (memory.once() || memory.skips().count() > 0)) {
-                    entries.add(new Entry(key.namespace(), key.key(), Dependence.ofCreate(memory.once())));
-                }
-            });
+        }
+        for (JobRuns.Stored stored : runs.in(namespace)) {
+            RunKey key = stored.key();
+            RunMemory memory = stored.memory();
+            if (!keys.contains(key) && (memory.once() || memory.skips().count() > 0)) {
+                entries.add(new Entry(key.namespace(), key.key(), Dependence.ofCreate(memory.once())));
+            }
         }
     }
 
@@ -108,17 +100,18 @@ final class Leaving {
         out.println(
                 "# Jobs whose next deploy depends on Rejob: " + entries.size() + ". A Job that you delete runs again.");
         for (Entry entry : entries) {
-            String outcome = entry.withoutRejob().replace('-', ' ');
+            Dependence dependence = entry.dependence();
+            String outcome = dependence.withoutRejob().toString().replace('-', ' ');
             out.println();
             out.println(Text.plain("# %s/%s (%s): without Rejob, its next deploy %s."
-                    .formatted(entry.namespace(), entry.name(), entry.because(), outcome)));
-            if (entry.once()) {
+                    .formatted(entry.namespace(), entry.name(), dependence.because(), outcome)));
+            if (dependence.once()) {
                 out.println("# It is to run once. Take it out of its manifests first.");
             }
-            if (!entry.is(WithoutRejob.RUNS_IT_AGAIN)) {
+            if (dependence.withoutRejob() != WithoutRejob.RUNS_IT_AGAIN) {
                 out.printf(
                         "%skubectl -n %s delete job %s%n",
-                        entry.is(WithoutRejob.FAILS) && !entry.once() ? "" : "# ",
+                        dependence.withoutRejob() == WithoutRejob.FAILS && !dependence.once() ? "" : "# ",
                         Text.shellWord(entry.namespace()),
                         Text.shellWord(entry.name()));
             }

@@ -3,7 +3,6 @@ package dev.rejob.cli.scan;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.access.JobEvent;
-import dev.rejob.cli.access.Session;
 import dev.rejob.cli.check.helm.ReleaseJob;
 import dev.rejob.cli.check.helm.StoredReleases;
 import dev.rejob.cli.check.manifest.HelmOwner;
@@ -13,7 +12,6 @@ import dev.rejob.cli.options.PolicyOption;
 import dev.rejob.cli.scan.ScanReport.Row;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.job.Job;
-import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.core.policy.Rule;
 import dev.rejob.core.run.HelmRelease;
@@ -89,7 +87,7 @@ public final class ScanCommand extends ClusterCommand {
 
     @Override
     protected int run() throws InputException {
-        Installation installation = installation(policy.read());
+        Installation installation = installation(policy.read(terminal));
         if (leaving) {
             Leaving dependents = new Leaving(session, installation);
             scan(installation, dependents::add);
@@ -104,10 +102,14 @@ public final class ScanCommand extends ClusterCommand {
                     session.policyUnknown() || !installation.policy().equals(Policy.NONE);
             terminal.out().print(suggestion.yaml(hasOwnRules));
             terminal.notes(session.notes());
-        } else if (output.json()) {
-            terminal.print(Json.tree(report(installation, rows)));
+            return 0;
+        }
+        ScanReport report = report(installation, rows);
+        if (output.json()) {
+            terminal.document(session.notes(), report);
         } else {
-            report(installation, rows).print(terminal, scope());
+            report.print(terminal, scope());
+            terminal.notes(session.notes());
         }
         return 0;
     }
@@ -131,7 +133,7 @@ public final class ScanCommand extends ClusterCommand {
         });
         Set<String> present = new HashSet<>();
         Call call = Call.get(ApiResource.JOBS.inOrAll(scope())).with("labelSelector", selector);
-        session.cluster().list(call, Session.deadline(), item -> {
+        session.list(call, item -> {
             Job job = new Job((ObjectNode) item);
             if (!job.name().equals(WatchMarker.NAME) || !job.namespace().equals(installation.namespace())) {
                 Optional<ReleaseJob> stored = stored(job, released.getOrDefault(job.namespace(), List.of()));
@@ -160,7 +162,7 @@ public final class ScanCommand extends ClusterCommand {
                 .filter(row -> !onlyRisky || !row.risks().isEmpty())
                 .sorted(Comparator.comparing(Row::namespace).thenComparing(Row::name))
                 .toList();
-        return new ScanReport(OutputOption.FORMAT_VERSION, session.notes(), rows.size(), shown, audited);
+        return new ScanReport(rows.size(), shown, audited);
     }
 
     /** Without a selector it counts Jobs that are gone too, as hooks are. */

@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The result of {@code rejob scan}, which is also its JSON. */
-record ScanReport(int version, List<String> notes, int scanned, List<Row> jobs, AuditSummary audited) {
+record ScanReport(int scanned, List<Row> jobs, AuditSummary audited) {
 
     /** One Job, which is absent if only its release has it. */
     record Row(
@@ -102,7 +102,6 @@ record ScanReport(int version, List<String> notes, int scanned, List<Row> jobs, 
                 .forEach(problem -> terminal.indented(row.namespace() + "/" + row.name() + ": " + problem)));
         printOutlooks(terminal);
         audited.print(terminal, Instant.now());
-        terminal.notes(notes);
     }
 
     private Table<Row> table(boolean allNamespaces) {

@@ -80,10 +80,10 @@ final class Suggestion {
     }
 
     private String section(String heading, boolean setUp) {
-        List<String> entries = new ArrayList<>();
-        proposals.values().stream()
+        List<String> entries = proposals.values().stream()
                 .filter(proposal -> proposal.setsUp() == setUp)
-                .forEach(proposal -> entries.add(entry(proposal)));
+                .map(this::entry)
+                .toList();
         return entries.isEmpty()
                 ? ""
                 : (prose("== " + heading) + "\n" + String.join("\n", entries)).replaceAll("(?m)^#", "    #") + "\n";

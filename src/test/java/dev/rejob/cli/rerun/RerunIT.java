@@ -8,6 +8,7 @@ import dev.rejob.JobBuilder;
 import dev.rejob.cli.Cli;
 import dev.rejob.cli.Sample;
 import dev.rejob.cli.access.Session;
+import dev.rejob.cli.access.TlsFlags;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Requester;
@@ -160,7 +161,7 @@ class RerunIT {
     }
 
     private static Session session(Namespace as) throws InputException {
-        return Session.open(as.cluster().kubeconfig(), null, as.name(), Requester.NOBODY);
+        return Session.open(as.cluster().kubeconfig(), null, as.name(), Requester.NOBODY, TlsFlags.NONE);
     }
 
     /** Returns once the new Job exists. */

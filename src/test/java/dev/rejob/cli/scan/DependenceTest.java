@@ -56,7 +56,8 @@ class DependenceTest {
         Settings settings = Policy.NONE.resolve(JobRequest.subjectOf(live, Requester.NOBODY, Map.of()));
 
         assertThat(Dependence.of(live, last.map(JobBuilder::document), settings, kind.equals("guessed"))
-                        .map(found -> found.because() + " " + found.deploy().name() + (found.once() ? " once" : ""))
+                        .map(found ->
+                                found.because() + " " + found.withoutRejob().name() + (found.once() ? " once" : ""))
                         .orElse(""))
                 .isEqualTo(expected);
     }

@@ -14,7 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -123,32 +123,26 @@ public final class HelmArguments {
 
     /** The same command, which changes nothing and prints the release. */
     List<String> dryRun(String... more) {
-        return Stream.of(
-                        Stream.of(positional.get(0)),
-                        flags.stream()
-                                .filter(flag -> !REPLACED.contains(flag.name()))
-                                .map(Given::word),
-                        Stream.of(more),
-                        Stream.of("--dry-run=server", "--output=json", "--"),
-                        positional.stream().skip(1))
-                .flatMap(Function.identity())
-                .toList();
+        List<String> words = withFlags(List.of(positional.get(0)), name -> !REPLACED.contains(name));
+        words.addAll(List.of(more));
+        words.addAll(List.of("--dry-run=server", "--output=json", "--"));
+        words.addAll(operands());
+        return words;
     }
 
     /** Another command, against the same cluster. */
-    List<String> reading(String... command) {
-        return Stream.concat(
-                        Stream.of(command),
-                        flags.stream()
-                                .filter(flag -> GLOBAL.matcher(flag.name()).matches())
-                                .map(Given::word))
-                .toList();
+    List<String> reading(String... other) {
+        return withFlags(List.of(other), GLOBAL.asMatchPredicate());
+    }
+
+    private List<String> withFlags(List<String> start, Predicate<String> kept) {
+        List<String> words = new ArrayList<>(start);
+        flags.stream().filter(flag -> kept.test(flag.name())).forEach(flag -> words.add(flag.word()));
+        return words;
     }
 
     boolean readsStandardInput() {
-        return flags.stream()
-                .filter(flag -> Set.of("values", "set-file").contains(flag.name()))
-                .flatMap(flag -> flag.value().stream())
+        return Stream.concat(values("values"), values("set-file"))
                 .anyMatch(value -> value.matches("(.*[,=])?(-|/dev/stdin)(,.*)?"));
     }
 
@@ -193,10 +187,7 @@ public final class HelmArguments {
     }
 
     public Requester impersonated() {
-        List<String> given = flags.stream()
-                .filter(flag -> flag.name().equals("kube-as-group"))
-                .flatMap(flag -> flag.value().stream())
-                .toList();
+        List<String> given = values("kube-as-group").toList();
         List<String> inherited = Stream.of(
                         environment.getOrDefault("HELM_KUBEASGROUPS", "").split(","))
                 .filter(group -> !group.isEmpty())
@@ -205,9 +196,12 @@ public final class HelmArguments {
     }
 
     Optional<String> value(String name) {
+        return values(name).reduce((first, last) -> last);
+    }
+
+    private Stream<String> values(String name) {
         return flags.stream()
                 .filter(flag -> flag.name().equals(name))
-                .reduce((first, last) -> last)
                 .map(flag -> flag.value().orElse("true"));
     }
 

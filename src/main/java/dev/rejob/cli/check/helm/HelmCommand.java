@@ -2,18 +2,15 @@ package dev.rejob.cli.check.helm;
 
 import dev.rejob.cli.access.Session;
 import dev.rejob.cli.check.CheckReport;
-import dev.rejob.cli.check.ForecastOptions;
-import dev.rejob.cli.options.HomeOption;
+import dev.rejob.cli.check.ForecastCommand;
 import dev.rejob.cli.output.Terminal;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.core.policy.Policy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -29,34 +26,23 @@ import picocli.CommandLine.Parameters;
             "Helm's flags and variables choose the cluster: --kubeconfig, --kube-context, -n, HELM_NAMESPACE and so on.",
             "Exit status: 0 if the deploy would pass, 1 if it would be refused, 2 on bad input or if the cluster gave no answer."
         })
-public final class HelmCommand implements Callable<Integer> {
-
-    private final Terminal terminal;
+public final class HelmCommand extends ForecastCommand {
 
     @Parameters(arity = "1..*", paramLabel = "WORD", description = "The Helm command, as you would run it.")
     private List<String> words = new ArrayList<>();
 
-    @Mixin
-    private final ForecastOptions forecast;
-
     @Option(names = "--helm", paramLabel = "PROGRAM", description = "Default: HELM_BIN, or else helm on the PATH.")
     private String program = System.getenv().getOrDefault("HELM_BIN", "");
 
-    @Mixin
-    private final HomeOption home = new HomeOption();
-
     public HelmCommand(Terminal terminal) {
-        this.terminal = terminal;
-        this.forecast = new ForecastOptions(terminal);
+        super(terminal);
     }
 
     @Override
     public Integer call() throws InputException {
         HelmArguments arguments = new HelmArguments(words, System.getenv());
-        if (arguments.on("strict")) {
-            forecast.setStrict();
-        }
-        Optional<Policy> tried = forecast.policy.read();
+        strict |= arguments.on("strict");
+        Optional<Policy> tried = policy.read(terminal);
         HelmPlan plan = HelmPlan.of(program.isEmpty() ? "helm" : program, arguments, terminal.in());
         CheckReport report;
         try (Session session = Session.open(
@@ -66,12 +52,12 @@ public final class HelmCommand implements Callable<Integer> {
                 arguments.impersonated(),
                 arguments.tls())) {
             session.note(plan.describe());
-            report = forecast.online(session, home.discover(session), tried, plan.manifests(), plan.method());
+            report = online(session, tried, plan.manifests(), plan.method());
         }
         if (plan.objection().isPresent() && report.passes()) {
             throw HelmPlan.declined(plan.objection().get());
         }
-        return forecast.conclude(report);
+        return conclude(report);
     }
 
     /** From the first word that is not one of this command's options on, all are Helm's. */

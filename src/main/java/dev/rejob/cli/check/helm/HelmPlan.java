@@ -2,8 +2,10 @@ package dev.rejob.cli.check.helm;
 
 import dev.rejob.cli.access.Program;
 import dev.rejob.cli.check.DeployMethod;
+import dev.rejob.cli.check.DeployMethod.Revision;
 import dev.rejob.cli.check.DeployTool;
 import dev.rejob.cli.check.manifest.Manifest;
+import dev.rejob.cli.check.manifest.ManifestSet;
 import dev.rejob.cli.output.Refusal;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.config.yaml.InputFile;
@@ -34,11 +36,10 @@ public record HelmPlan(String namespace, List<Manifest> manifests, DeployMethod 
 
     /** Throws a {@link Refusal} if Helm declines even to plan, as it would decline to deploy. */
     static HelmPlan of(String program, HelmArguments arguments, InputStream in) throws InputException {
-        HelmProgram helm = new HelmProgram(
-                program,
-                arguments.readsStandardInput()
-                        ? InputFile.of("standard input", in).text()
-                        : "");
+        String input = arguments.readsStandardInput()
+                ? InputFile.of("standard input", in).text()
+                : "";
+        HelmProgram helm = new HelmProgram(program, input);
         return switch (arguments.command()) {
             case INSTALL, UPGRADE -> byDryRun(helm, arguments);
             case ROLLBACK, UNINSTALL -> byHistory(helm, arguments);
@@ -72,17 +73,13 @@ public record HelmPlan(String namespace, List<Manifest> manifests, DeployMethod 
         boolean helm4 = !helm.output(List.of("version", "--short")).startsWith("v3");
         String serverSide = arguments.value("server-side").orElse("auto");
         boolean applies = helm4 && (serverSide.equals("auto") ? target.appliedServerSide() : serverSide.equals("true"));
-        var revision = new DeployMethod.Revision(
-                last.version() + (rollback ? 1 : 0),
-                arguments.command(),
-                helm4,
-                purge ? List.of() : last.objects(),
-                last.hookObjects());
-        return new HelmPlan(
-                last.namespace(),
-                rollback ? target.everything() : purge ? List.of() : last.hookObjects(),
-                method(arguments, last, applies, revision),
-                Optional.empty());
+        ManifestSet previous = purge ? ManifestSet.NONE : last.objects();
+        int number = last.version() + (rollback ? 1 : 0);
+        var revision = new Revision(number, arguments.command(), helm4, previous, last.hookObjects());
+        List<Manifest> sent = rollback
+                ? target.everything()
+                : purge ? List.of() : last.hookObjects().all();
+        return new HelmPlan(last.namespace(), sent, method(arguments, last, applies, revision), Optional.empty());
     }
 
     private static HelmPlan byDryRun(HelmProgram helm, HelmArguments arguments) throws InputException {
@@ -100,25 +97,18 @@ public record HelmPlan(String namespace, List<Manifest> manifests, DeployMethod 
         }
         HelmRecord next = HelmRecord.in(ran.text());
         boolean helm4 = next.applyMethod().isPresent();
-        var revision = new DeployMethod.Revision(next.version(), HelmCommandKind.INSTALL, helm4, List.of(), List.of());
+        var revision = new Revision(next.version(), HelmCommandKind.INSTALL, helm4, ManifestSet.NONE, ManifestSet.NONE);
         if (!next.hasStatus("pending-install")) {
             HelmRecord last = stored(helm, arguments, next.name(), 0);
-            revision = new DeployMethod.Revision(
-                    next.version(),
-                    HelmCommandKind.UPGRADE,
-                    helm4,
-                    startingPoint(helm, arguments, last).objects(),
-                    last.hookObjects());
+            ManifestSet previous = startingPoint(helm, arguments, last).objects();
+            revision = new Revision(next.version(), HelmCommandKind.UPGRADE, helm4, previous, last.hookObjects());
         }
-        return new HelmPlan(
-                next.namespace(),
-                next.everything(),
-                method(arguments, next, next.appliedServerSide(), revision),
-                objection);
+        DeployMethod method = method(arguments, next, next.appliedServerSide(), revision);
+        return new HelmPlan(next.namespace(), next.everything(), method, objection);
     }
 
     private static DeployMethod method(
-            HelmArguments arguments, HelmRecord release, boolean serverSide, DeployMethod.Revision revision) {
+            HelmArguments arguments, HelmRecord release, boolean serverSide, Revision revision) {
         return new DeployMethod(
                 Optional.of(serverSide ? DeployTool.HELM_SERVER_SIDE : DeployTool.HELM),
                 arguments.deployFlags(revision.helm4()),
@@ -129,14 +119,7 @@ public record HelmPlan(String namespace, List<Manifest> manifests, DeployMethod 
     /** Revision 0 is the latest. */
     private static HelmRecord stored(HelmProgram helm, HelmArguments arguments, String name, int revision)
             throws InputException {
-        Program ran = helm.run(arguments.reading("status", name, "--revision=" + revision, "--output=json"));
-        if (ran.exit() == 0) {
-            return HelmRecord.in(ran.text());
-        }
-        if (ran.err().contains("release: not found")) {
-            throw declined(HelmProgram.error(ran));
-        }
-        throw new InputException("helm status", HelmProgram.error(ran));
+        return HelmRecord.in(helm.output(arguments.reading("status", name, "--revision=" + revision, "--output=json")));
     }
 
     /** An upgrade starts from the last revision that was deployed, and only without one from a failed one. */
@@ -155,7 +138,7 @@ public record HelmPlan(String namespace, List<Manifest> manifests, DeployMethod 
     }
 
     public String describe() {
-        DeployMethod.Revision revision = method.revision().orElseThrow();
+        Revision revision = method.revision().orElseThrow();
         return "This is the plan for revision %d of release %s, %s."
                 .formatted(
                         revision.number(),

@@ -33,6 +33,9 @@ record HelmProgram(String program, String input) {
     /** What a command prints that must succeed. */
     String output(List<String> arguments) throws InputException {
         Program ran = run(arguments);
+        if (ran.exit() != 0 && ran.err().contains("release: not found")) {
+            throw HelmPlan.declined(error(ran));
+        }
         if (ran.exit() != 0) {
             throw new InputException("helm " + arguments.get(0), error(ran));
         }

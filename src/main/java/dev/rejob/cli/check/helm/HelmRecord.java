@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.cli.check.manifest.Manifest;
+import dev.rejob.cli.check.manifest.ManifestSet;
 import dev.rejob.cli.check.manifest.Manifests;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.config.yaml.InputFile;
@@ -51,25 +52,22 @@ record HelmRecord(
         return applyMethod.orElse("").equals("ssa");
     }
 
-    List<Manifest> objects() throws InputException {
-        return read("release " + name, manifest.orElse(""));
+    ManifestSet objects() throws InputException {
+        return new ManifestSet(Manifests.read(new InputFile("release " + name, manifest.orElse(""))), namespace);
     }
 
-    List<Manifest> hookObjects() throws InputException {
+    ManifestSet hookObjects() throws InputException {
         List<Manifest> objects = new ArrayList<>();
         for (Template hook : hooks.orElse(List.of())) {
-            objects.addAll(read(hook.path(), hook.manifest()));
+            objects.addAll(Manifests.read(new InputFile(hook.path(), hook.manifest())));
         }
-        return objects;
+        return new ManifestSet(objects, namespace);
     }
 
     /** The objects and the hooks. */
     List<Manifest> everything() throws InputException {
-        return Stream.concat(objects().stream(), hookObjects().stream()).toList();
-    }
-
-    List<Manifest> read(String file, String text) throws InputException {
-        return Manifests.read(new InputFile(file, text));
+        return Stream.concat(objects().all().stream(), hookObjects().all().stream())
+                .toList();
     }
 
     /** Leaves out the manifests and the values, which may hold passwords. */

@@ -1,5 +1,6 @@
 package dev.rejob.cli.check.helm;
 
+import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.core.diff.Change;
 import dev.rejob.core.diff.Outline;
 import dev.rejob.core.job.Digest;
@@ -11,10 +12,10 @@ import dev.rejob.core.watch.WorkloadName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -43,11 +44,11 @@ record RenderNoise(List<StoredRevision> revisions, List<Job> versions) {
     /** What differs between every two revisions. The function compares the one at an index with the one before it. */
     private Set<String> always(IntFunction<Stream<String>> differences) {
         Set<String> found = new TreeSet<>();
-        int pairs = versions.size() - 1;
-        if (StoredRevision.renderedTwice(revisions)) {
+        if (new StoredRelease(revisions).renderedTwice()) {
             differences.apply(0).forEach(found::add);
-            IntStream.range(1, pairs)
-                    .forEach(i -> found.retainAll(differences.apply(i).toList()));
+            for (int i = 1; i < versions.size() - 1; i++) {
+                found.retainAll(differences.apply(i).toList());
+            }
         }
         return found;
     }
@@ -67,12 +68,14 @@ record RenderNoise(List<StoredRevision> revisions, List<Job> versions) {
     private Stream<String> changedKeys(int index) {
         List<String> keys = new ArrayList<>();
         new Workload(WorkloadName.Kind.JOB, versions.get(index).json()).uses().forEach((source, use) -> {
-            Map<String, String> before = revisions.get(index + 1).content(source);
-            revisions.get(index).content(source).forEach((key, value) -> {
-                if (use.takes(key) && !before.getOrDefault(key, value).equals(value)) {
-                    keys.add(source + "/" + key);
-                }
-            });
+            Optional<Manifest> before = revisions.get(index + 1).config().find(source);
+            Optional<Manifest> after = revisions.get(index).config().find(source);
+            if (before.isPresent() && after.isPresent()) {
+                Map<String, String> earlier = before.get().content(use::takes);
+                Map<String, String> later = after.get().content(earlier::containsKey);
+                later.entrySet().removeAll(earlier.entrySet());
+                later.keySet().forEach(key -> keys.add(source + "/" + key));
+            }
         });
         return keys.stream();
     }

@@ -6,18 +6,11 @@ import dev.rejob.core.job.Job;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A Helm release, by some of its revisions, newest first. */
-public final class StoredRelease {
-    private final List<StoredRevision> revisions;
-    private final RevisionNames names;
-
-    StoredRelease(List<StoredRevision> revisions) {
-        this.revisions = revisions;
-        this.names = new RevisionNames(revisions);
-    }
-
+public record StoredRelease(List<StoredRevision> revisions) {
     public HelmOwner owner() {
         return revisions.get(0).release();
     }
@@ -28,7 +21,8 @@ public final class StoredRelease {
 
     /** Only the same chart and values, rendered twice, show what changes on every render. */
     public boolean renderedTwice() {
-        return StoredRevision.renderedTwice(revisions);
+        return IntStream.range(1, revisions.size())
+                .anyMatch(i -> revisions.get(i).renderedLike(revisions.get(i - 1)));
     }
 
     /** The Jobs of the newest revision, and those that only the install had. */
@@ -40,6 +34,7 @@ public final class StoredRelease {
         if (first.number() != 1 || revisions.size() == 1) {
             return jobs;
         }
+        RevisionNames names = new RevisionNames(revisions);
         int second = revisions.size() - 2;
         boolean sameChartHasDroppedIt = first.renderedLike(revisions.get(second));
         for (Job job : first.jobs()) {
@@ -55,24 +50,20 @@ public final class StoredRelease {
 
     private ReleaseJob current(Job job) {
         StoredRevision newest = revisions.get(0);
+        RevisionNames names = new RevisionNames(revisions);
         ReleaseJob bare = new ReleaseJob(job, owner(), names.family(job), false, List.of(), List.of());
-        List<Job> versions = new ArrayList<>();
-        revisions.stream()
+        List<Job> versions = revisions.stream()
                 .map(revision -> revision.jobs().stream().filter(bare::is).findFirst())
                 .takeWhile(Optional::isPresent)
-                .forEach(found -> versions.add(found.get()));
+                .map(Optional::get)
+                .toList();
         RenderNoise noise = new RenderNoise(revisions.subList(0, versions.size()), versions);
         boolean installOnly = Hook.on(job.json())
                 .map(hook -> hook.runsOnInstallOnly()
                         && hook.events().stream().noneMatch(event -> event.endsWith("-rollback")))
                 .orElse(revisions.size() == 1 && newest.installOnly().contains(job.name()));
         boolean beyondAPattern = bare.family().isEmpty() && names.renamedIn(1, job, newest);
-        return new ReleaseJob(
-                job,
-                owner(),
-                bare.family(),
-                installOnly,
-                noise.ignorable(),
-                beyondAPattern ? List.of("its name") : noise.others());
+        List<String> unstable = beyondAPattern ? List.of("its name") : noise.others();
+        return new ReleaseJob(job, owner(), bare.family(), installOnly, noise.ignorable(), unstable);
     }
 }

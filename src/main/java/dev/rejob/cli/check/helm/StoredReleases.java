@@ -40,22 +40,15 @@ public record StoredReleases(Session session) {
             return;
         }
         Map<String, List<JsonNode>> releases = new TreeMap<>();
-        session.cluster()
-                .list(
-                        Call.get(ApiResource.SECRETS.inOrAll(namespace))
-                                .with("labelSelector", "owner=helm")
-                                .itemMetadataOnly(),
-                        Session.deadline(),
-                        item -> {
-                            JsonNode metadata = item.path("metadata");
-                            String name = Json.text(metadata.at("/labels/name"));
-                            if (wanted.test(name)) {
-                                releases.computeIfAbsent(
-                                                Json.text(metadata.path("namespace")) + "/" + name,
-                                                first -> new ArrayList<>())
-                                        .add(metadata);
-                            }
-                        });
+        Call call = Call.get(ApiResource.SECRETS.inOrAll(namespace)).with("labelSelector", "owner=helm");
+        session.list(call.itemMetadataOnly(), item -> {
+            JsonNode metadata = item.path("metadata");
+            String name = Json.text(metadata.at("/labels/name"));
+            if (wanted.test(name)) {
+                String release = Json.text(metadata.path("namespace")) + "/" + name;
+                releases.computeIfAbsent(release, first -> new ArrayList<>()).add(metadata);
+            }
+        });
         releases.forEach((name, secrets) -> {
             try {
                 read(secrets).ifPresent(visitor);
@@ -75,12 +68,11 @@ public record StoredReleases(Session session) {
         for (int i = 0; i < secrets.size(); i++) {
             JsonNode metadata = secrets.get(i);
             if (i < NEWEST_REVISIONS || ReleaseSecret.of(metadata).revision().number() == 1) {
-                Optional<ObjectNode> secret = session.send(Call.get(ApiResource.SECRETS.one(
-                                Json.text(metadata.path("namespace")), Json.text(metadata.path("name")))))
-                        .found();
+                String path = ApiResource.SECRETS.one(
+                        Json.text(metadata.path("namespace")), Json.text(metadata.path("name")));
+                Optional<ObjectNode> secret = session.send(Call.get(path)).found();
                 if (secret.isPresent()) {
-                    revisions.add(
-                            StoredRevision.of(unpacked(Json.text(secret.get().at("/data/release")))));
+                    revisions.add(StoredRevision.of(unpacked(secret.get())));
                 }
             }
         }
@@ -88,7 +80,8 @@ public record StoredReleases(Session session) {
     }
 
     /** Helm compresses and encodes its record, and the API server encodes that again. */
-    private static HelmRecord unpacked(String data) throws IOException, InputException {
+    private static HelmRecord unpacked(JsonNode secret) throws IOException, InputException {
+        String data = Json.text(secret.at("/data/release"));
         byte[] compressed = Base64.getDecoder().decode(Base64.getDecoder().decode(data));
         try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(compressed))) {
             return HelmRecord.in(new String(in.readNBytes(MOST_BYTES), UTF_8));

@@ -8,7 +8,6 @@ import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Ownership;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 
 /** Works out the Job that the API server would put before admission, were this manifest deployed over the live Job. */
 public final class Deploy {
@@ -24,7 +23,7 @@ public final class Deploy {
      */
     public static Job assumedLive(Manifest earlier) {
         Job export = new Job(earlier.json());
-        if (!export.uid().isEmpty() && (byKubectl(export) || author(export).isPresent())) {
+        if (!export.uid().isEmpty() && (byKubectl(export) || !author(export).isEmpty())) {
             return export;
         }
         Job manifest = earlier.job().withoutAnnotation(LAST_APPLIED);
@@ -50,14 +49,10 @@ public final class Deploy {
 
     /** The Job after a patch whose previous manifest is not at hand. It assumes the tool used last time. */
     public static Job applied(Job manifest, Job live) {
-        Optional<JsonNode> author = author(live);
-        boolean serverSide = applier(live).isPresent();
-        if (!serverSide && live.annotation(LAST_APPLIED).isPresent()) {
+        if (!serverSide(live) && live.annotation(LAST_APPLIED).isPresent()) {
             return patched(lastApplied(live), manifest, live);
         }
-        JsonNode previous =
-                author.map(entry -> ownedBy(entry, live, serverSide)).orElse(Json.object());
-        return merged(new ThreeWayMerge(true), previous, manifest, live);
+        return merged(new ThreeWayMerge(true), author(live).isEmpty() ? Json.object() : owned(live), manifest, live);
     }
 
     /** The Job after a client-side patch from this previous manifest. */
@@ -72,11 +67,6 @@ public final class Deploy {
         return live.spec().has("selector") ? Generated.restore(merged, live) : merged;
     }
 
-    /** The written Job as admission sees it: with its defaults, and with an owner for the fields of the manifest. */
-    public static Job admitted(Job written, Job manifest, Job live) {
-        return FieldSet.claim(ServerDefaults.apply(written), manifest, live);
-    }
-
     /** The previous manifest as {@code kubectl apply} knows it. */
     public static JsonNode lastApplied(Job live) {
         JsonNode applied = Json.parse(live.annotation(LAST_APPLIED).orElse(""));
@@ -85,36 +75,38 @@ public final class Deploy {
                 : Json.object();
     }
 
-    /** The field manager that deploys the Job, if that is by a server-side apply. */
-    public static Optional<String> applier(Job live) {
-        return author(live)
-                .filter(entry -> Json.text(entry.path("operation")).equals("Apply"))
-                .map(entry -> Json.text(entry.path("manager")));
+    /** The field manager that deploys the Job; empty if none shows. */
+    public static String manager(Job live) {
+        return Json.text(author(live).path("manager"));
+    }
+
+    /** Whether that one applies server-side. */
+    public static boolean serverSide(Job live) {
+        return Json.text(author(live).path("operation")).equals("Apply");
     }
 
     /** Whether {@code kubectl apply} deploys it. */
-    public static boolean byKubectl(Job live) {
-        return live.annotation(LAST_APPLIED).isPresent()
-                || author(live)
-                        .filter(entry -> Json.text(entry.path("manager")).equals("kubectl"))
-                        .isPresent();
+    static boolean byKubectl(Job live) {
+        return live.annotation(LAST_APPLIED).isPresent() || manager(live).equals("kubectl");
     }
 
     /** The entry of the client that deploys the Job. Whoever writes a whole Job must set its restartPolicy. */
-    public static Optional<JsonNode> author(Job live) {
+    private static JsonNode author(Job live) {
         return Json.items(live.metadata().path("managedFields"))
                 .filter(entry -> entry.at("/fieldsV1/f:spec/f:template/f:spec").has("f:restartPolicy"))
                 // An apply after "kubectl create" knows of no previous manifest, and removes nothing.
                 .filter(entry -> !Json.text(entry.path("manager")).equals("kubectl-create"))
-                .min(Comparator.comparing(entry -> Json.text(entry.path("operation"))));
+                .min(Comparator.comparing(entry -> Json.text(entry.path("operation"))))
+                .orElseGet(Json::object);
     }
 
     /** The previous manifest, as far as field ownership shows it. Helm 3's own copy is in a Secret that few may read. */
-    private static JsonNode ownedBy(JsonNode entry, Job live, boolean serverSide) {
+    private static JsonNode owned(Job live) {
+        JsonNode entry = author(live);
         Job onlyEntry = live.editMetadata(
                 metadata -> metadata.removeAll().putArray("managedFields").add(entry));
         Job owned = Ownership.in(onlyEntry).ownedPart(onlyEntry);
-        if (!serverSide) {
+        if (!serverSide(live)) {
             // A create also owns the defaults that it was given. These two would not come back the same.
             Json.remove(owned.podSpec(), List.of("serviceAccount"));
             owned.containers()
@@ -124,10 +116,8 @@ public final class Deploy {
         }
         ObjectNode previous = Json.object().set("spec", owned.spec());
         for (String map : List.of("labels", "annotations")) {
-            entry.at("/fieldsV1/f:metadata/f:" + map)
-                    .fieldNames()
-                    .forEachRemaining(
-                            key -> Json.objectAt(previous, "metadata", map).put(key.replaceFirst("^f:", ""), ""));
+            FieldSet.keys(entry, "/f:metadata/f:" + map)
+                    .forEach(key -> Json.objectAt(previous, "metadata", map).put(key, ""));
         }
         return previous;
     }

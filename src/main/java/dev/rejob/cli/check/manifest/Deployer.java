@@ -4,8 +4,9 @@ import dev.rejob.core.job.GitOpsTool;
 import dev.rejob.core.job.Job;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** What a live Job shows of the tool that deploys it. */
+/** What a Job shows of the tool that deploys it, and asks of that tool. */
 public record Deployer(Job job) {
 
     private static final Set<String> NOT_ON_SYNC = Set.of("Skip", "SyncFail", "PreDelete", "PostDelete");
@@ -47,14 +48,24 @@ public record Deployer(Job job) {
 
     /** Argo CD then deletes and creates the Job, and sends no update. */
     public boolean replacesByForce() {
-        SyncOptions options = new SyncOptions(job);
-        return options.argoCd("Force") && options.argoCd("Replace");
+        return syncOption("Force") && syncOption("Replace");
     }
 
     /** Whether the tool answers a 422 by deleting the Job. */
     public boolean forcesOnRejection() {
-        SyncOptions options = new SyncOptions(job);
-        return (options.argoCd("Force") && !options.argoCd("Replace")) || options.fluxForce();
+        return (syncOption("Force") && !syncOption("Replace")) || fluxForce();
+    }
+
+    /** Whether Argo CD's option of that name is on. */
+    public boolean syncOption(String option) {
+        return Hook.words(job.annotation("argocd.argoproj.io/sync-options").orElse(""))
+                .contains(option + "=true");
+    }
+
+    /** Flux takes either a label or an annotation, in any case. */
+    public boolean fluxForce() {
+        return Stream.of(job.labels(), job.annotations())
+                .anyMatch(marks -> "enabled".equalsIgnoreCase(marks.get("kustomize.toolkit.fluxcd.io/force")));
     }
 
     private boolean argoCd() {

@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Writes the {@code managedFields} entry that the API server adds for a manifest before admission. */
-final class FieldSet {
+/** Reads and writes the entries of {@code managedFields}. */
+public final class FieldSet {
     /** Structs and maps that are owned as a whole. */
     private static final Set<String> ATOMIC = Set.of(
             "selector",
@@ -30,8 +30,15 @@ final class FieldSet {
 
     private FieldSet() {}
 
+    /** The keys that an entry owns of the map at that place. */
+    public static Stream<String> keys(JsonNode entry, String pointer) {
+        return entry.at("/fieldsV1" + pointer)
+                .propertyStream()
+                .map(key -> key.getKey().replaceFirst("^f:", ""));
+    }
+
     /** The sent Job, with the manifest's fields owned. Rejob takes what nobody owns for another webhook's doing. */
-    static Job claim(Job sent, Job manifest, Job live) {
+    public static Job claim(Job sent, Job manifest, Job live) {
         List<JsonNode> entries =
                 Json.items(live.metadata().path("managedFields")).toList();
         if (entries.isEmpty()) {

@@ -20,11 +20,15 @@ public record Hook(String tool, List<String> events, List<String> deletions, int
     private static final String HELM = "Helm";
 
     public static Optional<Hook> on(JsonNode object) {
-        JsonNode annotations = object.at("/metadata/annotations");
-        return of(HELM, "helm.sh/hook", annotations).or(() -> of("Argo CD", "argocd.argoproj.io/hook", annotations));
+        return ofHelm(object).or(() -> of("Argo CD", "argocd.argoproj.io/hook", object));
     }
 
-    private static Optional<Hook> of(String tool, String key, JsonNode annotations) {
+    public static Optional<Hook> ofHelm(JsonNode object) {
+        return of(HELM, "helm.sh/hook", object);
+    }
+
+    private static Optional<Hook> of(String tool, String key, JsonNode object) {
+        JsonNode annotations = object.at("/metadata/annotations");
         // Helm takes its words in any case.
         Function<String, List<String>> read = name -> {
             String text = Json.text(annotations.path(name));
@@ -32,13 +36,10 @@ public record Hook(String tool, List<String> events, List<String> deletions, int
         };
         List<String> events = read.apply(key);
 
+        int weight = number(Json.text(annotations.path(key + "-weight")), 0);
         return events.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Hook(
-                        tool,
-                        events,
-                        read.apply(key + "-delete-policy"),
-                        number(Json.text(annotations.path(key + "-weight")), 0)));
+                : Optional.of(new Hook(tool, events, read.apply(key + "-delete-policy"), weight));
     }
 
     public static int number(String text, int otherwise) {

@@ -79,13 +79,9 @@ final class JobSchema {
             Type fieldType = known.get(field.key());
             if (fieldType == null) {
                 Optional<String> meant = Spelling.nearlySame(field.key(), List.copyOf(known.keySet()));
+                String hint = meant.map("; did you mean \"%s\"?"::formatted).orElse("");
                 (meant.isPresent() || COMPLETE.contains(type) ? mistypedFields : newerFields)
-                        .add("unknown field \"%s\" (line %d%s)"
-                                .formatted(
-                                        Text.clip(path, 150),
-                                        field.line(),
-                                        meant.map("; did you mean \"%s\"?"::formatted)
-                                                .orElse("")));
+                        .add("unknown field \"%s\" (line %d%s)".formatted(Text.clip(path, 150), field.line(), hint));
             } else if (!UNCHECKED.contains(path)) {
                 value(field.value(), fieldType, path, Spelling.quote(field.key()));
                 require(

@@ -15,13 +15,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** A folder whose manifests are what kustomize makes of it, not what its files say. */
-record Kustomization(Path folder, Path file) {
-    static final List<String> FILE_NAMES = List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
+record Kustomization(Path file) {
+    private static final List<String> FILE_NAMES = List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
 
     private static final Set<String> INERT = Set.of("apiVersion", "kind", "metadata", "resources");
     private static final List<List<String>> BUILDERS =
@@ -30,12 +31,20 @@ record Kustomization(Path folder, Path file) {
     /** Deeper than this is a cycle, which kustomize reports. */
     private static final int MOST_DEPTH = 20;
 
-    static Optional<Kustomization> in(Path folder) {
-        return FILE_NAMES.stream()
-                .map(folder::resolve)
-                .filter(Files::isRegularFile)
+    static boolean isNamed(Path file) {
+        return FILE_NAMES.contains(String.valueOf(file.getFileName()));
+    }
+
+    /** The one that is this file, or is in this folder. */
+    static Optional<Kustomization> at(Path path) {
+        Stream<Path> files = Files.isDirectory(path) ? FILE_NAMES.stream().map(path::resolve) : Stream.of(path);
+        return files.filter(file -> isNamed(file) && Files.isRegularFile(file))
                 .findFirst()
-                .map(file -> new Kustomization(folder, file));
+                .map(Kustomization::new);
+    }
+
+    private Path folder() {
+        return Objects.requireNonNullElse(file.getParent(), Path.of("."));
     }
 
     /** Its files, if it and those that it includes do nothing but list local ones. */
@@ -53,12 +62,12 @@ record Kustomization(Path folder, Path file) {
             return false;
         }
         for (String resource : Json.strings(map.get("resources").toJson())) {
-            File listed = new File(folder.toFile(), resource);
+            File listed = new File(folder().toFile(), resource);
             if (listed.isFile()) {
                 files.add(listed.toPath());
                 continue;
             }
-            Optional<Kustomization> included = listed.isDirectory() ? in(listed.toPath()) : Optional.empty();
+            Optional<Kustomization> included = listed.isDirectory() ? at(listed.toPath()) : Optional.empty();
             if (included.isEmpty() || !included.get().addListed(files, depth + 1)) {
                 return false;
             }
@@ -85,14 +94,10 @@ record Kustomization(Path folder, Path file) {
 
     private InputFile run(File program, List<String> builder) throws InputException {
         String command = command(builder);
+        var process = new ProcessBuilder(
+                program.toString(), builder.get(1), folder().toAbsolutePath().toString());
         try {
-            Program built = Program.run(
-                    new ProcessBuilder(
-                                    program.toString(),
-                                    builder.get(1),
-                                    folder.toAbsolutePath().toString())
-                            .redirectError(Redirect.INHERIT),
-                    new byte[0]);
+            Program built = Program.run(process.redirectError(Redirect.INHERIT), new byte[0]);
             if (built.exit() != 0) {
                 throw new InputException(
                         command,
@@ -106,6 +111,6 @@ record Kustomization(Path folder, Path file) {
     }
 
     private String command(List<String> builder) {
-        return String.join(" ", builder) + " " + Text.shellWord(folder.toString());
+        return String.join(" ", builder) + " " + Text.shellWord(folder().toString());
     }
 }

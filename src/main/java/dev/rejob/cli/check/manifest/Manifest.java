@@ -1,5 +1,7 @@
 package dev.rejob.cli.check.manifest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.diff.Text;
@@ -13,8 +15,10 @@ import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.Use;
 import dev.rejob.core.watch.Workload;
 import dev.rejob.core.watch.WorkloadName;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -95,6 +99,17 @@ public record Manifest(
     /** The ConfigMaps and Secrets that the pods of this Job or workload read. */
     public Map<ConfigSource, Use> uses() {
         return new Workload(WorkloadName.Kind.JOB, json()).uses();
+    }
+
+    /** The keys of a ConfigMap or Secret that count, with their values as the API server stores them. */
+    public Map<String, String> content(Predicate<String> counts) {
+        JsonNode object = json();
+        Map<String, String> content = Json.stringMap(object.path("data"));
+        content.putAll(Json.stringMap(object.path("binaryData")));
+        Json.stringMap(object.path("stringData"))
+                .forEach((key, plain) -> content.put(key, Base64.getEncoder().encodeToString(plain.getBytes(UTF_8))));
+        content.keySet().removeIf(counts.negate());
+        return content;
     }
 
     /** The Job that its author asks for: without status, and without what a server generated before an export. */

@@ -9,11 +9,15 @@ import java.util.stream.Collectors;
 
 /** Objects that are deployed together, each in its namespace. */
 public final class ManifestSet {
+    public static final ManifestSet NONE = new ManifestSet(List.of(), "");
+
+    private final String namespace;
     private final List<Manifest> all;
     private final Map<String, List<Manifest>> byKind;
     private final Map<List<String>, Integer> positions = new HashMap<>();
 
     public ManifestSet(List<Manifest> manifests, String defaultNamespace) {
+        namespace = defaultNamespace;
         all = manifests.stream()
                 .filter(Manifest::builtIn)
                 .map(manifest -> manifest.in(defaultNamespace))
@@ -22,6 +26,11 @@ public final class ManifestSet {
         for (int i = 0; i < all.size(); i++) {
             positions.put(key(all.get(i)), i);
         }
+    }
+
+    /** That of the manifests which name none. */
+    public String namespace() {
+        return namespace;
     }
 
     public List<Manifest> all() {

@@ -7,6 +7,7 @@ import dev.rejob.config.yaml.InputException;
 import dev.rejob.config.yaml.InputFile;
 import dev.rejob.config.yaml.InputNode;
 import dev.rejob.config.yaml.KeyRules;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -24,7 +25,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds the Kubernetes objects in a file, a directory or standard input. */
@@ -47,20 +47,18 @@ public final class Manifests {
     }
 
     static List<Manifest> read(Path path, String searchPath) throws InputException {
-        if (!Files.isDirectory(path)) {
-            return isKustomization(path)
-                    ? read(new Kustomization(folderOf(path), path), searchPath)
-                    : read(InputFile.of(path));
-        }
-        Optional<Kustomization> kustomization = Kustomization.in(path);
+        Optional<Kustomization> kustomization = Kustomization.at(path);
         if (kustomization.isPresent()) {
             return read(kustomization.get(), searchPath);
+        }
+        if (!Files.isDirectory(path)) {
+            return read(InputFile.of(path));
         }
         List<Manifest> manifests = new ArrayList<>();
         List<Path> files = filesUnder(path);
         for (Path file : files) {
-            if (isKustomization(file)
-                    && new Kustomization(folderOf(file), file).listedFiles().isEmpty()) {
+            if (Kustomization.isNamed(file)
+                    && new Kustomization(file).listedFiles().isEmpty()) {
                 throw new InputException(
                         file.toString(),
                         "changes the manifests when it is built. Give the folder of the kustomization that you deploy.");
@@ -115,14 +113,6 @@ public final class Manifests {
         }
     }
 
-    private static boolean isKustomization(Path file) {
-        return Kustomization.FILE_NAMES.contains(String.valueOf(file.getFileName()));
-    }
-
-    private static Path folderOf(Path file) {
-        return Objects.requireNonNullElse(file.getParent(), Path.of("."));
-    }
-
     private static void collect(String file, InputNode document, List<Manifest> manifests) throws InputException {
         if (!(document instanceof InputNode.Mapping map)) {
             throw new InputException(file, document.line(), "not a Kubernetes object: expected a map with \"kind\".");
@@ -149,11 +139,8 @@ public final class Manifests {
                         .stream())
                 .limit(MOST_REPEATED_KEYS)
                 .toList();
-        manifests.add(Manifest.of(
-                file,
-                map.line(),
-                map.toJson(),
-                new Manifest.Flaws(repeated, schema.mistypedFields, schema.newerFields)));
+        Manifest.Flaws flaws = new Manifest.Flaws(repeated, schema.mistypedFields, schema.newerFields);
+        manifests.add(Manifest.of(file, map.line(), map.toJson(), flaws));
     }
 
     /** A Job that runs into an object of another kind is lost, or has that one's fields. kubectl refuses both. */
@@ -196,14 +183,11 @@ public final class Manifests {
             return item;
         }
         Map<String, InputNode.Field> fields = new LinkedHashMap<>(map.fields());
-        Map.of("kind", list.text("kind").replaceFirst("List$", ""), "apiVersion", list.text("apiVersion"))
-                .forEach((key, value) -> fields.put(
-                        key,
-                        new InputNode.Field(
-                                map.line(),
-                                key,
-                                new InputNode.Scalar(map.line(), value, TextNode.valueOf(value)),
-                                Optional.empty())));
+        for (String key : List.of("kind", "apiVersion")) {
+            String value = list.text(key).replaceFirst("List$", "");
+            InputNode word = new InputNode.Scalar(map.line(), value, TextNode.valueOf(value));
+            fields.put(key, new InputNode.Field(map.line(), key, word, Optional.empty()));
+        }
         return new InputNode.Mapping(map.line(), fields);
     }
 
@@ -218,18 +202,13 @@ public final class Manifests {
     /** With subdirectories, as {@code helm template --output-dir} writes them, but for hidden ones. */
     private static List<Path> filesUnder(Path directory) throws InputException {
         try (Stream<Path> files = Files.walk(directory, FileVisitOption.FOLLOW_LINKS)) {
-            return files.filter(file -> (EXTENSION.matcher(file.toString()).find() || isKustomization(file))
+            return files.filter(file -> (EXTENSION.matcher(file.toString()).find() || Kustomization.isNamed(file))
                             && Files.isRegularFile(file))
-                    .filter(file -> !hidden(directory.relativize(file)))
+                    .filter(file -> !(File.separator + directory.relativize(file)).contains(File.separator + "."))
                     .sorted()
                     .toList();
         } catch (IOException | UncheckedIOException e) {
             throw new InputException(directory.toString(), "cannot be listed: " + e.getMessage());
         }
-    }
-
-    private static boolean hidden(Path relative) {
-        return IntStream.range(0, relative.getNameCount())
-                .anyMatch(i -> relative.getName(i).toString().startsWith("."));
     }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.rejob.config.yaml.InputException;
 import dev.rejob.config.yaml.InputFile;
 import dev.rejob.config.yaml.KeyRules;
+import dev.rejob.core.diff.ImageName;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import java.io.IOException;
@@ -45,11 +46,9 @@ public final class ServerDefaults {
     }
 
     static String pullPolicy(String image) {
-        String[] nameAndDigest = image.split("@", 2);
-        String name = nameAndDigest[0];
-        boolean tagged = name.lastIndexOf(':') > name.lastIndexOf('/');
-        boolean latest = tagged ? name.endsWith(":latest") : nameAndDigest.length == 1 && !name.isEmpty();
-        return latest ? "Always" : "IfNotPresent";
+        ImageName name = ImageName.of(image);
+        boolean bare = name.tag().isEmpty() && name.digest().isEmpty() && !image.isEmpty();
+        return bare || name.tag().equals("latest") ? "Always" : "IfNotPresent";
     }
 
     private static void jobSpec(ObjectNode spec) {

@@ -100,11 +100,8 @@ record ThreeWayMerge(boolean keepsForeignParts) {
             ObjectNode both =
                     merge(previousItems.getOrDefault(identity, none), liveItems.getOrDefault(identity, none), item);
             // A volume has one source, so its patch strategy keeps only the keys that the manifest names.
-            merged.add(
-                    name.equals("volumes")
-                            ? both.retain(
-                                    item.propertyStream().map(Map.Entry::getKey).toList())
-                            : both);
+            both.properties().removeIf(field -> name.equals("volumes") && !item.has(field.getKey()));
+            merged.add(both);
         });
         foreign.forEach(identity -> merged.add(liveItems.get(identity)));
         return merged;

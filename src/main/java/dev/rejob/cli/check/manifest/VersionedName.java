@@ -28,16 +28,11 @@ public record VersionedName(String name) {
     public OptionalInt indexOfVersion(int revision, int from) {
         List<String> parts = parts();
         return IntStream.range(from, parts.size())
-                .filter(i -> isRevision(parts.get(i), revision)
-                        || TIME.matcher(parts.get(i)).matches())
+                .filter(i -> parts.get(i).matches(NUMBER + revision + "|" + TIME))
                 .findFirst();
     }
 
     public boolean holdsRevision(int revision) {
-        return parts().stream().anyMatch(part -> isRevision(part, revision));
-    }
-
-    private static boolean isRevision(String part, int revision) {
-        return part.matches(NUMBER + revision);
+        return parts().stream().anyMatch(part -> part.matches(NUMBER + revision));
     }
 }

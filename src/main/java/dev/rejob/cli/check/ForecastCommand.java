@@ -1,10 +1,10 @@
 package dev.rejob.cli.check;
 
-import dev.rejob.cli.access.Discovery;
 import dev.rejob.cli.access.Installation;
 import dev.rejob.cli.access.Session;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.cli.check.manifest.ManifestSet;
+import dev.rejob.cli.options.HomeOption;
 import dev.rejob.cli.options.OutputOption;
 import dev.rejob.cli.options.PolicyOption;
 import dev.rejob.cli.options.TimeLimit;
@@ -16,18 +16,19 @@ import dev.rejob.core.policy.Policy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What {@code check} and {@code helm} share: when a forecast is made, how it is printed, and which exit status it gives. */
-public final class ForecastOptions {
+public abstract class ForecastCommand implements Callable<Integer> {
 
     @Option(names = "--strict", description = "Exit with 1 on a warning or an unknown outcome too.")
-    private boolean strict;
+    protected boolean strict;
 
     @Option(names = "--wait", description = "First wait until the running Jobs of the deploy have ended.")
-    private boolean waits;
+    protected boolean waits;
 
     @Option(
             names = "--timeout",
@@ -37,36 +38,28 @@ public final class ForecastOptions {
     private Duration timeout = Duration.ofHours(1);
 
     @Mixin
-    public final PolicyOption policy = new PolicyOption();
+    protected final PolicyOption policy = new PolicyOption();
 
     @Mixin
     private final OutputOption output = OutputOption.withMarkdown();
 
-    private final Terminal terminal;
+    @Mixin
+    private final HomeOption home = new HomeOption();
 
-    public ForecastOptions(Terminal terminal) {
+    protected final Terminal terminal;
+
+    protected ForecastCommand(Terminal terminal) {
         this.terminal = terminal;
     }
 
-    public boolean waits() {
-        return waits;
-    }
-
-    public void setStrict() {
-        strict = true;
-    }
-
     /** The forecast against a cluster; with {@code --wait}, the one that holds once nothing runs. */
-    public CheckReport online(
-            Session session, Discovery discovery, Optional<Policy> tried, List<Manifest> manifests, DeployMethod method)
+    protected CheckReport online(Session session, Optional<Policy> tried, List<Manifest> manifests, DeployMethod method)
             throws InputException {
-        Installation installation = discovery.installation(tried);
+        Installation installation = home.discover(session).installation(tried);
         session.noteRequester(installation);
-        Supplier<CheckReport> check = () -> new Forecaster(
-                        new LiveCluster(session, installation, tried.isPresent()),
-                        method,
-                        new ManifestSet(manifests, session.namespace()))
-                .report();
+        ManifestSet all = new ManifestSet(manifests, session.namespace());
+        Supplier<CheckReport> check =
+                () -> new Forecaster(new LiveCluster(session, installation, tried.isPresent()), method, all).report();
         if (waits) {
             new RunningJobs(session, terminal.err()::println).await(check.get().forecasts(), timeout);
         }
@@ -74,7 +67,7 @@ public final class ForecastOptions {
     }
 
     /** Prints the report, and returns the exit status. */
-    public int conclude(CheckReport report) {
+    protected int conclude(CheckReport report) {
         report.print(terminal, output);
         int doubts = (int) report.forecasts().stream()
                 .filter(forecast -> forecast.action() == Action.UNKNOWN
