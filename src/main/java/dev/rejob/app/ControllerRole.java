@@ -55,7 +55,7 @@ final class ControllerRole {
     private final MeterRegistry meters;
     private final Fabric8Cluster cluster;
     private final Events events;
-    private final JobWatch jobs;
+    private final Optional<JobWatch> jobs;
     private final CallerCheck callers;
     private final Decider decider;
     private final Instant started;
@@ -72,7 +72,7 @@ final class ControllerRole {
         ClusterCache cache = new ClusterCache(client, cluster, options.registration);
         tasks.onStop(cache::close);
         RunStore runs = new RunStore(cluster, events, followPolicy(), cache, options.forRuns());
-        jobs = followJobs(runs, cache);
+        jobs = options.readOnly ? Optional.empty() : Optional.of(followJobs(runs, cache));
         callers = checkCallers();
         // Unlike the JDK's pool, this one reuses an idle thread before it starts another, and queues only after that.
         Executor workers = new EnhancedQueueExecutor.Builder()
@@ -103,7 +103,7 @@ final class ControllerRole {
      */
     boolean ready() {
         if (callers.ready()
-                && (options.readOnly || jobs.ready() || clock.instant().isAfter(started.plus(WAIT_FOR_WATCH)))) {
+                && (jobs.map(JobWatch::ready).orElse(true) || clock.instant().isAfter(started.plus(WAIT_FOR_WATCH)))) {
             ready = true;
         }
         return ready;

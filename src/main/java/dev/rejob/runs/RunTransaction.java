@@ -118,7 +118,15 @@ final class RunTransaction {
     void seeEnding(Job job, Tracking tracking) {
         see(job, tracking);
         if (!job.phase().finished()) {
-            memory = memory.withEnding(job.uid(), RunResult.of(State.Deleting, deadline.now(), jobs.pods(job)));
+            List<Pod> pods = jobs.pods(job);
+            RunResult ending = RunResult.of(State.Deleting, deadline.now(), pods);
+            // A pod that waits for a volume counts as at work, and does not say itself what it waits for.
+            Optional<String> known = memory.run(job.uid())
+                    .flatMap(run -> run.result().obstacle())
+                    .filter(still -> pods.stream()
+                            .allMatch(pod -> pod.activity().running().isEmpty()));
+            memory = memory.withEnding(
+                    job.uid(), ending.heldUpBy(ending.obstacle().or(() -> known)));
         }
     }
 
