@@ -79,7 +79,7 @@ class ManualIT {
         try (var kubelet = new BusyKubelet(namespace)) {
             for (MatchResult step : steps) {
                 Pattern shown = pattern(step.group(2));
-                int tries = LOOKS.matcher(step.group(1)).lookingAt() ? 10 : 1;
+                int tries = LOOKS.matcher(step.group(1)).find() ? 10 : 1;
                 for (int left = tries - 1; left >= 0; left--) {
                     String printed =
                             shell.run("exec 2>&1; " + step.group(1)).stdout().replace(namespace.name(), "default");
