@@ -60,7 +60,6 @@ record BackendReader(
             "status.containerStatuses.restartCount");
 
     Backend read() {
-
         if (service.selector().isEmpty()) {
             String spec = service.externalName().isEmpty() ? key.digest(endpoints()) : service.spec();
             return new Backend(service.ref().uid(), spec, "", "", List.of(), List.of(), List.of(), Set.of());

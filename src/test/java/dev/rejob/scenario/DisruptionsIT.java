@@ -180,7 +180,6 @@ class DisruptionsIT {
 
     @Test
     void aTerminatingNamespaceIsRefused() {
-
         Daemon controllers = sandbox.controlPlane().controllerManager();
         controllers.pause();
         try {

@@ -36,7 +36,6 @@ public final class Controller implements Decider {
     private static final int INLINE_BYTES = 64 * 1024;
 
     private final CallerCheck callers;
-
     private final Admission admission;
     private final DecisionLog log;
     private final boolean audit;
@@ -51,7 +50,6 @@ public final class Controller implements Decider {
     public Controller(
             CallerCheck callers, Admission admission, DecisionLog log, boolean audit, Executor workers, Clock clock) {
         this.callers = callers;
-
         this.admission = admission;
         this.log = log;
         this.audit = audit;

@@ -41,7 +41,6 @@ record ScanReport(int scanned, List<Row> jobs, AuditSummary audited) {
             List<Risk> risks,
             List<String> problems,
             List<String> noEffect) {
-
         static Row of(Job job, Optional<ReleaseJob> stored, Session session, Installation installation) {
             Subject subject = session.subject(job);
             Settings settings = installation.policy().resolve(subject);

@@ -40,7 +40,6 @@ final class Removals {
     }
 
     private static boolean removes(Change change) {
-
         return change.kind() == Change.Kind.REMOVED
                 || (change.kind() == Change.Kind.MODIFIED
                         && (DEFAULTS.contains(

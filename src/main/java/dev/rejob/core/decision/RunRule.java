@@ -64,7 +64,6 @@ public record RunRule(Trigger trigger, Job job, Finding finding, Settings settin
 
     /** Whether the Job is to run, were no other in the way. */
     private Verdict need() {
-
         if (trigger != Trigger.FORCED && !settings.problems().isEmpty()) {
             return deny(Obstacle.mistyped(settings.problems()));
         }

@@ -86,7 +86,6 @@ public record Update(Job live, Job sent, Requester requester, boolean dryRun, Di
 
     /** Whether the request names a version of the Job other than the live one, and so is bound to conflict. */
     boolean stale() {
-
         return !version.isEmpty()
                 && !version.equals(live.resourceVersion())
                 && Interruption.on(live)
@@ -135,7 +134,6 @@ public record Update(Job live, Job sent, Requester requester, boolean dryRun, Di
 
     /** The incoming Job with the live one's immutable fields: all that Kubernetes will take of the update. */
     public Job mutablePart() {
-
         return incoming().editSpec(spec -> {
             SpecFields.immutableIn(live, sent).forEach(field -> Json.copyField(live.spec(), spec, field));
             DEPENDENT_FIELDS.forEach((field, dependents) -> {

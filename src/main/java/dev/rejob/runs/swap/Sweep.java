@@ -56,7 +56,6 @@ public record Sweep(Cluster cluster, Records records, Events events, Clock clock
     }
 
     public void prune(Retention retention) {
-
         for (RecordHeader record : retention.expired(records.all(Deadline.after(TIMEOUT)), clock.instant())) {
             records.discard(record.id(), Deadline.after(TIMEOUT));
         }
