@@ -2,6 +2,7 @@ package dev.rejob.runs;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.core.decision.JobRequest;
+import dev.rejob.core.job.Digest;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.job.Pod;
@@ -9,6 +10,7 @@ import dev.rejob.core.policy.Requester;
 import dev.rejob.core.policy.Subject;
 import dev.rejob.core.run.RecordedRun;
 import dev.rejob.core.run.RunResult;
+import dev.rejob.core.run.WaitingDeploy;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.ClusterException;
@@ -17,24 +19,30 @@ import dev.rejob.runs.backups.RecordHeader;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jboss.logging.Logger;
 
 /**
- * Reads into the JobRuns the runs that earlier releases kept in the backups of swaps, and deletes the notes that they kept of
- * waiting deploys. It is repeated, since an old replica goes on writing both during an upgrade.
+ * Reads into the JobRuns what earlier releases kept in Secrets: the runs in the backups of swaps, and the notes of waiting
+ * deploys. It is repeated, since an old replica goes on writing both during an upgrade.
  */
 record RecordMigration(RunStore store) {
     private static final Logger LOG = Logger.getLogger(RecordMigration.class);
     private static final Duration TIME = Duration.ofSeconds(30);
 
+    /** The annotation {@code rejob.dev/deploy} of a Secret that is labelled {@code rejob.dev/waiting: v1}. Its digests have no key. */
+    private record Note(String user, String target, Set<String> edits, Instant since, Instant expires, int tries) {}
+
     void run() {
-        discardNotes(Deadline.after(TIME));
+        notes(Deadline.after(TIME));
         store.records.notInJobRuns(Deadline.after(TIME)).stream()
                 .collect(Collectors.groupingBy(header -> header.namespace() + "/" + header.job()))
                 .forEach((job, headers) -> {
@@ -52,8 +60,7 @@ record RecordMigration(RunStore store) {
 
     /** Only the swaps that led to the live Job count. One that was installed again may have lost its data. */
     private void runs(Job live, Deadline deadline) {
-        Subject subject = JobRequest.subjectOf(live, Requester.NOBODY, store.namespaceLabels(live, deadline));
-        Tracking tracking = Tracking.under(live, store.policy().resolve(subject));
+        Tracking tracking = tracking(live, deadline);
         // It has always had a JobRun, and a person may have had its runs forgotten.
         if (tracking.settings().run().once()) {
             return;
@@ -96,15 +103,48 @@ record RecordMigration(RunStore store) {
         });
     }
 
-    /** The old replica that wrote a note needs it until it expires. */
-    private void discardNotes(Deadline deadline) {
-        Call notes =
-                Call.get(ApiResource.SECRETS.in(store.options.home())).with("labelSelector", "rejob.dev/waiting=v1");
-        store.cluster.list(notes.itemMetadataOnly(), deadline, secret -> {
-            JsonNode note = Json.parse(Json.text(secret.at("/metadata/annotations/rejob.dev~1deploy")));
-            if (Json.time(note.path("expires")).orElse(Instant.EPOCH).isBefore(deadline.now())) {
+    /** A note names its Job by a digest alone. The old replica that wrote it needs it until it expires. */
+    private void notes(Deadline deadline) {
+        Map<String, List<Note>> byJob = new HashMap<>();
+        String secrets = ApiResource.SECRETS.in(store.options.home());
+        List<JsonNode> found = new ArrayList<>();
+        store.cluster.list(
+                Call.get(secrets).with("labelSelector", "rejob.dev/waiting=v1").itemMetadataOnly(),
+                deadline,
+                found::add);
+        for (JsonNode secret : found) {
+            JsonNode text = Json.parse(Json.text(secret.at("/metadata/annotations/rejob.dev~1deploy")));
+            Optional<Note> note = Json.record(text, Note.class).filter(read -> read.expires.isAfter(deadline.now()));
+            if (note.isPresent()) {
+                String job = Json.text(secret.at("/metadata/labels/rejob.dev~1job"));
+                byJob.computeIfAbsent(job, first -> new ArrayList<>()).add(note.get());
+            } else {
                 store.records.discard(Json.text(secret.at("/metadata/name")), deadline);
             }
+        }
+        if (!byJob.isEmpty()) {
+            store.jobs.forEachMetadata("", deadline, job -> {
+                byJob.getOrDefault(Digest.of(job.toString()), List.of()).forEach(note -> add(note, job, deadline));
+            });
+        }
+    }
+
+    private void add(Note note, Job job, Deadline deadline) {
+        Tracking tracking = tracking(job, deadline);
+        store.edit(tracking.key(), deadline, transaction -> {
+            UnaryOperator<String> keyed = digest -> transaction.jobs.inputs().digest(job.namespace(), digest);
+            Set<String> edits = note.edits.stream().map(keyed).collect(Collectors.toSet());
+            WaitingDeploy deploy = new WaitingDeploy(
+                    job.name(), note.user, keyed.apply(note.target), edits, note.since, note.expires, note.tries);
+            List<WaitingDeploy> waiting = transaction.memory().deploys().waiting();
+            if (waiting.stream().map(WaitingDeploy::since).noneMatch(note.since::equals)) {
+                transaction.change(memory -> memory.withDeploys(deploys -> deploys.with(deploy)));
+            }
         });
+    }
+
+    private Tracking tracking(Job job, Deadline deadline) {
+        Subject subject = JobRequest.subjectOf(job, Requester.NOBODY, store.namespaceLabels(job, deadline));
+        return Tracking.under(job, store.policy().resolve(subject));
     }
 }

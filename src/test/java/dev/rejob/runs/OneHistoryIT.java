@@ -6,7 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.JobBuilder;
 import dev.rejob.core.decision.SwapLimits;
+import dev.rejob.core.diff.Diff;
 import dev.rejob.core.job.Digest;
+import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.Policy;
 import dev.rejob.kube.Events;
 import dev.rejob.proof.Port;
@@ -17,6 +19,7 @@ import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Project;
 import dev.rejob.sandbox.Response;
+import dev.rejob.sandbox.Result;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Trees;
 import dev.rejob.sandbox.Wait;
@@ -91,14 +94,30 @@ class OneHistoryIT {
     }
 
     @Test
-    void theNoteThatAnEarlierReleaseKeptOfAWaitingDeployIsDeletedOnceItHasExpired() {
-        ObjectNode note = (ObjectNode)
-                Trees.parse(Io.read(Project.ROOT.resolve("src/test/resources/stored/0.2.0/waiting-note.json")));
-        store(note, "rejob.dev/deploy", deploy -> deploy.put("expires", Instant.EPOCH.toString()));
+    void aDeployThatAnEarlierReleaseSentAwayDoesNotUndoALaterOne() {
+        try (RunSite site = new RunSite(namespace)) {
+            site.deploy(Deployer.APPLY, JobBuilder.job("recreate")).orThrow();
+            Job waiting = site.job()
+                    .editSpec(spec ->
+                            spec.withObject("/template/spec/containers/0").put("image", "shop:2"));
+            ObjectNode note = (ObjectNode)
+                    Trees.parse(Io.read(Project.ROOT.resolve("src/test/resources/stored/0.2.0/waiting-note.json")));
+            store(
+                    note,
+                    "rejob.dev/deploy",
+                    deploy -> deploy.put("target", Diff.fingerprint(waiting))
+                            .put("since", Instant.now().toString())
+                            .put("expires", Instant.now().plusSeconds(300).toString()));
+            migrate();
+            site.deploy(Deployer.APPLY, JobBuilder.job("recreate").image("shop:3"))
+                    .orThrow();
 
-        migrate();
+            Result retry =
+                    site.deploy(Deployer.APPLY, JobBuilder.job("recreate").image("shop:2"));
 
-        assertThat(namespace.api().get(path(note)).status()).isEqualTo(404);
+            assertThat(retry.stderr()).contains("a later one has got in");
+            assertThat(site.ran()).containsExactly("1", "3");
+        }
     }
 
     @Test
