@@ -128,7 +128,7 @@ record UpgradeTrial(Path earlier, Path chart, UnpackedImage image, Path rejob) {
                 .asText();
     }
 
-    /** Each record's name, labels, header and content. */
+    /** Each record's name, labels, header and content, but for the label that its migration adds. */
     private static List<JsonNode> records(HelmInstallation installation) {
         return installation
                 .home
@@ -137,7 +137,7 @@ record UpgradeTrial(Path earlier, Path chart, UnpackedImage image, Path rejob) {
                 .stream()
                 .map(secret -> Trees.of(List.of(
                         secret.at("/metadata/name"),
-                        secret.at("/metadata/labels"),
+                        secret.withObject("/metadata/labels").without("rejob.dev/in-jobrun"),
                         secret.at("/metadata/annotations"),
                         secret.path("data"))))
                 .toList();

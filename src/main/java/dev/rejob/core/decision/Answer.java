@@ -17,9 +17,7 @@ public sealed interface Answer {
     int WARNING_LENGTH = 255;
 
     /** Calls the one of these that is for this kind of answer. */
-    default <T> T match(Function<Allowed, T> allowed, Function<Denied, T> denied) {
-        return this instanceof Denied denial ? denied.apply(denial) : allowed.apply((Allowed) this);
-    }
+    <T> T match(Function<Allowed, T> allowed, Function<Denied, T> denied);
 
     List<String> warnings();
 
@@ -41,6 +39,11 @@ public sealed interface Answer {
 
         static Allowed as(Job sent, Job result) {
             return new Allowed(JobPatch.between(sent, result), List.of());
+        }
+
+        @Override
+        public <T> T match(Function<Allowed, T> allowed, Function<Denied, T> denied) {
+            return allowed.apply(this);
         }
 
         @Override
@@ -81,6 +84,11 @@ public sealed interface Answer {
 
         private static String withoutForceWords(String message) {
             return FORCE_WORDS.matcher(message).replaceAll("-");
+        }
+
+        @Override
+        public <T> T match(Function<Allowed, T> allowed, Function<Denied, T> denied) {
+            return denied.apply(this);
         }
 
         @Override
