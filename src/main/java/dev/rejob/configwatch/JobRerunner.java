@@ -19,7 +19,6 @@ import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.Reading;
 import dev.rejob.core.watch.WatchSettings;
 import dev.rejob.core.watch.Workload;
-import dev.rejob.core.watch.WorkloadName;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
@@ -123,8 +122,7 @@ record JobRerunner(WatchApi api, BaselineStore store, WatchReporter reports, Pol
 
     /** The readings must be from before the create, so that the new pods have seen no less. */
     void ranAgain(String summary, DecisionResult done, BaselineStore.Slot slot, Map<ConfigSource, Reading> readings) {
-        Workload created =
-                new Workload(WorkloadName.Kind.JOB, done.created().orElseThrow().json());
+        Workload created = Workload.of(done.created().orElseThrow());
         reports.tell(
                 created,
                 Outcome.RERUN,

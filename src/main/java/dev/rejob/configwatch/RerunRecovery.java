@@ -74,17 +74,15 @@ record RerunRecovery(WatchApi api, Records records, BaselineStore store, WatchRe
 
     private Optional<NextLook> finish(SwapRecord record, WorkloadNotes memory, Deadline deadline) {
         RecordHeader header = record.header();
-        Workload old = new Workload(WorkloadName.Kind.JOB, record.old().json());
+        Workload old = Workload.of(record.old());
         BrokenRerun rerun = new BrokenRerun(old, header.cause().substring(BrokenRerun.CAUSE.length()), header.time());
         WatchSettings interest = reruns.interest(old);
         Map<ConfigSource, Use> uses = interest.uses(old, reruns.options().secrets());
         Optional<String> objection = rerun.objection(interest, uses, created(uses.keySet()), deadline.now());
         if (objection.isPresent()) {
-            reports.tell(
-                    old,
-                    Outcome.STALE,
-                    "%s and the Job was deleted to run again, but Rejob will not create it. %s"
-                            .formatted(rerun.summary(), objection.get()));
+            String message = "%s and the Job was deleted to run again, but Rejob will not create it. %s"
+                    .formatted(rerun.summary(), objection.get());
+            reports.tell(old, Outcome.STALE, message);
             return Optional.empty();
         }
         Map<ConfigSource, Reading> readings = api.read(uses, store.key());
@@ -122,12 +120,9 @@ record RerunRecovery(WatchApi api, Records records, BaselineStore store, WatchRe
     }
 
     private Optional<NextLook> postpone(BrokenRerun rerun, WorkloadNotes memory, String cause) {
-        reports.tellOnce(
-                rerun.old(),
-                memory,
-                Outcome.POSTPONED,
-                "%s and the Job was deleted to run again. Rejob will create it when it can: %s"
-                        .formatted(rerun.summary(), cause));
+        String message = "%s and the Job was deleted to run again. Rejob will create it when it can: %s"
+                .formatted(rerun.summary(), cause);
+        reports.tellOnce(rerun.old(), memory, Outcome.POSTPONED, message);
         return Optional.of(NextLook.RETRY);
     }
 }

@@ -11,7 +11,6 @@ import dev.rejob.core.watch.DigestKey;
 import dev.rejob.core.watch.Reading;
 import dev.rejob.core.watch.Use;
 import dev.rejob.core.watch.Workload;
-import dev.rejob.core.watch.WorkloadName;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.ForbiddenException;
 import dev.rejob.kube.Snapshot;
@@ -60,7 +59,7 @@ record InputReader(Snapshot snapshot, DigestKey key, Map<List<Object>, Reading> 
 
     private Map<String, String> config(Job job, IgnoreChanges ignored, Instant created) {
         Map<String, Supplier<String>> reads = new TreeMap<>();
-        uses(job).forEach((source, use) -> {
+        Workload.of(job).uses().forEach((source, use) -> {
             if (!ignored.coversSource(source.toString())) {
                 reads.put(
                         source.toString(),
@@ -102,10 +101,6 @@ record InputReader(Snapshot snapshot, DigestKey key, Map<List<Object>, Reading> 
                 || job.status().path("succeeded").asInt()
                         == job.spec().path("completions").asInt();
         return ranAsItStands ? admitted.withCompletionsOf(specOf(job).outline()) : admitted.withUnknownCompletions();
-    }
-
-    static Map<ConfigSource, Use> uses(Job job) {
-        return new Workload(WorkloadName.Kind.JOB, job.json()).uses();
     }
 
     private String contentOf(ConfigSource source, Use use, IgnoreChanges ignored, Instant created) {

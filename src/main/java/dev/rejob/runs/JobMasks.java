@@ -4,6 +4,7 @@ import dev.rejob.core.diff.Redactor;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.watch.ConfigSource;
+import dev.rejob.core.watch.Workload;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Cluster;
 import dev.rejob.kube.ClusterException;
@@ -36,7 +37,7 @@ public record JobMasks(Cluster cluster, Deadline deadline) {
     /** As it is now, and as it was when the Job last changed: a deploy may have replaced or deleted it since. */
     private List<String> read(Job job, ConfigSource.Kind kind) {
         List<String> values = new ArrayList<>();
-        InputReader.uses(job).forEach((source, use) -> {
+        Workload.of(job).uses().forEach((source, use) -> {
             if (source.kind() != kind) {
                 return;
             }

@@ -14,7 +14,6 @@ import dev.rejob.core.run.Volumes;
 import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.Use;
 import dev.rejob.core.watch.Workload;
-import dev.rejob.core.watch.WorkloadName;
 import dev.rejob.kube.ForbiddenException;
 import dev.rejob.kube.Snapshot;
 import java.util.Collection;
@@ -66,7 +65,7 @@ final class TargetReader {
     Target read(Supplier<KnownInstallation> earlier) {
         NamespaceObjects home = objectsOf(job.namespace());
         ServiceName.forEachIn(Generated.immutableFields(job), job.namespace(), this::mention);
-        readConfig(new Workload(WorkloadName.Kind.JOB, job.json()));
+        readConfig(Workload.of(job));
         // Asked for only now, since the JobRun is being read side by side.
         earlier.get().addressed().forEach(host -> mention(ServiceName.of(host, job.namespace())));
         Supplier<Optional<List<ObjectRef>>> secrets = earlier.get().makesSecrets()

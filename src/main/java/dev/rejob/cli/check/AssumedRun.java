@@ -20,7 +20,6 @@ import dev.rejob.core.run.RunInputs;
 import dev.rejob.core.run.RunMemory;
 import dev.rejob.core.run.Target;
 import dev.rejob.core.watch.Workload;
-import dev.rejob.core.watch.WorkloadName;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -49,8 +48,8 @@ record AssumedRun(
 
     /** The Job's inputs, assuming that no ConfigMap or Secret has changed. */
     static RunInputs inputsOf(Job job, String keyId) {
-        Map<String, String> config = new Workload(WorkloadName.Kind.JOB, job.json())
-                .uses().keySet().stream().collect(Collectors.toMap(Object::toString, source -> RunInputs.UNCHANGED));
+        Map<String, String> config = Workload.of(job).uses().keySet().stream()
+                .collect(Collectors.toMap(Object::toString, source -> RunInputs.UNCHANGED));
         return RunInputs.of(keyId, job, Digest::of).withConfig(config);
     }
 

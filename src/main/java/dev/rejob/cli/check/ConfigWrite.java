@@ -1,9 +1,9 @@
 package dev.rejob.cli.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.rejob.cli.check.manifest.Deploy;
 import dev.rejob.cli.check.manifest.FieldSet;
 import dev.rejob.cli.check.manifest.Manifest;
+import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.watch.ConfigSource;
@@ -76,7 +76,7 @@ record ConfigWrite(ConfigSource source, Manifest manifest, boolean stored, Effec
     /** The keys that go when the manifest drops them. One that came as {@code stringData} never does. */
     private static Stream<String> ownKeys(String field, JsonNode live, Optional<Manifest> previous, String manager) {
         JsonNode metadata = live.path("metadata");
-        JsonNode lastApplied = metadata.path("annotations").path(Deploy.LAST_APPLIED);
+        JsonNode lastApplied = metadata.path("annotations").path(Job.LAST_APPLIED);
         // Without any of the three, it is an earlier manifest, which stands in for the live object.
         JsonNode written = live;
         if (previous.isPresent()) {

@@ -52,7 +52,7 @@ record Delivery(DeployTool tool, Basis basis) {
         }
         String manager = Deploy.manager(live);
         boolean applied = Deploy.serverSide(live);
-        boolean clientSide = live.annotation(Deploy.LAST_APPLIED).isPresent();
+        boolean clientSide = live.annotation(Job.LAST_APPLIED).isPresent();
         if (manager.startsWith("helm") || (HelmOwner.of(live).isPresent() && !clientSide)) {
             return Optional.of(applied ? DeployTool.HELM_SERVER_SIDE : DeployTool.HELM);
         }

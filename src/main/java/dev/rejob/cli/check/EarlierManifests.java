@@ -26,7 +26,6 @@ import dev.rejob.core.run.ServiceName;
 import dev.rejob.core.run.Target;
 import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.Workload;
-import dev.rejob.core.watch.WorkloadName;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -130,7 +129,7 @@ record EarlierManifests(
     private boolean mayAddressAService(Job job) {
         Set<String> words = new HashSet<>();
         ServiceName.forEachIn(job.spec(), job.namespace(), word -> words.add(word.name()));
-        return !new Workload(WorkloadName.Kind.JOB, job.json()).uses().isEmpty()
+        return !Workload.of(job).uses().isEmpty()
                 || both("Service").map(Manifest::name).anyMatch(words::contains);
     }
 

@@ -17,7 +17,6 @@ import dev.rejob.core.policy.Settings;
 import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.WatchSettings;
 import dev.rejob.core.watch.Workload;
-import dev.rejob.core.watch.WorkloadName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,11 +27,9 @@ record StayingJob(JobInDeploy in, Job live, Settings settings, Facts facts) {
 
     PredictedAction explain(PredictedAction stays, List<ConfigWrite> changed) {
         Installation installation = in.target().installation();
-        Set<ConfigSource> watched = new WatchSettings(settings, Optional.empty())
-                .uses(
-                        new Workload(WorkloadName.Kind.JOB, live.json()),
-                        installation.watching() == Installation.Watching.WITH_SECRETS)
-                .keySet();
+        boolean secrets = installation.watching() == Installation.Watching.WITH_SECRETS;
+        WatchSettings interest = new WatchSettings(settings, Optional.empty());
+        Set<ConfigSource> watched = interest.uses(Workload.of(live), secrets).keySet();
         List<ConfigWrite> seen = changed.stream()
                 .filter(write -> watched.contains(write.source()))
                 .toList();

@@ -3,7 +3,6 @@ package dev.rejob.cli.check;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.check.ConfigWrite.Effect;
 import dev.rejob.cli.check.WriteOrder.Time;
-import dev.rejob.cli.check.manifest.Deploy;
 import dev.rejob.cli.check.manifest.HelmOwner;
 import dev.rejob.cli.check.manifest.Manifest;
 import dev.rejob.cli.check.manifest.ManifestSet;
@@ -106,7 +105,7 @@ final class TargetWrites {
         if (written.isPresent() || !stored.exported()) {
             return Optional.of(written.orElse(stored).json());
         }
-        Optional<String> applied = new Job(stored.json()).annotation(Deploy.LAST_APPLIED);
+        Optional<String> applied = new Job(stored.json()).annotation(Job.LAST_APPLIED);
         return in.serverSide() || in.tool().helm() ? Optional.empty() : applied.map(Json::parse);
     }
 

@@ -77,7 +77,7 @@ final class UpdateForecaster {
             return Deploy.patched(previous.map(Job::json).orElseGet(Json::object), wanted, stored);
         }
         boolean sure = in.delivery().basis() == Delivery.Basis.NAMED
-                || stored.annotation(Deploy.LAST_APPLIED).isPresent();
+                || stored.annotation(Job.LAST_APPLIED).isPresent();
         return byAnnotation() && sure
                 ? Deploy.patched(Deploy.lastApplied(stored), wanted, stored)
                 : Deploy.applied(wanted, stored);
@@ -109,8 +109,8 @@ final class UpdateForecaster {
         Job sent = in.serverSide() ? wanted : written;
         if (byAnnotation()) {
             sent = sent.withAnnotation(
-                    Deploy.LAST_APPLIED,
-                    wanted.withoutAnnotation(Deploy.LAST_APPLIED).json().toString());
+                    Job.LAST_APPLIED,
+                    wanted.withoutAnnotation(Job.LAST_APPLIED).json().toString());
         }
         Optional<DryRunReply> answer = in.dryRun(job -> request(job).about(stored), sent, plan);
         PredictedAction predicted = answer.filter(given -> given.decides()

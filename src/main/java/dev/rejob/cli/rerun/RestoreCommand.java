@@ -96,7 +96,7 @@ public final class RestoreCommand extends ClusterCommand {
         // The run that an unfinished swap was about to start has been allowed already.
         Trigger unforced =
                 job.suspended() || (!previous && record.header().unfinished()) ? Trigger.RESTORE : Trigger.RERUN;
-        JsonNode managedFields = previous ? record.old().metadata().path("managedFields") : record.managedFields();
+        JsonNode managedFields = previous ? record.old().managedFields() : record.managedFields();
         Rerun restore = new Rerun(
                 named(record.old()),
                 job,

@@ -56,8 +56,7 @@ final class Leaving {
                 ? stored.filter(absent -> settings.run().remembers() && !absent.installOnly())
                         .map(absent -> Dependence.ofCreate(settings.run().once()))
                 : Dependence.of(job, manifest(job, stored), settings, guessed);
-        String name = job.name().isEmpty() ? job.baseName() : job.name();
-        found.ifPresent(dependence -> entries.add(new Entry(job.namespace(), name, dependence)));
+        found.ifPresent(dependence -> entries.add(new Entry(job.namespace(), job.nameOrPrefix(), dependence)));
     }
 
     private static Optional<Job> manifest(Job job, Optional<ReleaseJob> stored) {

@@ -11,6 +11,7 @@ import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Job;
 import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.policy.OnRevert;
+import dev.rejob.core.policy.RunSettings;
 import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.Subject;
 import dev.rejob.core.policy.WhenRunning;
@@ -47,7 +48,7 @@ record ScanReport(int scanned, List<Row> jobs, AuditSummary audited) {
             List<String> idle = new IdleSettings(job, settings, installation).explain();
             return new Row(
                     job.namespace(),
-                    job.name().isEmpty() ? job.baseName() : job.name(),
+                    job.nameOrPrefix(),
                     job.uid().isEmpty() ? "Absent" : job.phase().toString(),
                     SkipOutlook.of(job, settings, stored, installation),
                     stored.map(known -> known.release().release()),
@@ -139,21 +140,19 @@ record ScanReport(int scanned, List<Row> jobs, AuditSummary audited) {
 
     /** The settings beside the mode, where they are not the built-in ones. */
     private static String further(Settings settings) {
+        IgnoreChanges ignored = settings.ignoreChanges();
+        RunSettings run = settings.run();
         return Stream.of(
                         settings.whenRunning() == WhenRunning.WAIT ? "" : "when-running=" + settings.whenRunning(),
                         settings.onRevert() == OnRevert.RECREATE ? "" : "on-revert=" + settings.onRevert(),
-                        settings.ignoreChanges().equals(IgnoreChanges.NONE)
-                                ? ""
-                                : "ignore-changes=" + settings.ignoreChanges(),
+                        ignored.equals(IgnoreChanges.NONE) ? "" : "ignore-changes=" + ignored,
                         settings.watchConfig().enabled() ? "watch-config=" + settings.watchConfig() : "",
                         settings.waitLimit()
                                 .map(limit -> "waitLimit=" + Text.age(limit))
                                 .orElse(""),
                         settings.guardDelete() ? "guard-delete" : "",
-                        settings.run().remembers() ? "run=" + settings.run().mode() : "",
-                        settings.run().key().isEmpty()
-                                ? ""
-                                : "run-key=" + settings.run().key(),
+                        run.remembers() ? "run=" + run.mode() : "",
+                        run.key().isEmpty() ? "" : "run-key=" + run.key(),
                         settings.replaceOwned() ? "replaceOwned" : "")
                 .filter(setting -> !setting.isEmpty())
                 .collect(Collectors.joining(" "));

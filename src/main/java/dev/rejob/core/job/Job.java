@@ -17,6 +17,8 @@ import java.util.stream.Stream;
  * @param argumentsHidden whether no text may show a value of its commands or arguments. Jobs made from it inherit that.
  */
 public record Job(ObjectNode json, boolean argumentsHidden) {
+    public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
     private static final String BUILT_IN_CONTROLLER = "kubernetes.io/job-controller";
 
     /** What Argo CD appends to the {@code generateName} of a hook: the revision, the phase and the time. */

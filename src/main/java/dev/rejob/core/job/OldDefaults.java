@@ -13,7 +13,6 @@ import java.util.Optional;
  * defaults it was given, and only its last applied manifest can tell them from a choice.
  */
 final class OldDefaults {
-    private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
     private static final List<String> ACCOUNT_FIELDS = List.of("serviceAccountName", "serviceAccount");
 
     private OldDefaults() {}
@@ -29,7 +28,7 @@ final class OldDefaults {
     }
 
     private static Optional<Job> lastApplied(Job job) {
-        return job.annotation(LAST_APPLIED)
+        return job.annotation(Job.LAST_APPLIED)
                 .map(Json::parse)
                 .flatMap(json -> json instanceof ObjectNode object ? Optional.of(new Job(object)) : Optional.empty());
     }

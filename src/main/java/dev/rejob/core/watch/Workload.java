@@ -20,6 +20,10 @@ public record Workload(WorkloadName.Kind kind, ObjectNode json) {
     /** The field manager of that annotation, and of nothing else. */
     public static final String MANAGER = "rejob-config-watch";
 
+    public static Workload of(Job job) {
+        return new Workload(WorkloadName.Kind.JOB, job.json());
+    }
+
     public WorkloadName target() {
         return new WorkloadName(
                 kind,

@@ -2,7 +2,6 @@ package dev.rejob.proof.forecast;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.rejob.cli.check.manifest.Deploy;
 import dev.rejob.core.job.Job;
 import dev.rejob.proof.forecast.DeployPair.Step;
 import dev.rejob.sandbox.Api;
@@ -116,7 +115,7 @@ record Stage(DeployPair pair, Namespace namespace, FatedKubelet kubelet, Path ch
             return;
         }
         String applied = object.toString();
-        object.withObject("/metadata/annotations").put(Deploy.LAST_APPLIED, applied);
+        object.withObject("/metadata/annotations").put(Job.LAST_APPLIED, applied);
         String collection = KubeCluster.pathOf(object).replaceFirst("/[^/]*$", "");
         patiently(() -> namespace.api().post(collection + "?fieldManager=kubectl-client-side-apply", object))
                 .orThrow();

@@ -8,7 +8,6 @@ import dev.rejob.core.job.Job;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.policy.IgnoreChanges;
 import dev.rejob.core.watch.Workload;
-import dev.rejob.core.watch.WorkloadName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +66,7 @@ record RenderNoise(List<StoredRevision> revisions, List<Job> versions) {
     /** Key by key, since the same Secret may hold the database's address. */
     private Stream<String> changedKeys(int index) {
         List<String> keys = new ArrayList<>();
-        new Workload(WorkloadName.Kind.JOB, versions.get(index).json()).uses().forEach((source, use) -> {
+        Workload.of(versions.get(index)).uses().forEach((source, use) -> {
             Optional<Manifest> before = revisions.get(index + 1).config().find(source);
             Optional<Manifest> after = revisions.get(index).config().find(source);
             if (before.isPresent() && after.isPresent()) {

@@ -11,8 +11,6 @@ import java.util.List;
 
 /** Works out the Job that the API server would put before admission, were this manifest deployed over the live Job. */
 public final class Deploy {
-    public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
-
     private static final String ASSUMED = "offline";
 
     private Deploy() {}
@@ -26,20 +24,19 @@ public final class Deploy {
         if (!export.uid().isEmpty() && (byKubectl(export) || !author(export).isEmpty())) {
             return export;
         }
-        Job manifest = earlier.job().withoutAnnotation(LAST_APPLIED);
-        return ServerDefaults.apply(
-                        manifest.withAnnotation(LAST_APPLIED, manifest.json().toString()))
-                .edit(job -> {
-                    Json.objectAt(job, "metadata").put("uid", ASSUMED);
-                    Json.copyField(export.json(), job, "status");
-                    if (export.status().isEmpty() && !manifest.suspended()) {
-                        job.putObject("status")
-                                .putArray("conditions")
-                                .addObject()
-                                .put("type", "Complete")
-                                .put("status", "True");
-                    }
-                });
+        Job manifest = earlier.job().withoutAnnotation(Job.LAST_APPLIED);
+        Job applied = manifest.withAnnotation(Job.LAST_APPLIED, manifest.json().toString());
+        return ServerDefaults.apply(applied).edit(job -> {
+            Json.objectAt(job, "metadata").put("uid", ASSUMED);
+            Json.copyField(export.json(), job, "status");
+            if (export.status().isEmpty() && !manifest.suspended()) {
+                job.putObject("status")
+                        .putArray("conditions")
+                        .addObject()
+                        .put("type", "Complete")
+                        .put("status", "True");
+            }
+        });
     }
 
     /** Whether the Job is {@link #assumedLive}, and so says nothing of how it was deployed. */
@@ -49,7 +46,7 @@ public final class Deploy {
 
     /** The Job after a patch whose previous manifest is not at hand. It assumes the tool used last time. */
     public static Job applied(Job manifest, Job live) {
-        if (!serverSide(live) && live.annotation(LAST_APPLIED).isPresent()) {
+        if (!serverSide(live) && live.annotation(Job.LAST_APPLIED).isPresent()) {
             return patched(lastApplied(live), manifest, live);
         }
         return merged(new ThreeWayMerge(true), author(live).isEmpty() ? Json.object() : owned(live), manifest, live);
@@ -62,14 +59,14 @@ public final class Deploy {
 
     /** A manifest that drops all of its template's labels takes the generated ones along; the webhook puts them back. */
     private static Job merged(ThreeWayMerge merge, JsonNode previous, Job manifest, Job live) {
-        Job merged = new Job(merge.merge(
-                previous, live.json(), manifest.withoutAnnotation(LAST_APPLIED).json()));
+        Job wanted = manifest.withoutAnnotation(Job.LAST_APPLIED);
+        Job merged = new Job(merge.merge(previous, live.json(), wanted.json()));
         return live.spec().has("selector") ? Generated.restore(merged, live) : merged;
     }
 
     /** The previous manifest as {@code kubectl apply} knows it. */
     public static JsonNode lastApplied(Job live) {
-        JsonNode applied = Json.parse(live.annotation(LAST_APPLIED).orElse(""));
+        JsonNode applied = Json.parse(live.annotation(Job.LAST_APPLIED).orElse(""));
         return applied.path("spec").isObject()
                 ? Manifest.of("", applied).in(live.namespace()).job().json()
                 : Json.object();
@@ -87,12 +84,12 @@ public final class Deploy {
 
     /** Whether {@code kubectl apply} deploys it. */
     static boolean byKubectl(Job live) {
-        return live.annotation(LAST_APPLIED).isPresent() || manager(live).equals("kubectl");
+        return live.annotation(Job.LAST_APPLIED).isPresent() || manager(live).equals("kubectl");
     }
 
     /** The entry of the client that deploys the Job. Whoever writes a whole Job must set its restartPolicy. */
     private static JsonNode author(Job live) {
-        return Json.items(live.metadata().path("managedFields"))
+        return Json.items(live.managedFields())
                 .filter(entry -> entry.at("/fieldsV1/f:spec/f:template/f:spec").has("f:restartPolicy"))
                 // An apply after "kubectl create" knows of no previous manifest, and removes nothing.
                 .filter(entry -> !Json.text(entry.path("manager")).equals("kubectl-create"))

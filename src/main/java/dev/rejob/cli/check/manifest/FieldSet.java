@@ -39,8 +39,7 @@ public final class FieldSet {
 
     /** The sent Job, with the manifest's fields owned. Rejob takes what nobody owns for another webhook's doing. */
     public static Job claim(Job sent, Job manifest, Job live) {
-        List<JsonNode> entries =
-                Json.items(live.metadata().path("managedFields")).toList();
+        List<JsonNode> entries = Json.items(live.managedFields()).toList();
         if (entries.isEmpty()) {
             return sent;
         }

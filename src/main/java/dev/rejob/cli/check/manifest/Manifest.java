@@ -14,7 +14,6 @@ import dev.rejob.core.job.SpecFields;
 import dev.rejob.core.watch.ConfigSource;
 import dev.rejob.core.watch.Use;
 import dev.rejob.core.watch.Workload;
-import dev.rejob.core.watch.WorkloadName;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -98,7 +97,7 @@ public record Manifest(
 
     /** The ConfigMaps and Secrets that the pods of this Job or workload read. */
     public Map<ConfigSource, Use> uses() {
-        return new Workload(WorkloadName.Kind.JOB, json()).uses();
+        return Workload.of(new Job(json())).uses();
     }
 
     /** The keys of a ConfigMap or Secret that count, with their values as the API server stores them. */
