@@ -134,13 +134,12 @@ record Reconciler(WatchApi api, WatchSetup setup, Policy policy, BaselineStore s
                 .map(stored -> stored.carriedTo(workload, readings, store.key()))
                 .orElseGet(() -> Baseline.first(workload, readings, store.key()));
         // A deploy may write the workload first and its configuration second, still ahead of the new pods.
-        return store.write(
-                slot,
-                baseline.changedWithin(setup.options().settle(), readings)
-                        .map(written -> startedBetween(workload, baseline.since(), written)
-                                ? baseline.withPodStarted()
-                                : baseline.accepting(readings))
-                        .orElse(baseline));
+        Baseline settled = baseline.changedWithin(setup.options().settle(), readings)
+                .map(written -> startedBetween(workload, baseline.since(), written)
+                        ? baseline.withPodStarted()
+                        : baseline.accepting(readings))
+                .orElse(baseline);
+        return store.write(slot, settled);
     }
 
     private boolean startedBetween(Workload workload, Instant since, Instant change) {

@@ -63,10 +63,8 @@ final class WatchReporter {
 
     /** For what concerns every workload. The Event is on the Lease, whether or not that exists. */
     void failed(String home, String message) {
-        tell(
-                new Events.About(ApiResource.LEASES.apiVersion(), "Lease", home, WatchApi.NAME, ""),
-                Outcome.FAILED,
-                message);
+        Events.About lease = new Events.About(ApiResource.LEASES.apiVersion(), "Lease", home, WatchApi.NAME, "");
+        tell(lease, Outcome.FAILED, message);
     }
 
     private void tell(Events.About about, Outcome outcome, String message) {

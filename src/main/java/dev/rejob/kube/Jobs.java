@@ -48,12 +48,8 @@ public record Jobs(Cluster cluster) {
     }
 
     public Reply tryUpdate(Job job, Deadline deadline) {
-        return cluster.send(
-                Call.put(path(job), job.json())
-                        .about(job)
-                        .with("fieldManager", MANAGER)
-                        .dryRun(),
-                deadline);
+        Call update = Call.put(path(job), job.json()).about(job).with("fieldManager", MANAGER);
+        return cluster.send(update.dryRun(), deadline);
     }
 
     /** Deletes exactly this version of the Job, and its pods with it, which the API's default would orphan. */
@@ -99,10 +95,8 @@ public record Jobs(Cluster cluster) {
     }
 
     public Reply deletePod(String namespace, String name, Deadline deadline) {
-        return cluster.send(
-                Call.delete(ApiResource.PODS.one(namespace, name), Json.object())
-                        .metadataOnly(),
-                deadline);
+        Call delete = Call.delete(ApiResource.PODS.one(namespace, name), Json.object());
+        return cluster.send(delete.metadataOnly(), deadline);
     }
 
     /** Visits the metadata of each Job of a namespace, or of all if none is named. */
@@ -114,9 +108,8 @@ public record Jobs(Cluster cluster) {
     public Reply amendStatus(Job job, ObjectNode status, Deadline deadline) {
         ObjectNode patch = Json.object().set("status", status);
         patch.putObject("metadata").put("uid", job.uid());
-        return cluster.send(
-                Call.mergePatch(path(job) + "/status", patch).about(job).with("fieldManager", Markers.BOOKKEEPING),
-                deadline);
+        Call amendment = Call.mergePatch(path(job) + "/status", patch).about(job);
+        return cluster.send(amendment.with("fieldManager", Markers.BOOKKEEPING), deadline);
     }
 
     private static Call creation(Job job) {

@@ -81,11 +81,10 @@ public record Reply(Call call, int code, JsonNode body, List<String> warnings) {
         return code == 422
                 && causes().anyMatch(cause -> {
                     Matcher field = SPEC_FIELD.matcher(Json.text(cause.path("field")));
+                    String message = Json.text(cause.path("message"));
                     return field.lookingAt()
                             && !SpecFields.MUTABLE.contains(field.group(1))
-                            && IMMUTABLE
-                                    .matcher(Json.text(cause.path("message")))
-                                    .find();
+                            && IMMUTABLE.matcher(message).find();
                 });
     }
 

@@ -21,11 +21,9 @@ public record Snapshot(Cluster cluster, String version, Deadline deadline) {
 
     /** Visits each item as it arrives. Throws {@link ForbiddenException} without the right. */
     public void list(Call call, Projection fields, Consumer<JsonNode> visitor) {
-        cluster.list(
-                call.with("resourceVersion", version).with("resourceVersionMatch", version.isEmpty() ? "" : "Exact"),
-                fields,
-                deadline,
-                visitor);
+        Call pinned =
+                call.with("resourceVersion", version).with("resourceVersionMatch", version.isEmpty() ? "" : "Exact");
+        cluster.list(pinned, fields, deadline, visitor);
     }
 
     /** Empty if there is no such object. Only a list can go back in time, so that takes the right to list. */
@@ -35,10 +33,8 @@ public record Snapshot(Cluster cluster, String version, Deadline deadline) {
         }
         List<ObjectNode> found = new ArrayList<>();
         String selector = "metadata.name=" + name.replaceAll("[\\\\,=]", "\\\\$0");
-        list(
-                Call.get(resource.in(namespace)).with("fieldSelector", selector),
-                Projection.WHOLE,
-                item -> found.add((ObjectNode) item));
+        Call byName = Call.get(resource.in(namespace)).with("fieldSelector", selector);
+        list(byName, Projection.WHOLE, item -> found.add((ObjectNode) item));
         return found.stream().findFirst();
     }
 }

@@ -155,13 +155,9 @@ public record Launcher(RunStore store, BiFunction<StartRequest, Deadline, Cluste
         Verdict.Replacing swap = planned.verdict().swap().orElseThrow();
         // Worded first, so that a fault in the wording comes before the delete.
         request.update().ifPresent(update -> planned.answer(""));
+        String user = request.requester().name();
         RecordHeader header = RecordHeader.open(
-                facts.runId(),
-                RecordHeader.State.PENDING,
-                swap.old(),
-                facts.deadline,
-                request.requester().name(),
-                cause(planned, ""));
+                facts.runId(), RecordHeader.State.PENDING, swap.old(), facts.deadline, user, cause(planned, ""));
         Swap steps = new Swap(store.jobs, store.records, planned, facts.ticket(), facts.deadline);
         return request.backup().map(steps::restore).orElseGet(() -> steps.replace(header));
     }

@@ -106,12 +106,9 @@ record RecordMigration(RunStore store) {
     /** A note names its Job by a digest alone. The old replica that wrote it needs it until it expires. */
     private void notes(Deadline deadline) {
         Map<String, List<Note>> byJob = new HashMap<>();
-        String secrets = ApiResource.SECRETS.in(store.options.home());
+        Call secrets = Call.get(ApiResource.SECRETS.in(store.options.home())).itemMetadataOnly();
         List<JsonNode> found = new ArrayList<>();
-        store.cluster.list(
-                Call.get(secrets).with("labelSelector", "rejob.dev/waiting=v1").itemMetadataOnly(),
-                deadline,
-                found::add);
+        store.cluster.list(secrets.with("labelSelector", "rejob.dev/waiting=v1"), deadline, found::add);
         for (JsonNode secret : found) {
             JsonNode text = Json.parse(Json.text(secret.at("/metadata/annotations/rejob.dev~1deploy")));
             Optional<Note> note = Json.record(text, Note.class).filter(read -> read.expires.isAfter(deadline.now()));

@@ -43,12 +43,10 @@ final class RunReporter {
             Duration took = Duration.between(run.time(), run.result().time());
             timer(run.outcome()).record(took.isNegative() ? Duration.ZERO : took);
             if (run.outcome() == State.Failed) {
-                events.emit(
-                        Events.About.job(key.namespace(), run.job(), run.uid()),
-                        Events.Type.WARNING,
-                        "RunFailed",
-                        "The run is %s. To see more:  %s"
-                                .formatted(run.result().describe(), Advice.rejob("why", key.namespace(), run.job())));
+                String message = "The run is %s. To see more:  %s"
+                        .formatted(run.result().describe(), Advice.rejob("why", key.namespace(), run.job()));
+                Events.About job = Events.About.job(key.namespace(), run.job(), run.uid());
+                events.emit(job, Events.Type.WARNING, "RunFailed", message);
             }
         }
     }

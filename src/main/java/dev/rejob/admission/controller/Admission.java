@@ -17,6 +17,7 @@ import dev.rejob.core.policy.Settings;
 import dev.rejob.core.policy.SettingsInForce;
 import dev.rejob.kube.ClusterException;
 import dev.rejob.kube.Deadline;
+import dev.rejob.runs.Caches;
 import dev.rejob.runs.Launcher;
 import dev.rejob.runs.RunStore;
 import java.time.Instant;
@@ -83,14 +84,10 @@ public final class Admission {
         if (options.audit() || DoctorProbe.is(update) || !covers(update)) {
             return Optional.empty();
         }
-        return store.caches()
-                .labels(update.live().namespace())
-                .flatMap(labels -> Decision.atOnce(
-                        update.hidingArguments(options.hideArguments()),
-                        store.policy(),
-                        labels,
-                        store.caches().othersMayMutate(),
-                        now))
+        Caches caches = store.caches();
+        Update shown = update.hidingArguments(options.hideArguments());
+        return caches.labels(update.live().namespace())
+                .flatMap(labels -> Decision.atOnce(shown, store.policy(), labels, caches.othersMayMutate(), now))
                 .map(this::answer);
     }
 

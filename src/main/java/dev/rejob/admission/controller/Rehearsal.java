@@ -79,12 +79,8 @@ public final class Rehearsal {
                     : new Reply(call, 200, live.json());
         }
         if (call.body() instanceof ObjectNode sent) {
-            return new Reply(
-                    call,
-                    201,
-                    new Job(sent)
-                            .editMetadata(metadata -> metadata.put("uid", "2"))
-                            .json());
+            Job created = new Job(sent).editMetadata(metadata -> metadata.put("uid", "2"));
+            return new Reply(call, 201, created.json());
         }
         JsonNode stored =
                 path.contains("/secrets/") ? KeySecret.fill(Json.object(), KeySecret.newKey()) : Json.object();

@@ -6,6 +6,7 @@ import dev.rejob.core.decision.DecisionResult;
 import dev.rejob.core.decision.Fallback;
 import dev.rejob.core.decision.JobRequest;
 import dev.rejob.core.decision.Outcome;
+import dev.rejob.core.decision.StartRequest;
 import dev.rejob.core.decision.Verdict;
 import dev.rejob.core.decision.Verdict.Kind;
 import dev.rejob.core.diff.Text;
@@ -50,7 +51,7 @@ public final class Reporter {
     }
 
     void decided(DecisionResult result) {
-        JobRequest review = result.request();
+        StartRequest review = result.request();
         Verdict verdict = result.verdict();
         boolean previewed = review.dryRun()
                 && (verdict.is(Kind.SKIP) || (verdict.is(Kind.RUN) && result.outcome() != Outcome.STARTED));
@@ -59,13 +60,10 @@ public final class Reporter {
         Events.Type type =
                 verdict.is(Kind.REJECT) || verdict.is(Kind.REFUSE) ? Events.Type.WARNING : Events.Type.NORMAL;
         // A create's action names the JobRun, by which rejob why finds the refusal of a Job that was never stored.
-        result.event()
-                .ifPresent(reason -> emit(
-                        review,
-                        result,
-                        type,
-                        reason,
-                        result.request().isCreate() ? key(result).objectName() : ""));
+        result.event().ifPresent(reason -> {
+            String action = review.isCreate() ? key(result).objectName() : "";
+            emit(review, result, type, reason, action);
+        });
     }
 
     void audited(JobRequest review, DecisionResult would) {
@@ -123,13 +121,9 @@ public final class Reporter {
                 details.put("changes", finding.hidingArguments().summary(SUMMARY_LENGTH));
             }
         });
-        details.put(
-                "cause",
-                Text.clip(
-                        result.outcome() == Outcome.STARTED
-                                ? result.verdict().reason().text()
-                                : result.cause(),
-                        SUMMARY_LENGTH));
+        String cause =
+                result.outcome() == Outcome.STARTED ? result.verdict().reason().text() : result.cause();
+        details.put("cause", Text.clip(cause, SUMMARY_LENGTH));
         details.put("newUid", result.created().map(Job::uid).orElse(""));
         details.put("record", result.record());
         details.values().removeIf(String::isEmpty);

@@ -109,12 +109,11 @@ public record Webhook(Decider controller, DecisionLog log, Supplier<Optional<Ins
     CompletionStage<byte[]> guard(byte[] body) {
         Review review = ReviewParser.parse(body);
         // Another spelling of the same Job gets here after the main entry has let it pass, and has been counted there.
-        return answered(
-                review,
-                review.update()
-                        .filter(update -> !update.diff().isEmpty())
-                        .map(update -> log.fallBack(update, Fallback.GUARD))
-                        .orElse(Allowed.untouched()));
+        Answer answer = review.update()
+                .filter(update -> !update.diff().isEmpty())
+                .map(update -> log.fallBack(update, Fallback.GUARD))
+                .orElse(Allowed.untouched());
+        return answered(review, answer);
     }
 
     private static CompletionStage<byte[]> answered(Review review, Answer answer) {

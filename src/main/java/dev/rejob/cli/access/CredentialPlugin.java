@@ -132,13 +132,10 @@ record CredentialPlugin(ExecConfig exec, Path folder, ObjectNode cluster) {
         }
         String expiry = status.flatMap(Status::expirationTimestamp).orElse("");
         try {
-            return new Credential(
-                    token,
-                    certificate,
-                    key,
-                    expiry.isEmpty()
-                            ? Instant.MAX
-                            : OffsetDateTime.parse(expiry).toInstant());
+            Instant end = expiry.isEmpty()
+                    ? Instant.MAX
+                    : OffsetDateTime.parse(expiry).toInstant();
+            return new Credential(token, certificate, key, end);
         } catch (DateTimeParseException e) {
             throw failure("gave an expirationTimestamp that is not an RFC 3339 time.");
         }

@@ -82,10 +82,8 @@ public final class Session implements AutoCloseable {
         } catch (CredentialPlugin.Failure e) {
             throw new InputException("kubeconfig", String.valueOf(e.getMessage()));
         } catch (KubernetesClientException e) {
-            throw new InputException(
-                    "kubeconfig",
-                    "its credentials cannot be used: "
-                            + Objects.requireNonNullElse(e.getCause(), e).getMessage());
+            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            throw new InputException("kubeconfig", "its credentials cannot be used: " + cause.getMessage());
         }
     }
 

@@ -40,14 +40,11 @@ final class Transport implements HttpClient.Factory, AutoCloseable {
      */
     @Override
     public HttpClient.Builder newBuilder() {
-        return new VertxHttpClientBuilder<>(
-                this,
-                intercepted(
-                        Vertx.class,
-                        (self, method, arguments) ->
-                                arguments != null && arguments[0] instanceof HttpClientOptions options
-                                        ? client(options)
-                                        : method.invoke(vertx, arguments)));
+        InvocationHandler withOwnClients =
+                (self, method, arguments) -> arguments != null && arguments[0] instanceof HttpClientOptions options
+                        ? client(options)
+                        : method.invoke(vertx, arguments);
+        return new VertxHttpClientBuilder<>(this, intercepted(Vertx.class, withOwnClients));
     }
 
     private Object client(HttpClientOptions options) {

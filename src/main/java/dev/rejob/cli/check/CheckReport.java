@@ -90,11 +90,9 @@ public record CheckReport(List<Forecast> forecasts, List<String> notes, boolean 
         String tally = counts.entrySet().stream()
                 .map(count -> count.getValue() + " " + count.getKey().participle())
                 .collect(Collectors.joining(", "));
+        String pass = counts.containsKey(Action.UNKNOWN) ? "pass, as far as is known" : "pass";
         return "The deploy would %s. %s: %s."
-                .formatted(
-                        !passes() ? "fail" : counts.containsKey(Action.UNKNOWN) ? "pass, as far as is known" : "pass",
-                        Text.count(forecasts.size(), "Job"),
-                        tally);
+                .formatted(passes() ? pass : "fail", Text.count(forecasts.size(), "Job"), tally);
     }
 
     private Entry entry(Forecast forecast) {

@@ -52,12 +52,8 @@ public final class UserFacts extends ClusterFacts {
     public DryRun tryUpdate(Job incoming) {
         DryRun usual = LegalChanges.guess(live, incoming);
         if (live.suspended() && may(session, "update", live)) {
-            Reply reply = session.jobs()
-                    .tryUpdate(
-                            incoming.editMetadata(
-                                    metadata -> metadata.remove(List.of("resourceVersion", "managedFields"))),
-                            Session.deadline())
-                    .conclusive();
+            Job sent = incoming.editMetadata(metadata -> metadata.remove(List.of("resourceVersion", "managedFields")));
+            Reply reply = session.jobs().tryUpdate(sent, Session.deadline()).conclusive();
             // When Rejob lets a refused change pass, it puts the immutable fields back.
             boolean accepted =
                     reply.ok() && !Diff.between(live, new Job(reply.orThrow())).isEmpty();

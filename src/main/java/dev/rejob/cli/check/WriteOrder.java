@@ -114,11 +114,10 @@ record WriteOrder(JobInDeploy in) {
 
     /** Hooks of equal weight go by name, whatever their kind. */
     private List<Turn> helmTurns(Manifest object, Hook hook) {
+        String event = in.command().event();
         return Stream.of(Phase.FIRST_HOOKS, Phase.LAST_HOOKS)
                 .filter(phase -> !in.method().has(DeployMethod.Flag.NO_HOOKS)
-                        && hook.events()
-                                .contains((phase == Phase.FIRST_HOOKS ? "pre-" : "post-")
-                                        + in.command().event()))
+                        && hook.events().contains((phase == Phase.FIRST_HOOKS ? "pre-" : "post-") + event))
                 .map(phase -> new Turn(phase, hook.weight(), object.name(), object.isJob()))
                 .toList();
     }

@@ -77,12 +77,9 @@ public record Checkup(List<Diagnosis> diagnoses, boolean proven) {
                         .collect(Collectors.joining(", "))
                 + (server.has("gitVersion") ? "; Kubernetes " + Json.text(server.path("gitVersion")) : "") + ".";
         List<Diagnosis> found = new ArrayList<>();
-        found.add(
-                Set.copyOf(parts.values()).size() == 1
-                        ? Topic.VERSIONS.ok(text)
-                        : Topic.VERSIONS.warning(
-                                text,
-                                "Use one version of Rejob throughout, or check may predict what the controller does not do."));
+        boolean agree = Set.copyOf(parts.values()).size() == 1;
+        String remedy = "Use one version of Rejob throughout, or check may predict what the controller does not do.";
+        found.add(agree ? Topic.VERSIONS.ok(text) : Topic.VERSIONS.warning(text, remedy));
         // Providers write the minor version as "30+".
         String minor = Json.text(server.path("minor")).replaceFirst("\\D.*", "");
         if (minor.matches("\\d{1,4}") && Integer.parseInt(minor) < OLDEST_KUBERNETES) {

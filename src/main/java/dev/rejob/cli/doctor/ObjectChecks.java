@@ -2,7 +2,6 @@ package dev.rejob.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.cli.access.Installation;
-import dev.rejob.cli.doctor.Diagnosis.Level;
 import dev.rejob.cli.doctor.Diagnosis.Topic;
 import dev.rejob.core.diff.Text;
 import dev.rejob.core.job.Json;
@@ -101,13 +100,11 @@ record ObjectChecks(Installed installed, Probes probes) {
         int wanted = deployment.body().at("/spec/replicas").asInt(1);
         int ready = deployment.body().at("/status/readyReplicas").asInt();
         String text = "%s has %d of %s ready.".formatted(name, ready, Text.count(wanted, "pod"));
-        return ready > 0 && ready >= wanted
-                ? Topic.PODS.ok(text)
-                : new Diagnosis(
-                        Topic.PODS,
-                        ready == 0 ? Level.FAILED : Level.WARNING,
-                        text,
-                        "See why:  " + installed.kubectl("describe deployments,pods -l app.kubernetes.io/name=rejob"));
+        if (ready > 0 && ready >= wanted) {
+            return Topic.PODS.ok(text);
+        }
+        String remedy = "See why:  " + installed.kubectl("describe deployments,pods -l app.kubernetes.io/name=rejob");
+        return ready == 0 ? Topic.PODS.failed(text, remedy) : Topic.PODS.warning(text, remedy);
     }
 
     private List<Diagnosis> guards() {

@@ -123,11 +123,9 @@ public final class HistoryCommand extends ClusterCommand {
 
     private void print(List<HistoryEntry> swaps, List<RunEntry> runs, List<SkipEntry> skips) {
         if (swaps.isEmpty() && runs.isEmpty()) {
-            terminal.out()
-                    .printf(
-                            "No swap%s is on record%s, and no run.%n",
-                            job == null ? "" : " of Job " + job,
-                            allNamespaces ? "" : " in namespace " + session.namespace());
+            String ofJob = job == null ? "" : " of Job " + job;
+            String where = allNamespaces ? "" : " in namespace " + session.namespace();
+            terminal.out().printf("No swap%s is on record%s, and no run.%n", ofJob, where);
         }
         Instant now = Instant.now();
         // A swap's entry tells how the run that it replaced ended, and in more detail.

@@ -97,11 +97,8 @@ record HistoryEntry(RecordHeader header, Optional<SwapRecord> content, List<Show
                 .editMetadata(metadata -> metadata.set("managedFields", record.managedFields()));
         Job old = ServerDefaults.apply(SkipMark.undo(record.old()));
         Ownership ownership = Ownership.in(old, fresh);
-        return new Diff(
-                old,
-                fresh,
-                Diff.between(ownership.ownedPart(old), ownership.ownedPart(fresh))
-                        .changes());
+        Diff owned = Diff.between(ownership.ownedPart(old), ownership.ownedPart(fresh));
+        return new Diff(old, fresh, owned.changes());
     }
 
     private String effect() {

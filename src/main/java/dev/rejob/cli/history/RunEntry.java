@@ -42,12 +42,9 @@ record RunEntry(RunKey key, RecordedRun run) {
     /** With what the pod wrote, if that is kept of this run. */
     void print(Terminal terminal, Instant now, Optional<JobLogs.Tail> kept) {
         RunRequest request = run.request();
-        String heading = "Job %s/%s ran%s"
-                .formatted(
-                        key.namespace(),
-                        run.job().isEmpty() ? key.key() : run.job(),
-                        request.user().isEmpty() ? "" : " for " + request.user());
-        terminal.heading(heading, run.time(), now);
+        String job = run.job().isEmpty() ? key.key() : run.job();
+        String forUser = request.user().isEmpty() ? "" : " for " + request.user();
+        terminal.heading("Job %s/%s ran%s".formatted(key.namespace(), job, forUser), run.time(), now);
         String facts = sentence("Cause", request.cause())
                 + sentence("Key", key.key().equals(run.job()) ? "" : key.key())
                 + sentence("Image", request.image());

@@ -19,13 +19,10 @@ public record ShownPod(String name, Pod.State state, String reason, List<Pod.Exi
 
     public static List<ShownPod> of(Session session, Job job, List<Pod> pods) {
         Supplier<Redactor> masks = new Lazy<>(() -> new JobMasks(session.cluster(), Session.deadline()).of(job));
-        UnaryOperator<Pod.Exit> masked = exit -> exit.message().isEmpty()
-                ? exit
-                : new Pod.Exit(
-                        exit.container(),
-                        exit.code(),
-                        exit.reason(),
-                        masks.get().message(exit.message()));
+        UnaryOperator<String> mask =
+                message -> message.isEmpty() ? message : masks.get().message(message);
+        UnaryOperator<Pod.Exit> masked =
+                exit -> new Pod.Exit(exit.container(), exit.code(), exit.reason(), mask.apply(exit.message()));
         return pods.stream()
                 .map(pod -> new ShownPod(
                         pod.name(),

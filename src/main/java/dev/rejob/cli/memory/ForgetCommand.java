@@ -146,10 +146,8 @@ public final class ForgetCommand extends ClusterCommand {
     }
 
     private void report(JobRuns.Stored stored) {
-        terminal.out()
-                .printf(
-                        "The runs under key %s %s forgotten.%n",
-                        Text.plain(stored.key().toString()), dryRun ? "would be" : "were");
+        String name = Text.plain(stored.key().toString());
+        terminal.out().printf("The runs under key %s %s forgotten.%n", name, dryRun ? "would be" : "were");
         stored.memory()
                 .latest()
                 .filter(run -> !run.job().isEmpty())

@@ -31,13 +31,9 @@ public final class RecordOptions {
         String chosen = namespace != null ? namespace : discovery.namespace();
         for (String verb : verbs) {
             if (!session.may(verb, ApiResource.SECRETS, chosen)) {
+                String hint = " No Job is deleted without one. To keep it elsewhere, give --record-namespace.";
                 throw new Refusal("Rejob's records are Secrets in namespace %s, which you may not %s.%s"
-                        .formatted(
-                                chosen,
-                                verb,
-                                verb.equals("create")
-                                        ? " No Job is deleted without one. To keep it elsewhere, give --record-namespace."
-                                        : ""));
+                        .formatted(chosen, verb, verb.equals("create") ? hint : ""));
             }
         }
         return new Records(session.cluster(), chosen);

@@ -88,10 +88,8 @@ public final class RerunCommand extends ClusterCommand {
             requireRememberedSuccess();
             running = Optional.empty();
         } else if (ifFailed && stored.get().phase() != Job.Phase.FAILED) {
-            terminal.out()
-                    .printf(
-                            "Job %s has not failed (%s), so it is not run again.%n",
-                            stored.get(), stored.get().phase());
+            Job left = stored.get();
+            terminal.out().printf("Job %s has not failed (%s), so it is not run again.%n", left, left.phase());
             running = stored.filter(job -> !job.phase().finished());
         } else {
             running = rerun(discovery, given, stored.get());

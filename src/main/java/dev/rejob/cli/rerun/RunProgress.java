@@ -52,11 +52,9 @@ final class RunProgress {
         RunResult.State state = look();
         while (state.open()) {
             Duration left = timeout.map(limit -> limit.minus(elapsed())).orElse(LONGEST_PAUSE);
-            if (left.isNegative()
-                    || !Deadline.pause(Collections.min(List.of(
-                            left.plusMillis(1),
-                            LONGEST_PAUSE,
-                            SHORTEST_PAUSE.plus(elapsed().dividedBy(20)))))) {
+            Duration growing = SHORTEST_PAUSE.plus(elapsed().dividedBy(20));
+            Duration pause = Collections.min(List.of(left.plusMillis(1), LONGEST_PAUSE, growing));
+            if (left.isNegative() || !Deadline.pause(pause)) {
                 break;
             }
             state = look();

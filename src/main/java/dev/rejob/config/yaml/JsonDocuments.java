@@ -38,14 +38,13 @@ final class JsonDocuments {
         } catch (JsonProcessingException e) {
             // Jackson's own message quotes the offending text, which may be a password.
             JsonLocation at = Objects.requireNonNullElse(e.getLocation(), JsonLocation.NA);
-            throw new InputException(
-                    file.name(),
-                    Math.max(1, at.getLineNr()),
-                    e instanceof JsonEOFException
-                                    || at.getCharOffset() >= file.text().length()
-                            ? "the JSON ends before its brackets are closed."
-                            : "not valid JSON at column " + Math.max(1, at.getColumnNr())
-                                    + ". Check quotes, commas and brackets.");
+            boolean cutShort = e instanceof JsonEOFException
+                    || at.getCharOffset() >= file.text().length();
+            String fault = cutShort
+                    ? "the JSON ends before its brackets are closed."
+                    : "not valid JSON at column " + Math.max(1, at.getColumnNr())
+                            + ". Check quotes, commas and brackets.";
+            throw new InputException(file.name(), Math.max(1, at.getLineNr()), fault);
         } catch (IOException e) {
             throw InputFile.unreadable(file.name(), e);
         }

@@ -80,12 +80,11 @@ public record Obstacle(String cause, String remedy, String causeForRequester) {
     }
 
     static Obstacle keptButBroken(Job job, String fault, boolean ranOnce) {
+        String when =
+                ranOnce ? "An earlier run has succeeded. To have this one skipped:  " : "If it is safe to run again:  ";
         return new Obstacle(
                 "The Job is to be kept, but " + fault + ", and keeping it would swallow this change.",
-                (ranOnce
-                                ? "An earlier run has succeeded. To have this one skipped:  "
-                                : "If it is safe to run again:  ")
-                        + Advice.kubectl(job, "delete") + "\nThen deploy again.");
+                when + Advice.kubectl(job, "delete") + "\nThen deploy again.");
     }
 
     public static Obstacle noRight(Requester requester, String verb) {

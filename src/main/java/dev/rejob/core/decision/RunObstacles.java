@@ -88,10 +88,8 @@ public final class RunObstacles {
     }
 
     static Obstacle ranOnce(Settings settings) {
-        return new Obstacle(
-                "It is meant to run once, and has: its policy is "
-                        + settings.run().describe() + ".",
-                FORCE);
+        String policy = settings.run().describe();
+        return new Obstacle("It is meant to run once, and has: its policy is " + policy + ".", FORCE);
     }
 
     static Obstacle notRecreated(Settings settings) {
@@ -112,11 +110,10 @@ public final class RunObstacles {
     }
 
     static Obstacle notFinished(Job job) {
-        return new Obstacle(
-                job.phase().finished()
-                        ? "Its pods have not stopped yet."
-                        : "It has not finished (" + job.phase() + ").",
-                "");
+        String cause = job.phase().finished()
+                ? "Its pods have not stopped yet."
+                : "It has not finished (" + job.phase() + ").";
+        return new Obstacle(cause, "");
     }
 
     static Obstacle running(RunFacts.EarlierRun earlier, boolean interruptWouldHelp) {

@@ -60,9 +60,8 @@ public interface StartRequest extends JobRequest {
                 .collect(Collectors.toUnmodifiableSet());
         String target = facts.digest(Diff.fingerprint(sent()));
         Instant now = facts.now();
-        return facts.memory()
-                .deploys()
-                .firstTryOf(
-                        new WaitingDeploy(job().name(), Digest.of(requester().name()), target, edits, now, now, 0));
+        WaitingDeploy deploy =
+                new WaitingDeploy(job().name(), Digest.of(requester().name()), target, edits, now, now, 0);
+        return facts.memory().deploys().firstTryOf(deploy);
     }
 }

@@ -41,12 +41,10 @@ public record Diff(Job before, Job after, List<Change> changes) {
 
     /** The changes that the policy does not ignore. */
     public Diff without(IgnoreChanges ignored) {
-        return new Diff(
-                before,
-                after,
-                changes.stream()
-                        .filter(change -> !Ignoring.covers(ignored, change))
-                        .toList());
+        List<Change> left = changes.stream()
+                .filter(change -> !Ignoring.covers(ignored, change))
+                .toList();
+        return new Diff(before, after, left);
     }
 
     /** Whether the order of env entries is all that differs, and no variable's value depends on it. */

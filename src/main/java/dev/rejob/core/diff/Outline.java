@@ -33,11 +33,8 @@ public record Outline(ObjectNode spec) {
         JsonNode pod = fields.at("/template/spec");
         ObjectNode podOutline = hidden(pod, GoType.SPEC, digest);
         for (String list : List.of("initContainers", "containers")) {
-            podOutline
-                    .putArray(list)
-                    .addAll(Json.items(pod.path(list))
-                            .map(container -> container(container, digest))
-                            .toList());
+            ArrayNode containers = podOutline.putArray(list);
+            Json.items(pod.path(list)).forEach(container -> containers.add(container(container, digest)));
         }
         template.set("spec", podOutline);
         String whole = GoType.PLAIN.canonical(template);

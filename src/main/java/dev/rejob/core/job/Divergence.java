@@ -31,12 +31,8 @@ public record Divergence(List<String> removed, boolean lostFields) {
     }
 
     public Divergence plus(List<String> fields) {
-        return new Divergence(
-                Stream.concat(removed.stream(), fields.stream())
-                        .distinct()
-                        .limit(MOST_NAMES)
-                        .toList(),
-                lostFields || !fields.isEmpty());
+        Stream<String> names = Stream.concat(removed.stream(), fields.stream()).distinct();
+        return new Divergence(names.limit(MOST_NAMES).toList(), lostFields || !fields.isEmpty());
     }
 
     public String encode() {

@@ -17,15 +17,11 @@ public record SettingsInForce(Mode mode, Origin origin, RunMode run, Origin runO
 
     /** Puts these settings in place of the ones that were guessed without the policy. */
     public Settings over(Settings guessed) {
-        RunSettings told = new RunSettings(
-                run,
-                runOrigin,
-                runKey,
-                false,
-                guessed.run().mistyped(),
-                exempt
-                        ? guessed.run().exemption().or(() -> Optional.of(RunSettings.Exemption.BLANKET_OTHER))
-                        : Optional.empty());
+        Optional<RunSettings.Exemption> exemption = exempt
+                ? guessed.run().exemption().or(() -> Optional.of(RunSettings.Exemption.BLANKET_OTHER))
+                : Optional.empty();
+        RunSettings told =
+                new RunSettings(run, runOrigin, runKey, false, guessed.run().mistyped(), exemption);
         return new Settings(
                 mode,
                 origin,

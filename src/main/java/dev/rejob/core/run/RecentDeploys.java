@@ -25,30 +25,21 @@ public record RecentDeploys(List<WaitingDeploy> waiting, List<Instant> swaps) {
 
     /** Without the deploy's note, and those of deploys that never came back. */
     public RecentDeploys without(WaitingDeploy deploy, Instant now) {
-        return new RecentDeploys(
-                waiting.stream()
-                        .filter(note -> !note.equals(deploy) && note.expires().isAfter(now))
-                        .toList(),
-                swaps);
+        Stream<WaitingDeploy> others = waiting.stream()
+                .filter(note -> !note.equals(deploy) && note.expires().isAfter(now));
+        return new RecentDeploys(others.toList(), swaps);
     }
 
     public RecentDeploys with(WaitingDeploy note) {
-        return new RecentDeploys(
-                Stream.concat(Stream.of(note), waiting.stream())
-                        .limit(MOST_WAITING)
-                        .toList(),
-                swaps);
+        Stream<WaitingDeploy> newestFirst = Stream.concat(Stream.of(note), waiting.stream());
+        return new RecentDeploys(newestFirst.limit(MOST_WAITING).toList(), swaps);
     }
 
     /** It keeps only as many as the loop limit counts. */
     public RecentDeploys withSwap(Instant time, int most) {
-        return new RecentDeploys(
-                waiting,
-                Stream.concat(Stream.of(time), swaps.stream())
-                        .distinct()
-                        .sorted(Comparator.reverseOrder())
-                        .limit(most)
-                        .toList());
+        Stream<Instant> newestFirst =
+                Stream.concat(Stream.of(time), swaps.stream()).distinct().sorted(Comparator.reverseOrder());
+        return new RecentDeploys(waiting, newestFirst.limit(most).toList());
     }
 
     public RecentDeploys withoutSwap(Instant time) {

@@ -8,13 +8,10 @@ import java.time.Instant;
 public record ReleaseSecret(HelmRevision revision, String status, Instant created) {
     public static ReleaseSecret of(JsonNode metadata) {
         JsonNode labels = metadata.path("labels");
-        return new ReleaseSecret(
-                new HelmRevision(
-                        Json.text(labels.path("name")),
-                        labels.path("version").asInt(),
-                        Json.text(metadata.path("uid"))),
-                Json.text(labels.path("status")),
-                Json.time(metadata.path("creationTimestamp")).orElse(Instant.EPOCH));
+        ObjectRef secret = ObjectRef.of(metadata);
+        HelmRevision revision = new HelmRevision(
+                Json.text(labels.path("name")), labels.path("version").asInt(), secret.uid());
+        return new ReleaseSecret(revision, Json.text(labels.path("status")), secret.created());
     }
 
     /** Whether Helm is at work on this revision, or was killed while it was. */

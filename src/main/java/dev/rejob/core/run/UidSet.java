@@ -25,15 +25,13 @@ public record UidSet(String digest, Instant newest, List<String> lastSecond) {
                 .map(ObjectRef::created)
                 .max(Comparator.naturalOrder())
                 .orElse(Instant.EPOCH);
-        return new UidSet(
-                digestOf(objects.stream()),
-                newest,
-                objects.stream()
-                        .filter(object -> object.created().equals(newest))
-                        .map(ObjectRef::uid)
-                        .sorted()
-                        .limit(MOST_OF_ONE_SECOND)
-                        .toList());
+        List<String> ofThatSecond = objects.stream()
+                .filter(object -> object.created().equals(newest))
+                .map(ObjectRef::uid)
+                .sorted()
+                .limit(MOST_OF_ONE_SECOND)
+                .toList();
+        return new UidSet(digestOf(objects.stream()), newest, ofThatSecond);
     }
 
     public boolean hasMembers() {

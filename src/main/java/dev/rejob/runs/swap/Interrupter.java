@@ -33,15 +33,10 @@ public record Interrupter(Jobs jobs, Records records) {
     public void suspend(Job job, boolean suspendNew, String user, Duration patience, Deadline deadline) {
         Instant now = deadline.now();
         // The reminder comes first, so that no crash leaves a Job suspended for good.
-        records.store(
-                RecordHeader.open(
-                        RecordHeader.newId(now),
-                        State.INTERRUPTING,
-                        job,
-                        deadline.movedTo(now.plus(patience).plus(MARGIN)),
-                        user,
-                        "interrupt"),
-                deadline);
+        Deadline due = deadline.movedTo(now.plus(patience).plus(MARGIN));
+        RecordHeader reminder =
+                RecordHeader.open(RecordHeader.newId(now), State.INTERRUPTING, job, due, user, "interrupt");
+        records.store(reminder, deadline);
         setSuspended(job, new Interruption(job.resourceVersion(), suspendNew).encode(), deadline);
     }
 

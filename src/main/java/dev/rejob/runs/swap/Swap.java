@@ -1,5 +1,6 @@
 package dev.rejob.runs.swap;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.decision.DecisionResult;
 import dev.rejob.core.decision.Obstacle;
@@ -69,15 +70,10 @@ public record Swap(Jobs jobs, Records records, DecisionResult planned, Ticket ti
                 .sorted(Comparator.comparing(pod -> pod.state() != Pod.State.FAILED))
                 .limit(PODS_RECORDED)
                 .toList();
+        SwapRecord backup = new SwapRecord(
+                header, plan().old(), plan().fresh(), planned.request().managedFields(), pods);
         try {
-            if (!records.store(
-                    new SwapRecord(
-                            header,
-                            plan().old(),
-                            plan().fresh(),
-                            planned.request().managedFields(),
-                            pods),
-                    deadline)) {
+            if (!records.store(backup, deadline)) {
                 return stopped(Obstacle.TOO_LARGE);
             }
         } catch (ClusterException e) {
@@ -217,11 +213,9 @@ public record Swap(Jobs jobs, Records records, DecisionResult planned, Ticket ti
                     .put(Markers.STAMP, planned.stamp().encode());
         }
         try {
-            return Optional.of(FieldOwners.restore(
-                            jobs, created, planned.request().managedFields(), patch, Deadline.after(CLEAN_UP_TIME))
-                    .found()
-                    .map(Job::new)
-                    .orElse(created));
+            JsonNode owners = planned.request().managedFields();
+            Reply reply = FieldOwners.restore(jobs, created, owners, patch, Deadline.after(CLEAN_UP_TIME));
+            return Optional.of(reply.found().map(Job::new).orElse(created));
         } catch (ClusterException e) {
             LOG.warnf("Left to the sweep: %s", e.getMessage());
             return Optional.empty();

@@ -125,11 +125,8 @@ public record Sweep(Cluster cluster, Records records, Events events, Clock clock
                                 record.id(),
                                 Advice.rejob("dismiss", record.namespace(), record.job()));
         LOG.warn(message);
-        events.emit(
-                Events.About.job(record.namespace(), record.job(), record.oldUid()),
-                Events.Type.WARNING,
-                "SwapUnfinished",
-                message);
+        Events.About missing = Events.About.job(record.namespace(), record.job(), record.oldUid());
+        events.emit(missing, Events.Type.WARNING, "SwapUnfinished", message);
         records.move(record, record.in(State.UNFINISHED, ""), deadline);
     }
 

@@ -84,12 +84,10 @@ final class JobSchema {
                         .add("unknown field \"%s\" (line %d%s)".formatted(Text.clip(path, 150), field.line(), hint));
             } else if (!UNCHECKED.contains(path)) {
                 value(field.value(), fieldType, path, Spelling.quote(field.key()));
-                require(
-                        !(field.value() instanceof Scalar word
-                                && word.text().contains("{{")
-                                && NEVER_A_TEMPLATE.matcher(path).matches()),
-                        field.value(),
-                        "\"" + field.key() + "\" holds a {{ template }}. Render it first.");
+                boolean unrendered = field.value() instanceof Scalar word
+                        && word.text().contains("{{")
+                        && NEVER_A_TEMPLATE.matcher(path).matches();
+                require(!unrendered, field.value(), "\"" + field.key() + "\" holds a {{ template }}. Render it first.");
             }
         }
     }
