@@ -446,9 +446,15 @@ class CheckIT {
         assertThat(sandbox.cluster()
                         .rejob()
                         .env("REJOB_JAVA_OPTIONS", "-verbose:class")
-                        .ok("check", manifest, manifest)
+                        .run(
+                                "check",
+                                manifest,
+                                Io.write(
+                                                folder.resolve("new.json"),
+                                                JOB.image("shop:2").toString())
+                                        .toString())
                         .stdout())
-                .contains("1 unchanged", "dev.rejob.core.decision.Decision")
+                .contains("1 rejected", "dev.rejob.core.decision.Decision")
                 .doesNotContain("io.fabric8.kubernetes.client.", "io.quarkus.arc.", "io.vertx.");
     }
 

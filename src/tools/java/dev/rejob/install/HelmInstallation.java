@@ -81,11 +81,14 @@ final class HelmInstallation implements AutoCloseable {
         editClients(client -> Trees.yaml("{}")
                 .put("url", "https://127.0.0.1:" + pod.port + pathOf(client))
                 .put("caBundle", authority.bundle()));
-        Namespace probe = cluster.namespace("probe", Map.of("rejob.dev/on-change", "recreate"));
+        Namespace probe = cluster.namespace("probe", Map.of("rejob.dev/on-change", "keep"));
         SampleJobs.create(probe, "probe", "", "");
         Wait.until(
                 "the webhook to answer",
-                () -> SampleJobs.tryPatch(probe, "probe", SampleJobs.NEW_IMAGE).succeeded());
+                () -> SampleJobs.tryPatch(probe, "probe", SampleJobs.NEW_IMAGE)
+                        .warnings()
+                        .toString()
+                        .contains("would be kept"));
     }
 
     private void editClients(UnaryOperator<ObjectNode> edit) {
