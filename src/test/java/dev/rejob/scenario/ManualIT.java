@@ -13,12 +13,10 @@ import dev.rejob.sandbox.Project;
 import dev.rejob.sandbox.Sandbox;
 import dev.rejob.sandbox.Tool;
 import dev.rejob.sandbox.Wait;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Types the {@code console} examples of each page into a sandbox, and compares all that they print. Three dots stand for any
+ * Types the {@code console} examples of each page into a fresh sandbox, and compares all that they print. Three dots stand for any
  * text, and alone on a line for any lines. Times may differ. A page that needs chart values names them in its sandbox command.
  */
 class ManualIT {
@@ -57,14 +55,13 @@ class ManualIT {
     @MethodSource("pages")
     void theExamplesPrintWhatThePageShows(String page) {
         String text = Io.read(Project.ROOT.resolve(page));
-        Matcher values = SANDBOX_VALUES.matcher(text);
-        if (values.find()) {
-            try (Sandbox own =
-                    Sandbox.builder().singleProcess().set(values.group(1)).start()) {
-                follow(text, own.namespace());
-            }
-        } else {
-            follow(text, Sandbox.shared().namespace());
+        String[] values = SANDBOX_VALUES
+                .matcher(text)
+                .results()
+                .map(found -> found.group(1))
+                .toArray(String[]::new);
+        try (Sandbox sandbox = Sandbox.builder().singleProcess().set(values).start()) {
+            follow(text, new Namespace(sandbox.cluster(), "default"));
         }
     }
 
@@ -126,19 +123,13 @@ class ManualIT {
     }
 
     private static Command shellIn(Namespace namespace) {
-        Path kubeconfig = Io.write(
-                Project.scratch("manual").resolve("kubeconfig"),
-                Io.read(namespace.cluster().kubeconfig()));
         String path = Stream.of(Project.LAUNCHER, Tool.KUBECTL.path(), Tool.HELM_3.path())
                 .map(program -> program.getParent() + ":")
                 .collect(Collectors.joining());
-        Command shell = namespace
+        return namespace
                 .cluster()
                 .shell()
-                .env("KUBECONFIG", kubeconfig)
                 .env("PATH", path + System.getenv("PATH"))
                 .in(Project.ROOT);
-        shell.ok("chmod 600 \"$KUBECONFIG\" && kubectl config set-context --current --namespace=" + namespace.name());
-        return shell;
     }
 }
