@@ -78,8 +78,7 @@ class ManualIT {
                 Pattern shown = pattern(step.group(2));
                 int tries = LOOKS.matcher(step.group(1)).find() ? 10 : 1;
                 for (int left = tries - 1; left >= 0; left--) {
-                    String printed =
-                            shell.run("exec 2>&1; " + step.group(1)).stdout().replace(namespace.name(), "default");
+                    String printed = shell.run("exec 2>&1; " + step.group(1)).stdout();
                     if (shown.matcher(plain(printed)).matches()) {
                         break;
                     }
