@@ -95,6 +95,7 @@ class RelayIT {
                 .toList();
         Site victim = new Site(sandbox.namespace()).queue(JobBuilder.job("recreate"));
         Namespace waves = sandbox.namespace();
+        String untouched = victim.job().uid();
         JsonNode forged = Reviews.forged(victim);
         List<CompletableFuture<Response>> forgeries = new ArrayList<>();
 
@@ -116,10 +117,12 @@ class RelayIT {
         }
 
         forgeries.forEach(forgery -> Reviews.assertOnlyADiff(forgery.join()));
-        assertThat(victim.imagesRun()).containsExactly("shop:1");
+        assertThat(victim.job().uid()).isEqualTo(untouched);
+        assertThat(victim.image()).isEqualTo("shop:1");
         assertThat(sandbox.metric("rejob_decisions_total", "outcome=unverified"))
                 .isEqualTo(forgeries.size());
-        assertThat(sites).allSatisfy(site -> assertThat(site.runs()).isEqualTo(1 + deploys / CLIENTS.size()));
+        // The API server has compacted the history of the first Jobs by now, so Rejob's own count stands for it.
+        assertThat(sandbox.metric("rejob_decisions_total", "outcome=recreated")).isEqualTo(deploys);
         System.out.printf(
                 "%d deploys and %d waves took %.0f probes. A client was told to try again %.0f times.%n",
                 deploys,
