@@ -59,6 +59,10 @@ public final class SkipMark {
     public static Job skip(Job job, String standsFor, String policy, String note) {
         ObjectNode original = Json.object();
         FIELDS.forEach(field -> Json.copyField(job.spec(), original, field));
+        if (!job.spec().has("completions") && !job.spec().has("parallelism")) {
+            // The server's default. It will fill in parallelism, beside which no completions would mean a work queue.
+            original.put("completions", 1);
+        }
         Job skipped = job.editSpec(spec -> {
             spec.remove(FIELDS).put("completions", 0);
             if (job.suspended()) {
