@@ -26,6 +26,7 @@ const trackingID = "argocd.argoproj.io/tracking-id"
 var kinds = map[string]schema.GroupVersionResource{
 	"Job":       {Group: "batch", Version: "v1", Resource: "jobs"},
 	"ConfigMap": {Version: "v1", Resource: "configmaps"},
+	"Service":   {Version: "v1", Resource: "services"},
 }
 
 type application struct {
