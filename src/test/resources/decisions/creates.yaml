@@ -14,7 +14,7 @@ create: {run: when-changed}
 facts: {memory: {runs: [{}]}}
 then: |
   skip
-  stores metadata.annotations.rejob.dev/skipped = "spec":{}
+  stores metadata.annotations.rejob.dev/skipped = "spec":{"completions":1}
   stores spec.completions = 0
   Warning: Job "migrate" was skipped, policy run: when-changed (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
   Warning: Not compared: what the image's tag stands for, and the data that the Job works on.
@@ -27,7 +27,7 @@ dryRun: true
 facts: {memory: {runs: [{stored: true}]}}
 then: |
   skip
-  stores metadata.annotations.rejob.dev/skipped = "spec":{}
+  stores metadata.annotations.rejob.dev/skipped = "spec":{"completions":1}
   stores spec.completions = 0
   Warning: Job "migrate" would be skipped, policy run: when-changed (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
   Warning: Not compared: what the image's tag stands for, and the data that the Job works on.
@@ -102,7 +102,7 @@ create: {run: once}
 facts: {memory: {runs: [{key: lost, job: {image: "shop:0"}}, {ended: Failed}]}}
 then: |
   skip
-  stores metadata.annotations.rejob.dev/skipped = "spec":{}
+  stores metadata.annotations.rejob.dev/skipped = "spec":{"completions":1}
   stores spec.completions = 0
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-30T12:00:00Z, 2d ago.
   Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
@@ -165,7 +165,7 @@ create: {}
 facts: {labels: {rejob.dev/run: once}, memory: {runs: [{}]}}
 then: |
   skip
-  stores metadata.annotations.rejob.dev/skipped = "spec":{}
+  stores metadata.annotations.rejob.dev/skipped = "spec":{"completions":1}
   stores spec.completions = 0
   Warning: Job "migrate" was skipped, policy run: once (namespace label): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
   Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
@@ -184,7 +184,7 @@ policy: {rules: [{name: m, match: {names: ["migrate-*"]}, run: when-changed, run
 facts: {memory: {runs: [{job: {metadata: {name: migrate-1}, spec: {template: {metadata: {name: migrate-1, labels: {app: migrate-1}}}}}}]}}
 then: |
   skip
-  stores metadata.annotations.rejob.dev/skipped = "spec":{}
+  stores metadata.annotations.rejob.dev/skipped = "spec":{"completions":1}
   stores spec.completions = 0
   Warning: Job "migrate-2" was skipped, policy run: when-changed (rule "m"): The run of Job "migrate-1" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
   Warning: Not compared: what the image's tag stands for, and the data that the Job works on.
@@ -196,7 +196,7 @@ create: {run: when-changed, ignore-changes: "registry,resources", image: "mirror
 facts: {memory: {runs: [{}]}}
 then: |
   skip
-  stores metadata.annotations.rejob.dev/skipped = "spec":{}
+  stores metadata.annotations.rejob.dev/skipped = "spec":{"completions":1}
   stores spec.completions = 0
   Warning: Job "migrate" was skipped, policy run: when-changed (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago, with the same inputs.
   Warning: Not compared: what ignore-changes names, what the image's tag stands for, and the data that the Job works on.
@@ -214,7 +214,7 @@ create: {run: once, ticket: '{"v":1,"record":"r","user":"","edit":"","expires":"
 facts: {memory: {runs: [{}]}}
 then: |
   skip
-  stores metadata.annotations.rejob.dev/skipped = "spec":{}
+  stores metadata.annotations.rejob.dev/skipped = "spec":{"completions":1}
   stores spec.completions = 0
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
   Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
@@ -226,7 +226,7 @@ create: {run: once, spec: {suspend: true, ttlSecondsAfterFinished: 0}}
 facts: {memory: {runs: [{}]}}
 then: |
   skip
-  stores metadata.annotations.rejob.dev/skipped = "spec":{"ttlSecondsAfterFinished":0}
+  stores metadata.annotations.rejob.dev/skipped = "spec":{"completions":1,"ttlSecondsAfterFinished":0}
   stores spec.completions = 0
   stores spec.suspend = false
   stores spec.ttlSecondsAfterFinished = 5
@@ -240,5 +240,5 @@ create: {skipped: true, spec: {ttlSecondsAfterFinished: 0}}
 then: |
   pass
   drops metadata.annotations.rejob.dev/skipped
-  drops spec.completions
+  stores spec.completions = 1
   stores spec.ttlSecondsAfterFinished = 0

@@ -103,7 +103,7 @@ create: {run: once, rerun: "1"}
 facts: {memory: {runs: [{job: {rerun: "1"}}, {job: {rerun: "2"}}]}}
 then: |
   skip
-  stores metadata.annotations.rejob.dev/skipped = "spec":{}
+  stores metadata.annotations.rejob.dev/skipped = "spec":{"completions":1}
   stores spec.completions = 0
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
   Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
@@ -115,7 +115,7 @@ create: {run: once, retry: "2"}
 facts: {memory: {runs: [{}]}}
 then: |
   skip
-  stores metadata.annotations.rejob.dev/skipped = "spec":{}
+  stores metadata.annotations.rejob.dev/skipped = "spec":{"completions":1}
   stores spec.completions = 0
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
   Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.
@@ -142,7 +142,7 @@ create: {run: once, ticket: '{"v":1,"record":"r","user":"","edit":"","expires":"
 facts: {mayDelete: false, memory: {runs: [{}]}}
 then: |
   skip
-  stores metadata.annotations.rejob.dev/skipped = "spec":{}
+  stores metadata.annotations.rejob.dev/skipped = "spec":{"completions":1}
   stores spec.completions = 0
   Warning: Job "migrate" was skipped, policy run: once (annotation): The run of Job "migrate" succeeded at 2025-12-31T12:00:00Z, 24h ago.
   Warning: Not compared: its spec and configuration. The Job runs once, however they have changed.

@@ -2,14 +2,17 @@ package dev.rejob.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.rejob.LongTier;
 import dev.rejob.sandbox.Command;
 import dev.rejob.sandbox.Demo;
 import dev.rejob.sandbox.Io;
 import dev.rejob.sandbox.Namespace;
 import dev.rejob.sandbox.Project;
+import dev.rejob.sandbox.Wait;
 import java.nio.file.Path;
 import java.util.Iterator;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -50,6 +53,7 @@ class RollingOutIT {
             assertThat(shop.uid("shop-migrate")).isEqualTo(first);
 
             deploy(installation, steps.next());
+            reportReady(installation.home);
             shell.ok(steps.next());
             upgrade.ok();
             assertThat(shop.uid("shop-migrate")).isNotEqualTo(first);
@@ -66,5 +70,18 @@ class RollingOutIT {
         installation.deploy(Project.ROOT.resolve("k8s/chart"), options);
         installation.rollOut(
                 container -> container.asProcess(Command.of(Project.LAUNCHER).in(folder)));
+    }
+
+    /** The pod that serves is a process, so the Deployment's own get their status from the test. */
+    private static void reportReady(Namespace home) {
+        Wait.until("the rollout", () -> {
+            List<JsonNode> pods = home.api().list(home.path("pods") + "?fieldSelector=status.phase%3DPending");
+            pods.stream()
+                    .filter(pod -> !pod.path("metadata").has("deletionTimestamp"))
+                    .forEach(home.kubelet()::runPod);
+            return home.kubectl()
+                    .run("rollout", "status", "deployment/rejob", "--timeout=1s")
+                    .succeeded();
+        });
     }
 }
