@@ -33,6 +33,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.zip.GZIPInputStream;
 
 /** The port over fabric8's HTTP client, which brings credentials and TLS but leaves the documents as they are. */
 public final class Fabric8Cluster implements Cluster {
@@ -115,11 +116,13 @@ public final class Fabric8Cluster implements Cluster {
             Consumer<JsonNode> visitor) {
         AtomicBoolean visited = new AtomicBoolean();
         TimedStream body = new TimedStream(response.body(), deadline.remaining());
-        try (body) {
+        boolean packed = response.headers("Content-Encoding").contains("gzip");
+        try (body;
+                InputStream json = packed ? new GZIPInputStream(body, 8192) : body) {
             if (!response.isSuccessful()) {
-                return new Reply(call, response.code(), Json.parse(new String(body.readAllBytes(), UTF_8)));
+                return new Reply(call, response.code(), Json.parse(new String(json.readAllBytes(), UTF_8)));
             }
-            return new Reply(call, response.code(), ListPage.read(body, fields, item -> {
+            return new Reply(call, response.code(), ListPage.read(json, fields, item -> {
                 // The client may hang up long before its time is over.
                 millisLeft(call, deadline);
                 visited.set(true);
@@ -176,13 +179,17 @@ public final class Fabric8Cluster implements Cluster {
         return deadline.leaves(pause.multipliedBy(2)) && Deadline.pause(pause);
     }
 
-    /** The server has this long in all. A stream is returned as soon as it begins. */
+    /**
+     * The server has this long in all. A stream is returned as soon as it begins, and may come compressed: without the
+     * optimising compiler, the JVM inflates many times faster than it decrypts.
+     */
     private <T> HttpResponse<T> exchange(Call call, long millis, Class<T> type) {
         JsonNode body = call.body();
         String payload = body == null ? null : body.toString();
         long patience = Math.min(millis, LONGEST_CALL.toMillis());
         // The server is told too, so that it drops a write that reaches it late or is held up.
         HttpRequest request = request(call.with("timeout", millis + "ms"))
+                .header("Accept-Encoding", type == InputStream.class ? "gzip" : "identity")
                 .method(call.method(), call.contentType(), payload)
                 .timeout(patience, TimeUnit.MILLISECONDS)
                 .build();

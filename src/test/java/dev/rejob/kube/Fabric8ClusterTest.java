@@ -15,6 +15,7 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.vertx.VertxHttpClientFactory;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -30,6 +31,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -89,6 +91,28 @@ class Fabric8ClusterTest {
                 .containsExactly(
                         Trees.yaml("spec: {containers: [{name: a}, {}]}"),
                         Trees.yaml("{spec: null, status: {a: [1, null]}}"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, ", "30, GET /pods broke off"})
+    void aListComesCompressedAndOnlyAWholeOneCounts(int bytesLost, String failure) {
+        handler = exchange -> {
+            var packed = new ByteArrayOutputStream();
+            try (var gzip = new GZIPOutputStream(packed)) {
+                gzip.write("{\"items\": [{\"name\": \"first\"}, {\"name\": \"second\"}]}".getBytes(UTF_8));
+            }
+            boolean asked = "gzip".equals(exchange.getRequestHeaders().getFirst("Accept-Encoding"));
+            exchange.getResponseHeaders().add("Content-Encoding", "gzip");
+            exchange.sendResponseHeaders(asked ? 200 : 406, 0);
+            exchange.getResponseBody().write(packed.toByteArray(), 0, packed.size() - bytesLost);
+        };
+
+        if (failure == null) {
+            cluster.list(PODS, patient, items::add);
+            assertThat(items).containsExactly(Trees.yaml("name: first"), Trees.yaml("name: second"));
+        } else {
+            assertThatThrownBy(() -> cluster.list(PODS, patient, items::add)).hasMessageStartingWith(failure);
+        }
     }
 
     @Test
