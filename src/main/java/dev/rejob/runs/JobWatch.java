@@ -138,8 +138,14 @@ public final class JobWatch implements AutoCloseable {
             new ExpiredAdmissions(store, transaction, deadline).close(false);
             transaction.lookAtPods();
         });
+        gatherEvidence(saved);
+    }
+
+    /** A task of its own, so that two sights of one success do not both list the namespace. */
+    private void gatherEvidence(RunTransaction saved) {
+        RunKey key = saved.key();
         if (saved.memory().awaitsEvidence()) {
-            store.gatherEvidence(key, deadline);
+            tasks.add("the evidence for " + key, deadline -> store.gatherEvidence(key, deadline));
         }
     }
 
@@ -275,9 +281,7 @@ public final class JobWatch implements AutoCloseable {
                 live.mark(transaction.memory());
                 live.prolong().ifPresent(delay -> lookAgain(job, delay));
             }
-            if (transaction.memory().awaitsEvidence()) {
-                tasks.add("the evidence for " + tracking.key(), later -> store.gatherEvidence(tracking.key(), later));
-            }
+            gatherEvidence(transaction);
         }
     }
 
