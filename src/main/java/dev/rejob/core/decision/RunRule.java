@@ -262,7 +262,9 @@ public record RunRule(Trigger trigger, Job job, Finding finding, Settings settin
             return true;
         }
         if (trigger == Trigger.CREATE) {
-            return new SkipProof(job, settings, facts).sameInstallation().isEmpty();
+            return new InstallationProof(job, settings.ignoreChanges(), facts)
+                    .gap()
+                    .isEmpty();
         }
         return !remembers(job, settings) || doubt().isEmpty();
     }
