@@ -130,7 +130,7 @@ public final class ControlPlane extends KubeCluster implements AutoCloseable {
 
     private void boot(Builder options, int port) {
         int etcdPort = Ports.free();
-        start("etcd", etcd(etcdPort), Api.http(etcdPort), "/health");
+        start("etcd", etcd(options, etcdPort), Api.http(etcdPort), "/health");
         start("kube-apiserver", apiServer(options, port, etcdPort), api(), "/readyz");
         // The controller manager has no port here: its first piece of work shows that it is up.
         start(
@@ -146,11 +146,11 @@ public final class ControlPlane extends KubeCluster implements AutoCloseable {
         daemon.start();
     }
 
-    private Command etcd(int port) {
+    private Command etcd(Builder options, int port) {
         String clients = "http://127.0.0.1:" + port;
         String peers = "http://127.0.0.1:" + Ports.free();
-        Command etcd = Tool.ETCD
-                .command()
+        Command etcd = options.version
+                .command(Tool.ETCD)
                 .with(
                         "--data-dir=" + home().resolve("etcd"),
                         "--listen-client-urls=" + clients,
