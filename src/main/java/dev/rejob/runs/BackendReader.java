@@ -1,14 +1,12 @@
 package dev.rejob.runs;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.run.Backend;
 import dev.rejob.core.run.ObjectRef;
 import dev.rejob.core.run.Volumes;
 import dev.rejob.core.watch.DigestKey;
 import dev.rejob.core.watch.Workload;
-import dev.rejob.core.watch.WorkloadName;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.Projection;
@@ -32,6 +30,7 @@ import java.util.stream.Stream;
  * Reads what stands behind one Service. Throws {@link ForbiddenException} if the caller lacks a right for that.
  *
  * @param claims those of the Service's namespace that count
+ * @param workloads has at least those that the Service selects
  * @param follow is shown each workload that the Service selects, and gives a digest of each ConfigMap and Secret that it reads
  */
 record BackendReader(
@@ -40,14 +39,8 @@ record BackendReader(
         String namespace,
         NamespaceObjects.Service service,
         List<ObjectRef> claims,
+        Supplier<Stream<Workload>> workloads,
         Function<Workload, Map<String, String>> follow) {
-    private static final Projection WORKLOAD_FIELDS = Projection.of(
-            "metadata.name",
-            "metadata.namespace",
-            "metadata.uid",
-            "spec.template",
-            "spec.volumeClaimTemplates.metadata.name");
-
     private static final Projection POD_FIELDS = Projection.of(
             "metadata.name",
             "metadata.uid",
@@ -64,10 +57,7 @@ record BackendReader(
             String spec = service.externalName().isEmpty() ? key.digest(endpoints()) : service.spec();
             return new Backend(service.ref().uid(), spec, "", "", List.of(), List.of(), List.of(), Set.of());
         }
-        // A post-upgrade hook can come before a changed workload has a new pod, so the pods alone would not do.
-        List<Supplier<List<Workload>>> reads = WorkloadName.Kind.LASTING.stream()
-                .map(kind -> snapshot.cluster().readAhead(() -> selected(kind)))
-                .toList();
+
         Set<ObjectRef> behind = new LinkedHashSet<>();
         List<ObjectRef> pods = new ArrayList<>();
         List<ObjectRef> ending = new ArrayList<>();
@@ -83,8 +73,8 @@ record BackendReader(
         List<String> templates = new ArrayList<>();
         Map<String, String> config = new TreeMap<>();
         Set<String> objects = new HashSet<>();
-        for (Workload workload :
-                reads.stream().flatMap(read -> read.get().stream()).toList()) {
+        // A post-upgrade hook can come before a changed workload has a new pod, so the pods alone would not do.
+        for (Workload workload : workloads.get().filter(service::selects).toList()) {
             JsonNode template = workload.json().at("/spec/template");
             templates.add(workload.uid() + template);
             follow.apply(workload).forEach((source, digest) -> config.merge(source, digest, String::concat));
@@ -115,18 +105,6 @@ record BackendReader(
                 slice -> slice.path("endpoints")
                         .forEach(endpoint -> addresses.add(endpoint.toString() + slice.path("ports"))));
         return List.copyOf(addresses);
-    }
-
-    private List<Workload> selected(WorkloadName.Kind kind) {
-        List<Workload> selected = new ArrayList<>();
-        snapshot.list(Call.get(ApiResource.of(kind).in(namespace)), WORKLOAD_FIELDS, item -> {
-            if (Json.stringMap(item.at("/spec/template/metadata/labels"))
-                    .entrySet()
-                    .containsAll(service.selector().entrySet())) {
-                selected.add(new Workload(kind, (ObjectNode) item));
-            }
-        });
-        return selected;
     }
 
     private List<ObjectRef> claimsOf(JsonNode podSpec) {

@@ -1,10 +1,13 @@
 package dev.rejob.runs;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rejob.core.job.HookEvents;
 import dev.rejob.core.job.Json;
 import dev.rejob.core.run.ObjectRef;
 import dev.rejob.core.watch.DigestKey;
+import dev.rejob.core.watch.Workload;
+import dev.rejob.core.watch.WorkloadName;
 import dev.rejob.kube.ApiResource;
 import dev.rejob.kube.Call;
 import dev.rejob.kube.ForbiddenException;
@@ -18,10 +21,11 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * The volume claims, Services and Secrets of one namespace, for one decision. Each kind is listed at most once, and only a
- * few short fields of an object are kept. A result is empty if the caller may not list that kind, or there are too many.
+ * The objects of one namespace, for one decision. Volume claims, Services and Secrets are each listed at most once, and only
+ * a few short fields are kept. Their result is empty if the caller may not list that kind, or there are too many.
  */
 public final class NamespaceObjects {
     /** Bounds the memory of a decision to a few megabytes. */
@@ -36,8 +40,20 @@ public final class NamespaceObjects {
             "metadata.annotations",
             "spec");
 
+    private static final Projection WORKLOAD_FIELDS = Projection.of(
+            "metadata.name",
+            "metadata.namespace",
+            "metadata.uid",
+            "spec.template",
+            "spec.volumeClaimTemplates.metadata.name");
+
     /** The spec is a keyed digest. */
-    record Service(ObjectRef ref, String spec, Map<String, String> selector, String externalName) {}
+    record Service(ObjectRef ref, String spec, Map<String, String> selector, String externalName) {
+        boolean selects(Workload workload) {
+            Map<String, String> labels = Json.stringMap(workload.json().at("/spec/template/metadata/labels"));
+            return !selector.isEmpty() && labels.entrySet().containsAll(selector.entrySet());
+        }
+    }
 
     private final Snapshot snapshot;
     private final String namespace;
@@ -77,6 +93,26 @@ public final class NamespaceObjects {
     /** By name. */
     Optional<Map<String, Service>> services() {
         return services.get();
+    }
+
+    /** Begins to list the workloads that any of these Services selects. To keep all could outgrow the heap. */
+    Supplier<Stream<Workload>> workloadsBehind(List<Service> fronts) {
+        List<Supplier<List<Workload>>> reads = WorkloadName.Kind.LASTING.stream()
+                .filter(kind -> fronts.stream().anyMatch(front -> !front.selector.isEmpty()))
+                .map(kind -> snapshot.cluster().readAhead(() -> selected(kind, fronts)))
+                .toList();
+        return () -> reads.stream().flatMap(read -> read.get().stream());
+    }
+
+    private List<Workload> selected(WorkloadName.Kind kind, List<Service> fronts) {
+        List<Workload> selected = new ArrayList<>();
+        snapshot.list(Call.get(ApiResource.of(kind).in(namespace)), WORKLOAD_FIELDS, item -> {
+            Workload workload = new Workload(kind, (ObjectNode) item);
+            if (fronts.stream().anyMatch(front -> front.selects(workload))) {
+                selected.add(workload);
+            }
+        });
+        return selected;
     }
 
     /** Without Helm's own, hooks and those that have an owner, all of which come and go by themselves. */

@@ -46,6 +46,9 @@ final class TargetReader {
     private final Map<String, NamespaceObjects> namespaces = new ConcurrentHashMap<>();
     private final Map<String, ObjectRef> planned;
 
+    private final Set<String> followed = new HashSet<>();
+    private final Map<String, Backend> addressed = new TreeMap<>();
+
     // The reads that go side by side add to these.
     private final Set<String> mentioned = new ConcurrentSkipListSet<>();
     private final Map<Map.Entry<ConfigSource, Use>, Supplier<String>> contents = new ConcurrentHashMap<>();
@@ -64,19 +67,16 @@ final class TargetReader {
     /** Also looks behind the Services that an earlier run addressed, whether or not this Job still names them. */
     Target read(Supplier<KnownInstallation> earlier) {
         NamespaceObjects home = objectsOf(job.namespace());
-        ServiceName.forEachIn(Generated.immutableFields(job), job.namespace(), this::mention);
         readConfig(Workload.of(job));
+        ServiceName.forEachIn(Generated.immutableFields(job), job.namespace(), this::mention);
+        followAddresses();
         // Asked for only now, since the JobRun is being read side by side.
         earlier.get().addressed().forEach(host -> mention(ServiceName.of(host, job.namespace())));
-        Supplier<Optional<List<ObjectRef>>> secrets = earlier.get().makesSecrets()
-                ? snapshot.cluster().readAhead(home::secrets)
-                : () -> Optional.of(List.of());
+        followAddresses();
         List<ObjectRef> claims = listed(home.claims(), "volume claims");
         List<ObjectRef> services = listed(home.services().map(Map::values), "Services").stream()
                 .map(NamespaceObjects.Service::ref)
                 .toList();
-
-        Map<String, Backend> addressed = followAddresses();
 
         Set<String> mounted = Volumes.claims(job.podSpec(), true).collect(Collectors.toSet());
         List<ObjectRef> own = Stream.concat(
@@ -84,14 +84,12 @@ final class TargetReader {
                         addressed.values().stream().flatMap(backend -> backend.claims().stream()))
                 .distinct()
                 .toList();
-        List<ObjectRef> listedSecrets = listed(secrets.get(), "Secrets");
-        return new Target(unreadable.stream().findFirst(), home.claims(), own, services, listedSecrets, addressed);
+        List<ObjectRef> secrets = earlier.get().makesSecrets() ? listed(home.secrets(), "Secrets") : List.of();
+        return new Target(unreadable.stream().findFirst(), home.claims(), own, services, secrets, addressed);
     }
 
     /** To read what stands behind a Service can bring up more names. */
-    private Map<String, Backend> followAddresses() {
-        Map<String, Backend> addressed = new TreeMap<>();
-        Set<String> followed = new HashSet<>();
+    private void followAddresses() {
         while (!followed.containsAll(mentioned)) {
             if (mentioned.size() > MOST_SERVICES) {
                 unreadable.add("It addresses more than " + MOST_SERVICES + " Services, which is too many to compare.");
@@ -100,10 +98,11 @@ final class TargetReader {
             Map<String, Supplier<Optional<Backend>>> reads = new TreeMap<>();
             List.copyOf(mentioned).stream()
                     .filter(followed::add)
-                    .forEach(host -> reads.put(host, snapshot.cluster().readAhead(() -> backend(host))));
+                    .collect(Collectors.groupingBy(
+                            host -> ServiceName.of(host, job.namespace()).namespace()))
+                    .forEach((namespace, hosts) -> reads.putAll(backends(namespace, hosts)));
             reads.forEach((host, read) -> read.get().ifPresent(backend -> addressed.put(host, backend)));
         }
-        return addressed;
     }
 
     /** Notes the name if it is that of a Service. */
@@ -158,19 +157,33 @@ final class TargetReader {
         }
     }
 
-    private Optional<Backend> backend(String host) {
+    /** Begins to read them side by side, with one list of each kind of workload for all. */
+    private Map<String, Supplier<Optional<Backend>>> backends(String namespace, List<String> hosts) {
+        List<NamespaceObjects.Service> stored =
+                hosts.stream().flatMap(host -> service(host).stream()).toList();
+        Supplier<Stream<Workload>> workloads = objectsOf(namespace).workloadsBehind(stored);
+        return hosts.stream()
+                .collect(Collectors.toMap(
+                        host -> host, host -> snapshot.cluster().readAhead(() -> backend(host, workloads))));
+    }
+
+    private Optional<NamespaceObjects.Service> service(String host) {
         ServiceName name = ServiceName.of(host, job.namespace());
-        NamespaceObjects objects = objectsOf(name.namespace());
-        Optional<NamespaceObjects.Service> stored = objects.services().map(all -> all.get(name.name()));
+        return objectsOf(name.namespace()).services().map(all -> all.get(name.name()));
+    }
+
+    private Optional<Backend> backend(String host, Supplier<Stream<Workload>> workloads) {
+        ServiceName name = ServiceName.of(host, job.namespace());
+        Optional<NamespaceObjects.Service> stored = service(host);
         if (stored.isEmpty()) {
             return Optional.ofNullable(planned.get(host))
                     .map(service -> new Backend(service.uid(), "", "", "", List.of(), List.of(), List.of(), Set.of()));
         }
         ServiceName.forEachIn(stored.get().externalName(), name.namespace(), this::mention);
-        List<ObjectRef> claims = counted(listed(objects.claims(), "volume claims"));
+        List<ObjectRef> claims = counted(listed(objectsOf(name.namespace()).claims(), "volume claims"));
         try {
             Backend backend = new BackendReader(
-                            snapshot, inputs.key(), name.namespace(), stored.get(), claims, this::follow)
+                            snapshot, inputs.key(), name.namespace(), stored.get(), claims, workloads, this::follow)
                     .read();
             return Optional.of(name.namespace().equals(job.namespace()) ? backend : backend.elsewhere(host));
         } catch (ForbiddenException noRight) {
