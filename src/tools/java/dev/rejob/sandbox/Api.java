@@ -11,10 +11,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 
-/** A plain HTTP client for one server. It never retries. A body is text or a JSON tree. */
+/** A plain HTTP client for one server. It never repeats a write. A body is text or a JSON tree. */
 public final class Api {
     public static final String JSON = "application/json";
     public static final String MERGE_PATCH = "application/merge-patch+json";
@@ -68,8 +69,11 @@ public final class Api {
         return send("GET", path, JSON, "");
     }
 
+    /** Waits while the server fills its cache of that kind, which for a custom one it begins at the first call. */
     public List<JsonNode> list(String path) {
-        return Trees.list(get(path).orThrow().path("items"));
+        Response listed = Wait.forValue(
+                "the cache behind " + path, () -> Optional.of(get(path)).filter(response -> response.status() != 429));
+        return Trees.list(listed.orThrow().path("items"));
     }
 
     public Response post(String path, Object body) {
