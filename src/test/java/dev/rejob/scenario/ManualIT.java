@@ -34,7 +34,7 @@ class ManualIT {
     private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ][\\d:]+Z?|\\b(\\d+[smh])+\\b");
 
     /** These only look, so they are repeated until Rejob has seen what the steps before them did. */
-    private static final Pattern LOOKS = Pattern.compile("rejob (why|history|scan)|kubectl get");
+    private static final Pattern LOOKS = Pattern.compile("rejob (why|history|scan|doctor)|kubectl get");
 
     static Stream<String> pages() {
         return Tier.pick(
@@ -45,6 +45,8 @@ class ManualIT {
                         "docs/choosing.md",
                         "docs/migrations.md",
                         "docs/run-memory.md",
+                        "docs/install.md",
+                        "docs/operations.md",
                         "docs/rolling-out.md",
                         "docs/pipelines.md",
                         "docs/watch-config.md",
