@@ -44,6 +44,19 @@ class OfflineCheckTest {
                 """);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            argo-cd | did you mean "argocd"?
+            ARGO_CD | did you mean "argocd"?
+            pulumi  | use one of kubectl, kubectl-server-side, helm, helm-server-side, argocd, flux.
+            """)
+    void anUnknownToolIsAnsweredWithTheWordsOfTheManual(String typed, String advice) {
+        Result result = check(JOB, JOB, "--tool", typed);
+
+        assertThat(result.exit()).isEqualTo(2);
+        assertThat(result.output()).contains("'--tool': \"" + typed + "\" is not valid; " + advice + "\n");
+    }
+
     static Stream<Arguments> changes() {
         JobBuilder suspended = JOB.with("/spec/suspend", "true");
         JobBuilder indexed = JOB.with("/spec/completionMode", "Indexed")

@@ -65,6 +65,7 @@ public final class CheckCommand extends ForecastCommand {
     @Option(
             names = "--tool",
             paramLabel = "TOOL",
+            converter = DeployTool.Word.class,
             description =
                     "What deploys: kubectl, kubectl-server-side, helm, helm-server-side, argocd or flux. Default: what deployed last.")
     private @Nullable DeployTool tool;

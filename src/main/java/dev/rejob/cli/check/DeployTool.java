@@ -1,5 +1,10 @@
 package dev.rejob.cli.check;
 
+import dev.rejob.core.policy.InvalidValueException;
+import dev.rejob.core.policy.Spelling;
+import java.util.List;
+import picocli.CommandLine;
+
 /** A program that deploys Jobs. They differ in the requests that they send, and in the annotations that they obey. */
 public enum DeployTool {
     KUBECTL("kubectl", "kubectl apply", "kubectl-client-side-apply"),
@@ -45,5 +50,17 @@ public enum DeployTool {
     @Override
     public String toString() {
         return word;
+    }
+
+    /** picocli's own conversion would offer the Java names too. */
+    static final class Word implements CommandLine.ITypeConverter<DeployTool> {
+        @Override
+        public DeployTool convert(String typed) {
+            try {
+                return Spelling.choose(typed, List.of(values()));
+            } catch (InvalidValueException e) {
+                throw new CommandLine.TypeConversionException(e.getMessage());
+            }
+        }
     }
 }
