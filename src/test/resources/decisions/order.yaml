@@ -146,3 +146,26 @@ create: {run: when-changed, image: "shop:2"}
 facts: {waited: 12, memory: {runs: [{}, {asked: 5, ended: Failed, job: {image: "shop:2"}}]}}
 then: |
   start: Its last run failed.
+---
+name: a retry that got in while Rejob was down does not stand in the way of a rollback to its Job
+brief: true
+create: {run: when-changed, image: "shop:2"}
+facts: {waited: 30, memory: {runs: [{admitted: false, ago: 20, job: {image: "shop:2"}}, {asked: 5, ago: 5, job: {image: "shop:3"}}]}}
+then: |
+  start: Its spec has changed since its last run: ~ container main: image shop:3 -> shop:2.
+---
+name: another Job that got in then was not its retry
+create: {run: when-changed, image: "shop:2"}
+facts: {waited: 30, memory: {runs: [{admitted: false, ago: 20, job: {image: "shop:3"}}]}}
+then: |
+  deny, 403
+  Job "migrate" was not created. This deploy has waited 30s for its turn, and a later one has got in meanwhile. Going on would undo that one.
+  If this is the version that you want, deploy it again. Policy: run: when-changed (annotation).
+---
+name: nor was the same Job from a deploy that Rejob saw
+create: {run: when-changed, image: "shop:2"}
+facts: {waited: 30, memory: {runs: [{asked: 20, ago: 20, job: {image: "shop:2"}}, {asked: 5, ago: 5, job: {image: "shop:3"}}]}}
+then: |
+  deny, 403
+  Job "migrate" was not created. This deploy has waited 30s for its turn, and a later one has got in meanwhile. Going on would undo that one.
+  If this is the version that you want, deploy it again. Policy: run: when-changed (annotation).

@@ -95,6 +95,29 @@ class JobsOfAnOutageIT {
     }
 
     @Test
+    void aDeployWhoseRetryGotInDuringTheOutageCanBeRolledBackToAtOnce() {
+        Namespace namespace = sandbox.namespace();
+        JobBuilder second = JOB.image("shop:2.0.0");
+        create(namespace, JOB, "m-1");
+        namespace.kubelet().run("m-1");
+        Response firstTry =
+                namespace.api().post(namespace.jobsPath(), named(second, "m-2").json());
+        assertThat(firstTry.status()).isEqualTo(429);
+        namespace.kubelet().succeed("m-1");
+        sandbox.controller().kill();
+        create(namespace, second, "m-2");
+        namespace.kubelet().succeed("m-2");
+        sandbox.start();
+        create(namespace, JOB.image("shop:3.0.0"), "m-3");
+        namespace.kubelet().succeed("m-3");
+        namespace.kubectl().ok("delete", "job", "m-2");
+
+        Response rollback = create(namespace, second, "m-2");
+
+        assertThat(rollback.warnings()).singleElement().asString().contains("\"m-2\" runs");
+    }
+
+    @Test
     void case44TheJobRunsOfNamesThatWereUsedOnceExpireUnlessAPodOrAOnceJobNeedsThem() {
         Namespace namespace = sandbox.namespace("ci", Map.of("rejob.dev/run", "when-changed"));
         String jobRuns = "/apis/rejob.dev/v1/namespaces/" + namespace.name() + "/jobruns";

@@ -3,8 +3,10 @@ package dev.rejob.core.run;
 import dev.rejob.core.policy.IgnoreChanges;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -44,12 +46,16 @@ public record WaitingDeploy(
         return new WaitingDeploy(job, user, target, edits, since, end, count);
     }
 
-    /** Whether a deploy that arrived later has started another Job than the one that this asks for. */
+    /**
+     * Whether a deploy that arrived later has started another Job than the one that this asks for. A retry that got in while
+     * Rejob was down has left its note behind, so the same Job after that is a new deploy.
+     */
     public boolean overtakenIn(RunMemory memory, Supplier<RunInputs> asked) {
+        Predicate<RecordedRun> same = run -> run.wasGiven(inputs -> inputs.sameSpec(asked.get(), IgnoreChanges.NONE));
+        List<RecordedRun> later = memory.runs().stream().filter(this::cameLater).toList();
         return since.isBefore(expires)
-                && memory.runs().stream()
-                        .filter(this::cameLater)
-                        .anyMatch(run -> !run.wasGiven(inputs -> inputs.sameSpec(asked.get(), IgnoreChanges.NONE)));
+                && !later.stream().allMatch(same)
+                && later.stream().filter(run -> run.request().id().isEmpty()).noneMatch(same);
     }
 
     /** A rerun brings nothing new. A Job whose create Rejob did not see may have been any deploy's. */

@@ -56,7 +56,8 @@ class RunSketch implements RunFacts {
         RunMemory memory = RunMemory.blank("migrate", "now");
         Instant time = now().minus(Duration.ofDays(sketch.path("runs").size()));
         for (JsonNode run : sketch.path("runs")) {
-            memory = memory.withTokensOf(jobOf(run)).withStarted(recorded(run, time));
+            Instant start = run.has("ago") ? now().minusSeconds(run.get("ago").asInt()) : time;
+            memory = memory.withTokensOf(jobOf(run)).withStarted(recorded(run, start));
             time = time.plus(Duration.ofDays(1));
         }
         for (JsonNode name : sketch.path("admitted")) {
