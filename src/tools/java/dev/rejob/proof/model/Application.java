@@ -120,6 +120,9 @@ final class Application implements AutoCloseable {
             } else if (certainty.othersClaimMayHoldTheData()) {
                 loseDataAndSaySo(
                         "uninstalls of a once Job that another application's claim outlives,", this::uninstall);
+            } else if (onlyServicesShowAReinstall() && certainty.othersHaveAService()) {
+                loseDataAndSaySo(
+                        "uninstalls of a once Job that another application's Service outlives,", this::uninstall);
             } else {
                 uninstall();
             }
@@ -276,6 +279,11 @@ final class Application implements AutoCloseable {
         } else {
             change.run();
         }
+    }
+
+    /** With no release, no claim and no Service of its own, a {@code once} Job goes by the loss of all of its namespace's. */
+    private boolean onlyServicesShowAReinstall() {
+        return shape.once() && !shape.helm() && shape.topology() == Topology.OUTSIDE;
     }
 
     private void uninstall() {

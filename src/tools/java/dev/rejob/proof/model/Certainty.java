@@ -45,6 +45,10 @@ final class Certainty {
         return storage != Storage.CLAIM && neighbours.anyMarked();
     }
 
+    boolean othersHaveAService() {
+        return neighbours.hasService();
+    }
+
     /** @param begun the spell in which the deploy began */
     void judge(Outcome outcome, Spell begun) {
         if (ranIn != null && !weather.stayed(Kind.CALM, ranIn)) {

@@ -20,6 +20,7 @@ final class OtherApplications {
     private final Set<Neighbour> present = new HashSet<>();
     private final Set<Neighbour> marked = new HashSet<>();
     private int workflows;
+    private boolean hasService;
 
     OtherApplications(Namespace namespace, Story story, Random random) {
         this.story = story;
@@ -37,6 +38,11 @@ final class OtherApplications {
         return !marked.isEmpty();
     }
 
+    /** The StatefulSet's Service stays when its claim goes. */
+    boolean hasService() {
+        return hasService;
+    }
+
     /** Lets one claim come or go. Returns whether a marked one has gone. */
     boolean stir() {
         Neighbour neighbour = random.nextBoolean() ? Neighbour.WORKFLOW : Neighbour.SEARCH;
@@ -46,6 +52,7 @@ final class OtherApplications {
                 workflow.createIfMissing("workflow-" + ++workflows);
             } else {
                 search.connect();
+                hasService = true;
             }
             return false;
         }
