@@ -93,7 +93,7 @@ record RunExpiry(RunStore store) {
         Map<String, String> labels = store.cluster.namespaceLabels(namespace, deadline);
         Predicate<String> once = job -> store.policy
                 .get()
-                .resolve(new Subject(namespace, job, Map.of(), Map.of(), labels, Requester.NOBODY))
+                .resolve(new Subject(Subject.JOB, namespace, job, Map.of(), Map.of(), labels, Requester.NOBODY))
                 .run()
                 .once();
         unused.removeIf(old -> old.succeeded() && old.jobs().stream().anyMatch(once));

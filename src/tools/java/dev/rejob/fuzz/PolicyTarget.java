@@ -15,6 +15,7 @@ import java.util.Map;
 /** Any bytes give a usable policy or an {@link InputException} with a short message of one line. */
 public final class PolicyTarget {
     private static final Subject SUBJECT = new Subject(
+            Subject.JOB,
             "shop",
             "shop-init",
             Map.of("app", "shop"),

@@ -23,7 +23,13 @@ public interface JobRequest {
 
     static Subject subjectOf(Job job, Requester requester, Map<String, String> namespaceLabels) {
         return new Subject(
-                job.namespace(), job.nameOrPrefix(), job.labels(), job.annotations(), namespaceLabels, requester);
+                Subject.JOB,
+                job.namespace(),
+                job.nameOrPrefix(),
+                job.labels(),
+                job.annotations(),
+                namespaceLabels,
+                requester);
     }
 
     /** The Job has no uid yet, and perhaps no name. */

@@ -195,6 +195,7 @@ public record Update(Job live, Job sent, Requester requester, boolean dryRun, Di
     public Subject subject(Map<String, String> namespaceLabels) {
         Map<String, String> annotations = live.annotations();
         annotations.putAll(sent.annotations());
-        return new Subject(live.namespace(), live.name(), sent.labels(), annotations, namespaceLabels, requester);
+        return new Subject(
+                Subject.JOB, live.namespace(), live.name(), sent.labels(), annotations, namespaceLabels, requester);
     }
 }

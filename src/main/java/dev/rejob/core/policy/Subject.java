@@ -23,17 +23,6 @@ public record Subject(
     /** The other kinds have only {@code watch-config}. */
     public static final List<String> KINDS = List.of(JOB, "Deployment", "StatefulSet", "DaemonSet");
 
-    /** A Job. */
-    public Subject(
-            String namespace,
-            String name,
-            Map<String, String> labels,
-            Map<String, String> annotations,
-            Map<String, String> namespaceLabels,
-            Requester requester) {
-        this(JOB, namespace, name, labels, annotations, namespaceLabels, requester);
-    }
-
     /** The Helm release that installed the object, or the empty string. */
     public String helmRelease() {
         return annotations.getOrDefault("meta.helm.sh/release-name", "");

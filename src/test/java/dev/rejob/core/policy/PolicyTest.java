@@ -249,6 +249,7 @@ class PolicyTest {
             """)
     void everyCriterionMustHold(String match, boolean matches) throws Exception {
         Subject subject = new Subject(
+                Subject.JOB,
                 "shop",
                 "migrate",
                 Map.of("tier", "db", "version", "1.10"),
@@ -300,7 +301,7 @@ class PolicyTest {
     }
 
     private static Subject subject(String name, Map<String, String> annotations, Map<String, String> namespaceLabels) {
-        return new Subject("shop", name, Map.of(), annotations, namespaceLabels, Requester.NOBODY);
+        return new Subject(Subject.JOB, "shop", name, Map.of(), annotations, namespaceLabels, Requester.NOBODY);
     }
 
     @ParameterizedTest
